@@ -6,7 +6,17 @@ from support import ROOT
 import cp_knight
 
 # Each may import only itself and those before it.
-LAYERS = ["values", "measures", "rules", "checker", "proofs", "engines", "solving", "formats"]
+LAYERS = [
+    "values",
+    "measures",
+    "rules",
+    "checker",
+    "compiled",
+    "proofs",
+    "engines",
+    "solving",
+    "formats",
+]
 LAYERS += ["api", "__init__", "cli", "__main__"]
 SOURCES = sorted((ROOT / "cp_knight").rglob("*.py"))
 NOTEBOOK_DISPLAY = ("tour.py", "cp_knight.formats.svg")

@@ -6,9 +6,9 @@ from benchmarks.sweep import disagreement, problems_on
 from support import holed_board
 
 from cp_knight import Board, Problem, check, solve
+from cp_knight.compiled import CompiledProblem
 from cp_knight.engines.cp_sat import large, whole_board
 from cp_knight.proofs import refute
-from cp_knight.proofs.graph import MoveGraph
 from cp_knight.rules import At, Avoid, End, Start, Symmetry, Use
 from cp_knight.values.budget import Budget
 
@@ -31,7 +31,7 @@ def test_the_route_forced_onto_small_boards_agrees_with_the_complete_model():
     chance, outcomes = random.Random(0), Counter()
     while outcomes.total() < 200:
         problem = random_problem(chance)
-        if refute(MoveGraph(problem), Budget()):
+        if refute(CompiledProblem(problem), Budget()):
             continue
         assert large.can_keep(problem)
         answer, complete = large.find(problem, Budget()), whole_board.find(problem, Budget())

@@ -5,9 +5,9 @@ from hypothesis import given, settings
 from support import brute_force, odd_boards, problems
 
 from cp_knight import Board, GaveUpError, Problem, solve
+from cp_knight.compiled import CompiledProblem
 from cp_knight.engines import cp_sat
 from cp_knight.proofs import refute
-from cp_knight.proofs.graph import MoveGraph
 from cp_knight.rules import At, Avoid, Before, End, Magic, Start, Symmetry, Uncrossed, Use
 from cp_knight.values.budget import Budget
 
@@ -17,7 +17,7 @@ CHESS = Board(8)
 @settings(max_examples=400)
 @given(problems(most_rules=3) | problems(odd_boards(3, most_squares=3)))
 def test_no_quick_proof_refutes_a_problem_with_a_tour(problem):
-    assert not (refute(MoveGraph(problem), Budget()) and brute_force(problem))
+    assert not (refute(CompiledProblem(problem), Budget()) and brute_force(problem))
 
 
 @pytest.mark.parametrize(

@@ -2,14 +2,18 @@
 
 import json
 from argparse import Namespace
+from dataclasses import replace
 
 from cp_knight.checker import Verdict, check, legal_moves
 from cp_knight.cli.console import Console
 from cp_knight.cli.exit_codes import Exit
 from cp_knight.cli.output import Output
 from cp_knight.cli.request import Request
+from cp_knight.formats.read import read_tour
+from cp_knight.formats.settings import apply
 from cp_knight.formats.svg import draw
 from cp_knight.values.errors import InvalidTourError
+from cp_knight.values.problem import Problem
 from cp_knight.values.tour import Tour
 from cp_knight.values.words import counted
 
@@ -43,9 +47,22 @@ def draw_command(options: Namespace, console: Console) -> Exit:
     return Exit.YES
 
 
+def _read_tour(request: Request) -> tuple[Tour, Problem]:
+    """The tour in the input, and the problem to hold it against."""
+    settings, board = request.settings, request.problem.board if request.states_board else None
+    legend = settings.get("legend", "free=." if settings.get("longest") else None)
+    data = request.read(request.options.file)
+    tour = read_tour(data, board, convention=request.options.convention, legend=legend)
+    problem = request.problem if board else request.shown(apply(settings, Problem(tour.board)))
+    # Unless told otherwise, take a tour that says it is closed at its word.
+    if tour.closed and "closed" not in settings and not request.options.model:
+        problem = replace(problem, closed=True)
+    return Tour(problem.board, tour.indices, tour.closed or problem.closed), problem
+
+
 def _judged(request: Request) -> tuple[Tour | None, Verdict]:
     try:
-        tour, problem = request.read_tour()
+        tour, problem = _read_tour(request)
     except InvalidTourError as error:
         return None, Verdict(fault=str(error))
     return tour, check(tour, problem)

@@ -3,7 +3,6 @@
 import logging
 import sys
 from argparse import Namespace
-from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 
@@ -13,7 +12,6 @@ from cp_knight.formats.convention import FOR_PAIRS
 from cp_knight.formats.drawing import write_board
 from cp_knight.formats.legend import parse_legend
 from cp_knight.formats.model_file import OTHER_KEYS, ModelFile, read_model
-from cp_knight.formats.read import read_tour
 from cp_knight.formats.settings import SETTINGS, apply, merged
 from cp_knight.formats.text import read_file, read_stream
 from cp_knight.formats.write import WRITERS
@@ -21,7 +19,6 @@ from cp_knight.solving.solver import Limits
 from cp_knight.values.budget import DEFAULT_TIME_LIMIT
 from cp_knight.values.errors import InputError, describe
 from cp_knight.values.problem import Problem
-from cp_knight.values.tour import Tour
 from cp_knight.values.words import listed, quoted
 
 MOST_SQUARES_SHOWN = 2500
@@ -47,44 +44,33 @@ class Request:
         if "board" in flags:
             if flags["board"] == "-" == vars(options).get("file"):
                 raise InputError("the board and the tour cannot both come from standard input")
-            flags["board"] = self._read(flags["board"])
-        self._settings = merged(self._model.settings, flags)
-        self.engine: str = self._settings.get("engine", "auto")
-        self.states_board = bool(options.model or {"size", "board"} & set(self._settings))
+            flags["board"] = self.read(flags["board"])
+        self.settings = merged(self._model.settings, flags)
+        self.engine: str = self.settings.get("engine", "auto")
+        self.states_board = bool(options.model or {"size", "board"} & set(self.settings))
 
     @cached_property
     def problem(self) -> Problem:
         """The problem as stated."""
-        return self._shown(apply(self._settings, self._model.base))
+        return self.shown(apply(self.settings, self._model.base))
 
     @property
     def limits(self) -> Limits:
         """The keywords for a solving function."""
-        seconds = self._settings.get("time-limit", DEFAULT_TIME_LIMIT)
+        seconds = self.settings.get("time-limit", DEFAULT_TIME_LIMIT)
         try:
             time_limit = None if str(seconds).lower() == "none" else float(seconds)
         except (ValueError, OverflowError):
             raise InputError(f"--time-limit takes seconds or none, not {quoted(seconds)}") from None
         return Limits(
             time_limit=time_limit,
-            seed=self._settings.get("seed", 0),
-            workers=self._settings.get("workers"),
+            seed=self.settings.get("seed", 0),
+            workers=self.settings.get("workers"),
             progress=self.console.progress,
         )
 
-    def read_tour(self) -> tuple[Tour, Problem]:
-        """The tour in the input, and the problem to hold it against."""
-        settings, board = self._settings, self.problem.board if self.states_board else None
-        legend = settings.get("legend", "free=." if settings.get("longest") else None)
-        data = self._read(self.options.file)
-        tour = read_tour(data, board, convention=self.options.convention, legend=legend)
-        problem = self.problem if board else self._shown(apply(settings, Problem(tour.board)))
-        # Unless told otherwise, take a tour that says it is closed at its word.
-        if tour.closed and "closed" not in settings and not self.options.model:
-            problem = replace(problem, closed=True)
-        return Tour(problem.board, tour.indices, tour.closed or problem.closed), problem
-
-    def _read(self, name: str) -> bytes:
+    def read(self, name: str) -> bytes:
+        """A file's content, or standard input's for '-'."""
         if name != "-":
             return read_file(name)
         if sys.stdin is None:
@@ -93,7 +79,8 @@ class Request:
             self.console.say("reading standard input; finish with Ctrl-D (Ctrl-Z on Windows)")
         return read_stream(sys.stdin.buffer)
 
-    def _shown(self, problem: Problem) -> Problem:
+    def shown(self, problem: Problem) -> Problem:
+        """The problem, which -v describes."""
         if self.console.verbose:
             rules = listed(map(describe, problem.rules)) if problem.rules else "no rules"
             kind = "closed" if problem.closed else "open"

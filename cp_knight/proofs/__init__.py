@@ -1,13 +1,13 @@
 """Counting arguments that settle "impossible" at once, each with a sentence for a person."""
 
+from cp_knight.compiled import CompiledProblem
 from cp_knight.proofs import colours, moves, steps
-from cp_knight.proofs.graph import MoveGraph
 from cp_knight.values.budget import Budget
 
 
-def _stated_by_a_rule(graph: MoveGraph, budget: Budget) -> str | None:
-    facts = graph.problem.facts
-    return facts.no_closed_tour if graph.closed else facts.no_open_tour
+def _stated_by_a_rule(compiled: CompiledProblem, budget: Budget) -> str | None:
+    facts = compiled.problem.facts
+    return facts.no_closed_tour if compiled.closed else facts.no_open_tour
 
 
 # Each may assume that those before it found nothing.
@@ -25,10 +25,10 @@ ON_A_FULL_TOUR = [
 ]
 
 
-def refute(graph: MoveGraph, budget: Budget) -> str | None:
+def refute(compiled: CompiledProblem, budget: Budget) -> str | None:
     """Why the problem has no tour, if a quick argument shows it. None proves nothing."""
-    proofs = ON_ANY_PATH if graph.problem.skips_squares else ON_ANY_PATH + ON_A_FULL_TOUR
+    proofs = ON_ANY_PATH if compiled.problem.skips_squares else ON_ANY_PATH + ON_A_FULL_TOUR
     for proof in proofs:
-        if reason := proof(graph, budget):
+        if reason := proof(compiled, budget):
             return reason
     return None

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from cp_knight.proofs.graph import MoveGraph
+from cp_knight.compiled import CompiledProblem
 from cp_knight.values.board import KNIGHT, Board
 from cp_knight.values.budget import Budget
 from cp_knight.values.squares import Mask
@@ -18,26 +18,26 @@ def _colour(is_dark: object) -> str:
     return "dark" if is_dark else "light"
 
 
-def unequal_colours(graph: MoveGraph, budget: Budget) -> str | None:
+def unequal_colours(compiled: CompiledProblem, budget: Budget) -> str | None:
     """A loop has as many of one colour as of the other; a path has at most one more."""
-    dark, light = colour_counts(graph.board)
-    if graph.board.two_coloured and abs(dark - light) > (0 if graph.closed else 1):
+    dark, light = colour_counts(compiled.board)
+    if compiled.board.two_coloured and abs(dark - light) > (0 if compiled.closed else 1):
         return (
-            f"{'a closed' if graph.closed else 'a'} tour alternates colours, and the board has"
+            f"{'a closed' if compiled.closed else 'a'} tour alternates colours, and the board has"
             f" {max(dark, light)} of one and {min(dark, light)} of the other"
         )
     return None
 
 
-def pin_on_wrong_colour(graph: MoveGraph, budget: Budget) -> str | None:
+def pin_on_wrong_colour(compiled: CompiledProblem, budget: Budget) -> str | None:
     """All odd steps have one colour: the larger, if there is one."""
-    board = graph.board
-    if not board.two_coloured or not graph.pins:
+    board = compiled.board
+    if not board.two_coloured or not compiled.pins:
         return None
     dark, light = colour_counts(board)
-    first_step, first = graph.pins[0]
+    first_step, first = compiled.pins[0]
     odd_is_dark = dark > light if dark != light else board.dark[first] == first_step % 2
-    for step, square in graph.pins:
+    for step, square in compiled.pins:
         needs_dark = odd_is_dark == step % 2
         if board.dark[square] == needs_dark:
             continue
@@ -75,15 +75,15 @@ def _outer_lines(board: Board) -> tuple[Mask, str] | None:
     return (squares, lines) if is_half and colours.any() and not colours.all() else None
 
 
-def side_of_four(graph: MoveGraph, budget: Budget) -> str | None:
+def side_of_four(compiled: CompiledProblem, budget: Budget) -> str | None:
     """On a board four squares wide, no tour closes or ends on an inner line (Pósa's argument)."""
-    if not (found := _outer_lines(graph.board)):
+    if not (found := _outer_lines(compiled.board)):
         return None
     outer, lines = found
-    inner_ends = [graph.board.name(end) for end in graph.ends if not outer[end]]
-    if not graph.closed and not inner_ends:
+    inner_ends = [compiled.board.name(end) for end in compiled.ends if not outer[end]]
+    if not compiled.closed and not inner_ends:
         return None
-    tour = "a closed tour" if graph.closed else f"a tour with an end on {inner_ends[0]}"
+    tour = "a closed tour" if compiled.closed else f"a tour with an end on {inner_ends[0]}"
     return (
         f"half the squares lie on the two outer {lines}, and every move from them lands on the"
         f" two inner ones, so {tour} would alternate outer and inner just as it alternates"

@@ -4,7 +4,7 @@ from collections import defaultdict, deque
 
 import numpy as np
 
-from cp_knight.proofs.graph import MoveGraph
+from cp_knight.compiled import CompiledProblem
 from cp_knight.values.budget import Budget
 from cp_knight.values.words import counted
 
@@ -16,19 +16,19 @@ class ContradictionError(Exception):
 class Forcing:
     """The moves found to be forced so far, which form chains, and those found to be barred."""
 
-    def __init__(self, graph: MoveGraph, ends: list[int]) -> None:
-        self.graph, self.ends = graph, ends
+    def __init__(self, compiled: CompiledProblem, ends: list[int]) -> None:
+        self.compiled, self.ends = compiled, ends
         # While an end is free, any square may make do with one move.
-        self.ends_known = graph.closed or len(ends) == 2
+        self.ends_known = compiled.closed or len(ends) == 2
         self.forced = defaultdict[int, list[int]](list)
         self.barred = defaultdict[int, set[int]](set)
         # The far tip and the length of a chain, by its tip. The two ends count as chained.
         self.chains = {ends[0]: (ends[1], 2), ends[1]: (ends[0], 2)} if len(ends) == 2 else {}
-        self.pending = deque(np.flatnonzero(graph.degrees == 2).tolist() + ends)
+        self.pending = deque(np.flatnonzero(compiled.degrees == 2).tolist() + ends)
 
     def propagate(self, budget: Budget) -> None:
         """Draw every conclusion, or raise ContradictionError."""
-        for a, b in self.graph.used:
+        for a, b in self.compiled.used:
             self._force(a, b)
         visits = 0
         while self.pending:
@@ -41,7 +41,7 @@ class Forcing:
 
     def _revise(self, square: int) -> None:
         left = [
-            other for other in self.graph.neighbours(square) if other not in self.barred[square]
+            other for other in self.compiled.neighbours(square) if other not in self.barred[square]
         ]
         if len(self.forced[square]) == self._needs(square):
             for other in left:
@@ -50,14 +50,14 @@ class Forcing:
             for other in left:
                 self._force(square, other)
         elif len(left) < (self._needs(square) if self.ends_known else 1):
-            board = self.graph.board
+            board = self.compiled.board
             raise ContradictionError(
                 f"{board.name(square)} is left with {counted(len(left), 'move')}, too few: forced"
                 f" moves rule out its way to {board.names(sorted(self.barred[square]))}"
             )
 
     def _bar(self, a: int, b: int) -> None:
-        if b not in self.forced[a] and b not in self.barred[a] and b in self.graph.neighbours(a):
+        if b not in self.forced[a] and b not in self.barred[a] and b in self.compiled.neighbours(a):
             self.barred[a].add(b)
             self.barred[b].add(a)
             self.pending += (a, b)
@@ -65,7 +65,7 @@ class Forcing:
     def _force(self, a: int, b: int) -> None:
         if b in self.forced[a]:
             return
-        board = self.graph.board
+        board = self.compiled.board
         for square, other in ((a, b), (b, a)):
             self.forced[square].append(other)
             if len(self.forced[square]) > self._needs(square):

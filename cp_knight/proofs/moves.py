@@ -4,34 +4,34 @@ from itertools import islice, pairwise
 
 import numpy as np
 
+from cp_knight.compiled import CompiledProblem
 from cp_knight.proofs.colours import possible_ends
 from cp_knight.proofs.forcing import ContradictionError, Forcing
-from cp_knight.proofs.graph import MoveGraph
 from cp_knight.values.board import KNIGHT
 from cp_knight.values.budget import Budget
 from cp_knight.values.move_table import rings
 from cp_knight.values.words import counted
 
 
-def missing_move(graph: MoveGraph, budget: Budget) -> str | None:
+def missing_move(compiled: CompiledProblem, budget: Budget) -> str | None:
     """A demanded move must exist and be allowed."""
-    board = graph.board
-    for a, b in graph.used:
-        if b not in graph.neighbours(a):
+    board = compiled.board
+    for a, b in compiled.used:
+        if b not in compiled.neighbours(a):
             exists = board.name(b) in board.neighbours(board.name(a))
             why = "that move is forbidden" if exists else f"that is no {board.piece}'s move"
             return f"the tour must move between {board.name(a)} and {board.name(b)}, but {why}"
     return None
 
 
-def pins_too_far_apart(graph: MoveGraph, budget: Budget) -> str | None:
+def pins_too_far_apart(compiled: CompiledProblem, budget: Budget) -> str | None:
     """There must be steps enough to get from each numbered square to the next."""
-    board = graph.board
-    for (step, square), (next_step, target) in pairwise(graph.pins):
+    board = compiled.board
+    for (step, square), (next_step, target) in pairwise(compiled.pins):
         gap = next_step - step
         if 1 < gap < board.width + board.height:
             budget.check()
-            if not any(target in ring for ring in islice(rings(graph.table, square), gap + 1)):
+            if not any(target in ring for ring in islice(rings(compiled.table, square), gap + 1)):
                 return (
                     f"there are {gap} moves from step {step} to step {next_step}, too few to get"
                     f" from {board.name(square)} to {board.name(target)}"
@@ -39,51 +39,51 @@ def pins_too_far_apart(graph: MoveGraph, budget: Budget) -> str | None:
     return None
 
 
-def _dead_ends(graph: MoveGraph) -> list[int]:
-    found: list[int] = np.flatnonzero(graph.degrees == 1).tolist()
+def _dead_ends(compiled: CompiledProblem) -> list[int]:
+    found: list[int] = np.flatnonzero(compiled.degrees == 1).tolist()
     return found
 
 
-def dead_ends(graph: MoveGraph, budget: Budget) -> str | None:
+def dead_ends(compiled: CompiledProblem, budget: Budget) -> str | None:
     """Every square needs a way in and a way out, but for the two ends of a path."""
-    board = graph.board
-    isolated = np.flatnonzero(board.present & (graph.degrees == 0))
+    board = compiled.board
+    isolated = np.flatnonzero(board.present & (compiled.degrees == 0))
     if len(board) > 1 and isolated.size:
         return f"no move leads to {board.names(isolated)}"
-    stuck = [square for square in _dead_ends(graph) if square not in graph.ends]
-    if len(stuck) <= graph.free_ends:
-        return _barred_end(stuck, graph) if stuck else None
+    stuck = [square for square in _dead_ends(compiled) if square not in compiled.ends]
+    if len(stuck) <= compiled.free_ends:
+        return _barred_end(stuck, compiled) if stuck else None
     have = "has only one move and must be an end"
     if len(stuck) > 1:
         have = "have only one move each and must be ends"
-    limit = "a closed tour has no ends" if graph.closed else "a tour has only two ends"
-    given = f", with {board.names(graph.ends)} given" if graph.ends else ""
+    limit = "a closed tour has no ends" if compiled.closed else "a tour has only two ends"
+    given = f", with {board.names(compiled.ends)} given" if compiled.ends else ""
     return f"{board.names(stuck)} {have}, but {limit}{given}"
 
 
-def _barred_end(needed: list[int], graph: MoveGraph) -> str | None:
+def _barred_end(needed: list[int], compiled: CompiledProblem) -> str | None:
     """Squares that must be ends, but cannot."""
-    pinned = {square: step for step, square in graph.pins}
+    pinned = {square: step for step, square in compiled.pins}
     for square in needed:
-        must = f"{graph.board.name(square)} has only one move and must be an end"
+        must = f"{compiled.board.name(square)} has only one move and must be an end"
         if square in pinned:
             return f"{must}, but it is step {pinned[square]}"
-        other_end = next((end for end in graph.ends + needed if end != square), None)
-        if not possible_ends(graph.board, other_end)[square]:
+        other_end = next((end for end in compiled.ends + needed if end != square), None)
+        if not possible_ends(compiled.board, other_end)[square]:
             return f"{must}, but a tour alternates colours, which rules out an end there"
     return None
 
 
-def unreachable_squares(graph: MoveGraph, budget: Budget) -> str | None:
+def unreachable_squares(compiled: CompiledProblem, budget: Budget) -> str | None:
     """A tour cannot leave the part of the board in which it starts."""
-    board = graph.board
-    intact = not board.holes and not graph.problem.facts.avoided
+    board = compiled.board
+    intact = not board.holes and not compiled.problem.facts.avoided
     if intact and board.leaper == KNIGHT and min(board.width, board.height) >= 3:
         # Such a board is in one piece, but for the centre of 3x3: no need to walk over it.
         return None
     first = int(np.argmax(board.present))
     unreached = board.present.copy()
-    for ring in rings(graph.table, first):
+    for ring in rings(compiled.table, first):
         unreached[ring] = False
         budget.check()
     if not unreached.any():
@@ -96,13 +96,13 @@ def unreachable_squares(graph: MoveGraph, budget: Budget) -> str | None:
     )
 
 
-def forced_moves_fail(graph: MoveGraph, budget: Budget) -> str | None:
+def forced_moves_fail(compiled: CompiledProblem, budget: Budget) -> str | None:
     """Follow the moves that squares cannot do without, until they contradict each other."""
-    if len(graph.board) < 3:
+    if len(compiled.board) < 3:
         return None
-    ends = [] if graph.closed else sorted({*graph.ends, *_dead_ends(graph)})
+    ends = [] if compiled.closed else sorted({*compiled.ends, *_dead_ends(compiled)})
     try:
-        Forcing(graph, ends).propagate(budget)
+        Forcing(compiled, ends).propagate(budget)
     except ContradictionError as contradiction:
         return str(contradiction)
     return None

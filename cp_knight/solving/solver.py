@@ -6,10 +6,10 @@ from functools import cached_property
 from typing import TypedDict, Unpack
 
 from cp_knight.checker import broken_rule, route_fault
+from cp_knight.compiled import CompiledProblem
 from cp_knight.engines import ENGINES, Engine, load
 from cp_knight.engines.answer import Answer
 from cp_knight.proofs import refute
-from cp_knight.proofs.graph import MoveGraph
 from cp_knight.values.budget import Budget
 from cp_knight.values.errors import EngineError, InputError, RuleError, describe
 from cp_knight.values.problem import Problem
@@ -55,7 +55,7 @@ class Solver:
 
     def prove(self, problem: Problem) -> Answer | None:
         """The answer of the quick proofs, if they have one."""
-        reason = refute(MoveGraph(problem), self.budget)
+        reason = refute(CompiledProblem(problem), self.budget)
         return Answer(PROOF, reason=reason) if reason else None
 
     def decide(self, problem: Problem) -> Answer:

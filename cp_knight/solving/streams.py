@@ -8,7 +8,7 @@ from typing import TypeVar, Unpack
 import numpy as np
 
 from cp_knight.checker import is_valid
-from cp_knight.proofs.graph import MoveGraph
+from cp_knight.compiled import CompiledProblem
 from cp_knight.rules import Start
 from cp_knight.solving.solver import Limits, Solver
 from cp_knight.values.board import whole_number
@@ -91,7 +91,7 @@ def _listings(problem: Problem, undirected: bool, solver: Solver) -> Tours:
     first = solver.decide(problem).tour
     if first is None:
         return
-    pinned_steps = [step for step, _ in MoveGraph(problem).pins]
+    pinned_steps = [step for step, _ in CompiledProblem(problem).pins]
     # The reverse of a loop keeps one step in place, so that a rule like --start allows both.
     pivots = (pinned_steps if problem.rotates else [1]) if problem.closed else []
     shift = 2 * pivots[0] - 1 if pivots else 0

@@ -3,7 +3,7 @@
 import numpy as np
 from ortools.sat.python.cp_model import Domain
 
-from cp_knight.proofs.graph import MoveGraph
+from cp_knight.compiled import CompiledProblem
 from cp_knight.values.budget import Budget
 from cp_knight.values.move_table import distances
 from cp_knight.values.problem import Problem
@@ -15,12 +15,12 @@ MOST_SQUARES_FOR_PARITY = 1000
 
 def possible_steps(problem: Problem, budget: Budget) -> Mask:
     """`[square, step - 1]`: whether the step is far enough from every clue, and fits in parity."""
-    board, graph = problem.board, MoveGraph(problem)
+    board, compiled = problem.board, CompiledProblem(problem)
     steps = np.arange(1, len(board) + 1)
     possible = np.ones((board.area, len(board)), dtype=bool)
-    for step, square in graph.pins:
+    for step, square in compiled.pins:
         budget.check()
-        distance = distances(graph.table, square)[:, None]
+        distance = distances(compiled.table, square)[:, None]
         gaps = np.abs(steps - step)
         if board.two_coloured and len(board) <= MOST_SQUARES_FOR_PARITY:
             possible &= gaps % 2 == distance % 2

@@ -4,12 +4,12 @@ import hashlib
 
 from ortools.sat.python.cp_model import CpModel
 
+from cp_knight.compiled import CompiledProblem
 from cp_knight.engines.answer import Answer
 from cp_knight.engines.cp_sat.circuit import DUMMY
 from cp_knight.engines.cp_sat.model import TourModel
 from cp_knight.engines.cp_sat.runner import LEAN, Parameters, Run, attempt
 from cp_knight.proofs.colours import possible_ends
-from cp_knight.proofs.graph import MoveGraph
 from cp_knight.values.budget import Budget
 from cp_knight.values.errors import LimitError
 from cp_knight.values.problem import Problem
@@ -34,8 +34,10 @@ def build(problem: Problem, budget: Budget) -> TourModel:
     refuse_if_too_large(problem)
     model = TourModel(problem, budget)
     if not problem.closed and not problem.skips_squares:
-        graph, takes = MoveGraph(problem), model.circuit.takes
-        starts, ends = (possible_ends(problem.board, other) for other in (graph.end, graph.start))
+        compiled, takes = CompiledProblem(problem), model.circuit.takes
+        starts, ends = (
+            possible_ends(problem.board, other) for other in (compiled.end, compiled.start)
+        )
         model.cp.add_bool_and(
             [~takes[DUMMY, square] for square in model.squares if not starts[square]]
             + [~takes[square, DUMMY] for square in model.squares if not ends[square]]

@@ -13,6 +13,7 @@ import logging
 
 import numpy as np
 
+from cp_knight.compiled import CompiledProblem
 from cp_knight.engines.answer import Answer
 from cp_knight.engines.cp_sat.large import flow_proofs
 from cp_knight.engines.cp_sat.large.cover import Cover
@@ -21,7 +22,6 @@ from cp_knight.engines.cp_sat.large.loops import Loops
 from cp_knight.engines.cp_sat.large.swaps import join_by_swaps
 from cp_knight.engines.cp_sat.large.tiles import lay_tiles
 from cp_knight.engines.cp_sat.large.windows import join_in_windows
-from cp_knight.proofs.graph import MoveGraph
 from cp_knight.values.budget import Budget
 from cp_knight.values.problem import Problem
 from cp_knight.values.tour import Tour
@@ -34,7 +34,7 @@ log = logging.getLogger(__name__)
 
 def can_keep(problem: Problem) -> bool:
     """Whether the rules say no more than this route can honour, on a board that it suits."""
-    pinned, board = MoveGraph(problem).square_at_step, problem.board
+    pinned, board = CompiledProblem(problem).square_at_step, problem.board
     # Steps pinned in a row are only used moves. A loop can be turned to suit any one such run;
     # for an open tour, that is the run through the dummy, which is step 0.
     period = len(board) + (not problem.closed)
@@ -52,16 +52,18 @@ def can_keep(problem: Problem) -> bool:
 
 def find(problem: Problem, budget: Budget) -> Answer | None:
     """A tour, a proof from the flow, or None. The quick proofs must have found nothing."""
-    graph = MoveGraph(problem)
+    compiled = CompiledProblem(problem)
     ends = FreeEnds()
     for _ in range(TRIES):
-        cover = Cover(graph, lay_tiles(graph, budget), budget)
+        cover = Cover(compiled, lay_tiles(compiled, budget), budget)
         cover.fill()
         if reason := flow_proofs.too_few_moves(cover):
             return Answer(flow_proofs.ROUTE, reason=reason)
         ends.choose(cover)
         cover.fill()
-        if (trouble := cover.wanting()).size == 0 and len(cover.ends) == (0 if graph.closed else 2):
+        if (trouble := cover.wanting()).size == 0 and len(cover.ends) == (
+            0 if compiled.closed else 2
+        ):
             loops = join_by_swaps(cover)
             log.info("%s after swaps", counted(len(loops.by_label), "loop"))
             if join_in_windows(loops, cover):
@@ -75,11 +77,13 @@ def find(problem: Problem, budget: Budget) -> Answer | None:
 
 def _as_tour(loops: Loops, cover: Cover) -> Tour:
     """Cut the one loop open at the place, and run it in the direction, that suit the pins."""
-    graph, loop = cover.graph, loops.smallest()
-    step, anchor = min(graph.pins, default=(1, loop.min())) if graph.closed else (0, cover.dummy)
+    compiled, loop = cover.compiled, loops.smallest()
+    step, anchor = (
+        min(compiled.pins, default=(1, loop.min())) if compiled.closed else (0, cover.dummy)
+    )
     for direction in (loop, loop[::-1]):
         place = np.argmax(direction == anchor)
-        listing = np.roll(direction, step - 1 - place)[: len(graph.board)]
-        if all(listing[step - 1] == square for step, square in graph.pins):
+        listing = np.roll(direction, step - 1 - place)[: len(compiled.board)]
+        if all(listing[step - 1] == square for step, square in compiled.pins):
             break
-    return Tour(graph.board, listing, graph.closed)
+    return Tour(compiled.board, listing, compiled.closed)

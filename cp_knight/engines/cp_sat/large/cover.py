@@ -9,7 +9,7 @@ import math
 
 import numpy as np
 
-from cp_knight.proofs.graph import MoveGraph
+from cp_knight.compiled import CompiledProblem
 from cp_knight.values.board import NOWHERE
 from cp_knight.values.budget import Budget
 from cp_knight.values.squares import Indices, Mask
@@ -23,19 +23,19 @@ class Cover:
     A link is `locked` if a rule demands it or it leads to the dummy.
     """
 
-    def __init__(self, graph: MoveGraph, links: Indices, budget: Budget) -> None:
-        self.graph, self.links, self.budget = graph, links, budget
-        self.board = board = graph.board
-        self.table = graph.table
+    def __init__(self, compiled: CompiledProblem, links: Indices, budget: Budget) -> None:
+        self.compiled, self.links, self.budget = compiled, links, budget
+        self.board = board = compiled.board
+        self.table = compiled.table
         self.dummy = board.area
         self.locked = np.zeros(links.shape, dtype=bool)
 
         holes = np.flatnonzero(~board.present)
         links[np.isin(links, holes)] = NOWHERE
         links[holes] = NOWHERE
-        for move in graph.problem.facts.avoided:
+        for move in compiled.problem.facts.avoided:
             self._unlink(*map(board.index, move))
-        for a, b in graph.used + [(self.dummy, end) for end in graph.ends]:
+        for a, b in compiled.used + [(self.dummy, end) for end in compiled.ends]:
             self.lock(a, b)
         if not board.two_coloured:
             self._restore_two_colours()
@@ -86,7 +86,7 @@ class Cover:
         surplus = self.surplus()
         for leap, a in seam:
             b = int(table[leap, a])
-            helps = abs(surplus) > self.graph.free_ends and dark[a] == (surplus > 0)
+            helps = abs(surplus) > self.compiled.free_ends and dark[a] == (surplus > 0)
             if helps and not self.locked[[a, b]].any():
                 self.lock(a, b)
                 surplus -= 2 if dark[a] else -2

@@ -19,13 +19,13 @@ class FreeEnds:
     def choose(self, cover: Cover) -> None:
         """Tie each free end to the dummy."""
         self._chosen = []
-        for _ in range(cover.graph.free_ends):
+        for _ in range(cover.compiled.free_ends):
             wanting = cover.wanting()
             possible = possible_ends(cover.board) & cover.may_end()
             possible[self._useless] = False
             near = cover.table[:, [*cover.ends, *wanting[:1]]].ravel()
             preferences = [
-                wanting[cover.graph.degrees[wanting] == 1],
+                wanting[cover.compiled.degrees[wanting] == 1],
                 *(trouble for trouble in self._troubles if not np.isin(cover.ends, trouble).any()),
                 wanting,
                 near[near != NOWHERE],

@@ -15,7 +15,7 @@ MOST_SEARCHES = 100
 
 def too_few_moves(cover: Cover) -> str | None:
     """If a filled cover lacks more links than free ends excuse, name the squares that go short."""
-    board, wanting, free_ends = cover.board, cover.wanting(), cover.graph.free_ends
+    board, wanting, free_ends = cover.board, cover.wanting(), cover.compiled.free_ends
     if not board.two_coloured or np.count_nonzero(cover.links[wanting] == NOWHERE) <= free_ends:
         return None
     reasons = []
@@ -28,7 +28,7 @@ def too_few_moves(cover: Cover) -> str | None:
         if need - excused > room:
             these = "this square" if len(squares) == 1 else f"these {len(squares)} squares"
             needs, their = ("needs", "its") if len(squares) == 1 else ("need", "their")
-            proviso = " besides those that are fixed" if cover.graph.used else ""
+            proviso = " besides those that are fixed" if cover.compiled.used else ""
             proviso += ", even with an end among them" if excused else ""
             reason = (
                 f"{these} ({board.names(squares)}) {needs} {counted(need - excused, 'move')}"
@@ -51,7 +51,7 @@ def _need_and_room(cover: Cover, squares: Indices) -> tuple[int, int]:
 def no_way_out(cover: Cover, loops: Loops) -> str | None:
     """Whether the smallest loop lies in a region that no move of any cover leads out of."""
     board, label = cover.board, loops.label[: cover.dummy]
-    if not board.two_coloured or cover.graph.free_ends:
+    if not board.two_coloured or cover.compiled.free_ends:
         return None
     inside = label == loops.label[loops.smallest()[0]]
     settled = np.zeros_like(inside)

@@ -4,9 +4,9 @@ from itertools import product
 
 import numpy as np
 
+from cp_knight.compiled import CompiledProblem
 from cp_knight.engines.cp_sat import whole_board
 from cp_knight.proofs import refute
-from cp_knight.proofs.graph import MoveGraph
 from cp_knight.rules import Use
 from cp_knight.values.board import NOWHERE, Board
 from cp_knight.values.budget import Budget
@@ -16,20 +16,20 @@ from cp_knight.values.squares import Indices
 SHORTEST_SIDE, LONGEST_SIDE = 10, 30
 
 
-def lay_tiles(graph: MoveGraph, budget: Budget) -> Indices:
+def lay_tiles(compiled: CompiledProblem, budget: Budget) -> Indices:
     """Each square's two neighbours on its block's tour. A block without a tour is left bare."""
-    board = graph.board
+    board = compiled.board
     links = np.full((board.area + 1, 2), NOWHERE, dtype=np.int32)
     # A leaper has no closed tour on a square with a shorter side.
     side = max(2 * sum(board.leaper), SHORTEST_SIDE)
     # Blocks on a thin strip have no room for doors, and the flow alone does better.
     if side > LONGEST_SIDE or min(board.width, board.height) <= sum(board.leaper):
         return links
-    file, rank = divmod(min(graph.ends, default=0), board.height)
+    file, rank = divmod(min(compiled.ends, default=0), board.height)
     cuts = product(_cuts(board.width, side, file), _cuts(board.height, side, rank))
     for (width, lefts), (height, bottoms) in cuts:
         block = _block_problem(Board(width, height, leaper=board.leaper))
-        if refute(MoveGraph(block), budget):
+        if refute(CompiledProblem(block), budget):
             continue
         answer = whole_board.lean_attempt(block, budget)
         if answer and answer.tour:

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from cp_knight.compiled import CompiledProblem
 from cp_knight.engines.answer import Answer
 from cp_knight.engines.cp_sat import large, routes, whole_board
 from cp_knight.proofs import refute
-from cp_knight.proofs.graph import MoveGraph
 from cp_knight.rules import Use
 from cp_knight.values.board import Board
 from cp_knight.values.budget import Budget
@@ -34,7 +34,7 @@ def first_tours(problem: Problem, budget: Budget) -> Iterator[Answer]:
 
 
 def _quick_tour(problem: Problem, budget: Budget) -> Answer | None:
-    if refute(MoveGraph(problem), budget):
+    if refute(CompiledProblem(problem), budget):
         return None
     route = large.find if large.can_keep(problem) else whole_board.lean_attempt
     answer = route(problem, budget)

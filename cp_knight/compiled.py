@@ -11,13 +11,13 @@ from cp_knight.values.problem import Problem
 from cp_knight.values.squares import Indices
 
 
-class MoveGraph:
+class CompiledProblem:
     """The facts of a problem, with squares as indices."""
 
     def __init__(self, problem: Problem) -> None:
         self.problem = problem
         self.board = board = problem.board
-        self.closed = problem.closed
+        self.closed, self.facts = problem.closed, problem.facts
         self.pins = sorted(
             {
                 (len(board) if step == LAST_STEP else step, board.index(square))
@@ -29,6 +29,11 @@ class MoveGraph:
         self.square_at_step = dict(self.pins)
         self.start = self.square_at_step.get(1)
         self.end = self.square_at_step.get(len(board))
+
+    @property
+    def rotates(self) -> bool:
+        """Whether the tour is closed and each of its rotations is a listing of its own."""
+        return self.problem.rotates
 
     @property
     def ends(self) -> list[int]:

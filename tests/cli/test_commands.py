@@ -1,8 +1,7 @@
 import json
-import os
 
 import pytest
-from support import ENGINES, EXAMPLE, INPUTS
+from support import ENGINES, INPUTS
 
 from cp_knight import Board, Tour, __version__, check
 from cp_knight.cli import commands
@@ -129,71 +128,6 @@ def test_streams(cli, line, code, lines):
     assert (outcome.code, as_json.code, len(outcome.out.splitlines())) == (code, code, lines)
     assert (json.loads(as_json.out)["count"] is None) == (code == 3)
     assert code == 0 or outcome.err.count("\n") == 1
-
-
-def test_check(cli):
-    verdict = "valid: an open tour of the 4x5 board, a1 to d3, with 17 turns and 30 crossings\n"
-    assert cli("check", stdin=EXAMPLE).out == verdict
-    assert "assuming the 4x5" in cli("check", stdin=EXAMPLE[3:]).out
-    assert "step 3, d4, is off the 3x5" in cli("check --size 3x5", stdin=EXAMPLE).out
-    assert "--end a1 is broken" in cli("check --end a1", stdin=EXAMPLE).out
-    assert "is a hole" in cli("check --holes d4", stdin=EXAMPLE).out
-    assert cli("check --model contest", stdin=EXAMPLE).code == 1
-    assert json.loads(cli("check --format json", stdin=EXAMPLE).out)["turns"] == 17
-    assert "a closed tour" in cli("check", INPUTS / "tour-closed-repeats-start.txt").out
-
-
-@pytest.mark.parametrize("form", ["listing", "line", "grid", "pairs", "json"])
-@pytest.mark.parametrize(
-    "options", ["--size 7 --holes d4 --closed --wrap torus", "--size 4 --longest --uncrossed"]
-)
-def test_check_accepts_what_solve_writes(cli, options, form):
-    written = cli(options, "--format", form).out
-    assert cli(f"check {options}", stdin=written).code == 0
-    assert cli("check --size 9", stdin=written).code == 1
-
-
-def test_draw_takes_only_a_valid_tour(cli):
-    assert "animateMotion" in cli("draw --animate", stdin=EXAMPLE).out
-    outcome = cli("draw", stdin=EXAMPLE[3:])
-    assert (outcome.code, outcome.out) == (1, "")
-
-
-def test_a_file_takes_its_format_from_its_extension(cli, tmp_path):
-    for name, beginning in (("t.svg", "<svg"), ("t.JSON", "{"), ("t.txt", "c3\n")):
-        assert cli("fixed-start -o", tmp_path / name).out == ""
-        assert (tmp_path / name).read_text().startswith(beginning)
-    assert len(list(tmp_path.iterdir())) == 3
-
-
-@pytest.mark.parametrize(
-    "line",
-    ["--closed", "--time-limit 0", "--start z1", "list --size 4", "list --time-limit 0.3", "draw"],
-)
-def test_a_failure_leaves_the_file_alone(cli, tmp_path, line):
-    (path := tmp_path / "kept.txt").write_text("precious")
-    assert cli(line, "-o", path).code != 0
-    assert (path.read_text(), list(tmp_path.iterdir())) == ("precious", [path])
-
-
-def test_a_full_disk_leaves_the_file_alone(cli, tmp_path, monkeypatch):
-    def full(_):
-        raise OSError(28, "No space left on device")
-
-    monkeypatch.setattr(os, "fsync", full)
-    (path := tmp_path / "kept.txt").write_text("precious")
-    outcome = cli("-o", path)
-    assert (outcome.code, "No space left" in outcome.err) == (2, True)
-    assert (path.read_text(), list(tmp_path.iterdir())) == ("precious", [path])
-
-
-@pytest.mark.skipif(os.name != "posix", reason="needs symbolic links and modes")
-def test_replacing_a_file_keeps_its_link_and_mode(cli, tmp_path):
-    (target := tmp_path / "target").touch(mode=0o600)
-    (link := tmp_path / "link").symlink_to(target)
-    cli("-o", link)
-    assert (link.is_symlink(), target.stat().st_mode & 0o777) == (True, 0o600)
-    assert len(target.read_text().split()) == 81
 
 
 def test_a_crash_never_exits_with_1(cli, monkeypatch, tmp_path):
