@@ -6,6 +6,7 @@ from cp_knight.formats.model_file import bundled_models, load_model
 from cp_knight.formats.read import read_tour
 from cp_knight.formats.svg import draw
 from cp_knight.formats.write import write_tour
+from cp_knight.solving.model import build_model
 from cp_knight.solving.solve import compare, solve
 from cp_knight.solving.streams import count, starts, tours
 from cp_knight.values.board import Board
@@ -48,6 +49,7 @@ __all__ = [
     "Status",
     "Tour",
     "Verdict",
+    "build_model",
     "bundled_models",
     "check",
     "compare",

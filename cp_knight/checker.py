@@ -5,12 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from cp_knight.measures import Crossings, Turns
-from cp_knight.values.errors import InputError, blaming, describe
+from cp_knight.values.errors import EngineError, RuleError, blaming, describe, expect
 from cp_knight.values.problem import Problem
 from cp_knight.values.protocols import Rule
 from cp_knight.values.squares import Indices, Mask
 from cp_knight.values.tour import Tour
-from cp_knight.values.words import quoted
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -36,14 +35,14 @@ def check(tour: Tour, problem: Problem | None = None) -> Verdict:
 
     Where the problem is open, a closed tour passes if it does without its closing move.
     """
-    if not isinstance(tour, Tour):
-        raise InputError(f"{quoted(tour)} is not a Tour; use Tour(board, squares) or read_tour")
-    problem = problem or Problem(tour.board, tour.closed)
+    expect(tour, Tour, "Tour(board, squares) or read_tour(text)")
+    problem = Problem(tour.board, tour.closed) if problem is None else problem
+    expect(problem, Problem, "Problem(Board(8, 8))")
     if tour.board != problem.board:
         return Verdict(fault=f"the tour is on the {tour.board}, not the {problem.board}")
     tour = Tour(tour.board, tour.indices, tour.closed or problem.closed)
     as_asked = Tour(tour.board, tour.indices, problem.closed)
-    if fault := route_fault(tour, problem.skips_squares):
+    if fault := path_fault(tour, problem.skips_squares):
         return Verdict(fault=fault)
     if broken := broken_rule(as_asked, problem):
         return Verdict(fault=f"{describe(broken[0])} is broken: {broken[1]}")
@@ -53,11 +52,23 @@ def check(tour: Tour, problem: Problem | None = None) -> Verdict:
 
 def is_valid(tour: Tour, problem: Problem) -> bool:
     """The bare answer of `check`, without the figures."""
-    return not route_fault(tour, problem.skips_squares) and not broken_rule(tour, problem)
+    return not path_fault(tour, problem.skips_squares) and not broken_rule(tour, problem)
+
+
+def verify(tour: Tour, problem: Problem, maker: str) -> Tour:
+    """Pass on a tour that we have made, or raise if it is not valid."""
+    if fault := path_fault(tour, problem.skips_squares):
+        raise EngineError(f"{maker} made a wrong tour: {fault}")
+    if broken := broken_rule(tour, problem):
+        raise RuleError(
+            f"the two halves of {describe(broken[0])} disagree: constrain allows a tour of"
+            f" which violations says: {broken[1]}"
+        )
+    return tour
 
 
 def broken_rule(tour: Tour, problem: Problem) -> tuple[Rule, str] | None:
-    """The first rule that a sound route breaks, and how."""
+    """The first rule that a sound path breaks, and how."""
     for rule in problem.rules:
         with blaming(rule):
             found = rule.violations(tour)
@@ -66,8 +77,8 @@ def broken_rule(tour: Tour, problem: Problem) -> tuple[Rule, str] | None:
     return None
 
 
-def route_fault(tour: Tour, may_skip: bool) -> str | None:
-    """The first fault of the route itself, whatever the rules."""
+def path_fault(tour: Tour, may_skip: bool) -> str | None:
+    """The first fault of the path itself, whatever the rules."""
     board, indices = tour.board, tour.indices
     visited = np.zeros(board.area, dtype=bool)
     visited[indices] = True

@@ -1,5 +1,6 @@
-"""A problem as a graph: its moves, and what its rules' facts fix."""
+"""A problem as proofs and engines read it: its moves, and what its rules fix, by index."""
 
+from collections.abc import Callable
 from functools import cached_property
 
 import numpy as np
@@ -12,28 +13,41 @@ from cp_knight.values.squares import Indices
 
 
 class CompiledProblem:
-    """The facts of a problem, with squares as indices."""
+    """Made once for a problem. `observe` finds which rules without facts read steps or ends."""
 
-    def __init__(self, problem: Problem) -> None:
-        self.problem = problem
+    def __init__(
+        self, problem: Problem, observe: "Callable[[CompiledProblem], list[object]] | None" = None
+    ) -> None:
+        self.problem, self._observe = problem, observe
         self.board = board = problem.board
-        self.closed, self.facts = problem.closed, problem.facts
+        self.closed, self.skips_squares = problem.closed, problem.skips_squares
+        self.facts = facts = problem.facts
         self.pins = sorted(
             {
                 (len(board) if step == LAST_STEP else step, board.index(square))
-                for step, square in problem.facts.pins
+                for step, square in facts.pins
                 # A tour that may skip squares has no known last step.
-                if step != LAST_STEP or not problem.skips_squares
+                if step != LAST_STEP or not self.skips_squares
             }
         )
         self.square_at_step = dict(self.pins)
         self.start = self.square_at_step.get(1)
         self.end = self.square_at_step.get(len(board))
+        self.order = [(board.index(earlier), board.index(later)) for earlier, later in facts.order]
+
+    @cached_property
+    def step_readers(self) -> list[object]:
+        """The rules to which it matters where the listing of a closed tour begins."""
+        parts = self.problem.facts_by_part
+        if self.facts.reads_steps:
+            return [part for part, facts in parts if facts and facts.reads_steps]
+        silent = [part for part, facts in parts if facts is None]
+        return self._observe(self) if silent and self._observe else silent
 
     @property
     def rotates(self) -> bool:
         """Whether the tour is closed and each of its rotations is a listing of its own."""
-        return self.problem.rotates
+        return self.closed and bool(self.step_readers)
 
     @property
     def ends(self) -> list[int]:
@@ -48,7 +62,7 @@ class CompiledProblem:
     @cached_property
     def used(self) -> list[tuple[int, int]]:
         """The moves that a rule demands, by name or by pinning two steps in a row."""
-        moves = [(self.board.index(a), self.board.index(b)) for a, b in self.problem.facts.used]
+        moves = [(self.board.index(a), self.board.index(b)) for a, b in self.facts.used]
         for step, square in self.pins:
             following = 1 if self.closed and step == len(self.board) else step + 1
             if following in self.square_at_step:
@@ -58,7 +72,7 @@ class CompiledProblem:
     @cached_property
     def table(self) -> Indices:
         """The move table, without avoided moves."""
-        return move_table(self.board, self.problem.facts.avoided)
+        return move_table(self.board, self.facts.avoided)
 
     @cached_property
     def degrees(self) -> Indices:

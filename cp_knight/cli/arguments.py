@@ -1,14 +1,16 @@
 """The commands' flags and their help."""
 
 import argparse
-import re
+import logging
+from collections import defaultdict
 from typing import NoReturn
 
 from cp_knight import __version__
 from cp_knight.engines import ENGINES
 from cp_knight.formats.model_file import bundled_models
-from cp_knight.formats.settings import BOARD, GOALS, RULES, Setting
+from cp_knight.formats.settings import BOARD, GOALS
 from cp_knight.formats.write import WRITERS
+from cp_knight.rules.registry import RULES, Setting
 from cp_knight.values.errors import InputError
 from cp_knight.values.words import nearest, quoted
 
@@ -22,6 +24,8 @@ SUMMARIES = {
     "compare": "run both engines on one problem",
     "models": "list the bundled models",
 }
+REPEATED = {setting.key for setting in BOARD + RULES if setting.repeats}
+log = logging.getLogger(__name__)
 TEXT_FORMATS = [name for name in WRITERS if name != "svg"]
 # The first is the default.
 FORMATS = {
@@ -51,9 +55,11 @@ exit codes: 0 found or valid, 1 impossible or invalid, 2 bad input, 3 gave up,
 class Parser(argparse.ArgumentParser):
     """Fails with one line."""
 
+    def flags(self) -> dict[str, argparse.Action]:
+        """Each flag, with what it does."""
+        return {flag: action for action in self._actions for flag in action.option_strings}
+
     def error(self, message: str) -> NoReturn:
-        if missing := re.fullmatch(r"argument (--\S+): expected one argument", message):
-            message = f"{missing[1]} needs a value (if that begins with -, write {missing[1]}=...)"
         raise InputError(message)
 
 
@@ -62,12 +68,12 @@ def parse(arguments: list[str]) -> argparse.Namespace:
     named = bool(arguments) and arguments[0] in SUMMARIES
     command = arguments[0] if named else "solve"
     parser = _parser(command, named)
-    options, unknown = parser.parse_known_args(arguments[named:])
+    rest, repeated = _gathered(arguments[named:], parser)
+    options, unknown = parser.parse_known_args(rest, argparse.Namespace(**repeated))
     for word in unknown[:1]:
         if not word.startswith("--"):
             raise InputError(f"{quoted(word)} is one argument too many; see cp-knight --help")
-        flags = re.findall(r"--[a-z-]+", parser.format_help())
-        flag = nearest(word.partition("=")[0], flags)
+        flag = nearest(word.partition("=")[0], parser.flags())
         advice = f"did you mean {flag}?" if flag else f"see cp-knight {command} --help"
         raise InputError(f"{command} has no option {quoted(word)}; {advice}")
     if not named and options.model in SUMMARIES:
@@ -77,6 +83,34 @@ def parse(arguments: list[str]) -> argparse.Namespace:
         if meant in SUMMARIES:
             raise InputError(f"{quoted(options.model)} is not a command; did you mean {meant}?")
     return options
+
+
+def _gathered(arguments: list[str], parser: Parser) -> tuple[list[str], dict[str, list[str]]]:
+    """Take out the options that add up, as argparse needs quadratic time for them.
+
+    Of any other option, the last counts.
+    """
+    flags, words = parser.flags(), iter(arguments)
+    rest, values = [], defaultdict[argparse.Action, list[str]](list)
+    for word in words:
+        flag, equals, value = word.partition("=")
+        if flag not in flags or flags[flag].nargs == 0:
+            rest += [word, *words] if word == "--" else [word]
+            continue
+        value = value if equals else next(words, "--")
+        if not equals and (value.startswith("--") or value in flags):
+            raise InputError(f"{flag} needs a value (if that begins with -, write {flag}=...)")
+        values[flags[flag]].append(value)
+    repeated = {}
+    for action, given in values.items():
+        flag = action.option_strings[-1]
+        if action.dest in REPEATED:
+            repeated[action.dest] = given
+            continue
+        rest.insert(0, f"{flag}={given[-1]}")
+        if len(set(given)) > 1:
+            log.warning("%s is given %d times; the last counts: %s", flag, len(given), given[-1])
+    return rest, repeated
 
 
 def _parser(command: str, named: bool) -> Parser:
@@ -128,7 +162,6 @@ def _add_settings(parser: Parser, title: str, settings: list[Setting]) -> None:
         else:
             add(
                 flag,
-                action="append" if setting.repeats else "store",
                 metavar=setting.form,
                 help=text,
             )

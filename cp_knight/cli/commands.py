@@ -16,7 +16,7 @@ from cp_knight.formats.model_file import bundled_models
 from cp_knight.formats.svg import draw, refuse_large_picture
 from cp_knight.formats.write import WRITERS, json_object, result_fields
 from cp_knight.solving.solve import compare, solve
-from cp_knight.values.result import Interrupted, Result
+from cp_knight.values.result import Interrupted, Result, Status
 
 log = logging.getLogger(__name__)
 
@@ -33,15 +33,19 @@ def solve_command(options: Namespace, console: Console) -> Exit:
             code = EXIT_OF[result.status]
         except Interrupted as interruption:
             result, code = interruption.result, Exit.INTERRUPTED
+        route = f" by the route {result.route}" if result.route else ""
         log.info(
-            "%s by the route %s in %.2f s, with %d branches",
-            *(result.status, result.route, result.seconds, result.branches),
+            "%s%s in %.2f s, with %d branches",
+            result.status,
+            route,
+            result.seconds,
+            result.branches,
         )
         # With no tour the file is left alone, and a JSON outcome goes to standard output.
         (output if result.tour else Output(None, console)).write(_written(result, request))
         if result.tour:
             output.keep()
-    if code == Exit.INTERRUPTED and not result.tour:
+    if code == Exit.INTERRUPTED and result.status == Status.UNKNOWN:
         raise KeyboardInterrupt
     if remark := remark_on(result, problem):
         console.say(remark)

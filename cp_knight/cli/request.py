@@ -15,7 +15,7 @@ from cp_knight.formats.model_file import OTHER_KEYS, ModelFile, read_model
 from cp_knight.formats.settings import SETTINGS, apply, merged
 from cp_knight.formats.text import read_file, read_stream
 from cp_knight.formats.write import WRITERS
-from cp_knight.solving.solver import Limits
+from cp_knight.solving.call import Limits
 from cp_knight.values.budget import DEFAULT_TIME_LIMIT
 from cp_knight.values.errors import InputError, describe
 from cp_knight.values.problem import Problem

@@ -16,7 +16,7 @@ from cp_knight.cli.request import Request
 from cp_knight.formats.write import WRITERS
 from cp_knight.solving.solve import solve
 from cp_knight.solving.streams import starts, tours
-from cp_knight.values.errors import GaveUpError
+from cp_knight.values.errors import GaveUpError, KnightError
 from cp_knight.values.result import Status
 from cp_knight.values.tour import Tour, Tours
 
@@ -89,19 +89,38 @@ def _print_each(
     """Print the items as text, or as the list under `key` of one JSON object."""
     with Output(request.options.output, request.console) as output:
         if request.format == "json":
-
-            def show(number: int, item: Item) -> None:
-                output.write([",\n" if number > 1 else "", json.dumps(item, default=list)])
-
-            output.write([f'{{"{key}": ['])
-            ending = _drain(items, request, show)
-            output.write(["], ", json.dumps(vars(ending)).removeprefix("{"), "\n"])
+            ending = _print_json(items, request, key, output)
         else:
             ending = _drain(items, request, show=lambda number, item: output.write(as_text(item)))
         if ending.status == Status.FOUND:
             output.keep()
     ending.report(request.console)
     return EXIT_OF[ending.status]
+
+
+def _print_json(
+    items: Generator[Item, None, None], request: Request, key: str, output: Output
+) -> Ending:
+    """One whole object, or nothing if the work fails before its first item."""
+    opening, began, shown = f'{{"{key}": [', time.monotonic(), 0
+
+    def show(number: int, item: Item) -> None:
+        nonlocal shown
+        output.write([",\n" if shown else opening, json.dumps(item, default=list)])
+        shown = number
+
+    def finish(ending: Ending) -> Ending:
+        rest = json.dumps(vars(ending)).removeprefix("{")
+        output.write(["" if shown else opening, "], ", rest, "\n"])
+        return ending
+
+    try:
+        return finish(_drain(items, request, show))
+    except (KnightError, KeyboardInterrupt) as error:
+        if shown:
+            seconds = round(time.monotonic() - began, 3)
+            finish(Ending(None, Status.UNKNOWN, str(error) or "interrupted", seconds))
+        raise
 
 
 def _drain(

@@ -1,45 +1,87 @@
-"""The engines. Each is a module with the same three functions."""
+"""The table of engines, and what each can do. An engine is a module with a function per task."""
 
 import logging
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
 from importlib import import_module
-from typing import Protocol, cast
+from typing import Literal, Protocol, cast
 
+from cp_knight.compiled import CompiledProblem
 from cp_knight.engines.answer import Answer
+from cp_knight.values.board import MAX_SQUARES
 from cp_knight.values.budget import Budget
-from cp_knight.values.errors import InputError
-from cp_knight.values.problem import Problem
+from cp_knight.values.errors import InputError, LimitError
 from cp_knight.values.tour import Tours
 
-ENGINES = ("cp-sat", "warnsdorff")
+Task = Literal["find", "list", "optimize"]
+# CP-SAT has no memory limit of its own, and would find nothing on a larger board anyway.
+MAX_CIRCUIT_SQUARES = 10_000
+MAX_SEARCH_SQUARES = 2_000_000
 log = logging.getLogger(__name__)
 
 
-class Engine(Protocol):
-    """Any of these raises GaveUpError if it cannot finish."""
+class Functions(Protocol):
+    """What an engine's module has, for the tasks that it takes. Each may raise GaveUpError."""
 
-    def find(self, problem: Problem, budget: Budget) -> Answer:
+    def find(self, compiled: CompiledProblem, budget: Budget) -> Answer:
         """One tour, or a proof that there is none."""
 
-    def every(self, problem: Problem, budget: Budget, undirected: bool) -> Tours:
+    def every(self, compiled: CompiledProblem, budget: Budget, undirected: bool) -> Tours:
         """Each listing once. If `undirected`, it may leave out the greater of two directions."""
 
-    def improve(self, problem: Problem, budget: Budget) -> Iterator[Answer]:
+    def improve(self, compiled: CompiledProblem, budget: Budget) -> Iterator[Answer]:
         """Ever better tours and bounds; a tour is optimal when the two meet."""
 
 
-def load(name: str) -> tuple[str, Engine]:
-    """The engine for a name or for 'auto'. Only now is OR-Tools imported, as that takes a while."""
-    if name != "warnsdorff":
-        try:
-            import_module("ortools.sat.python.cp_model")
-        except (ImportError, OSError) as error:
-            if isinstance(error.__cause__, KeyboardInterrupt):
-                # Ctrl-C while a compiled module loads comes back wrapped like this.
-                raise error.__cause__ from None
-            if name != "auto":
-                raise InputError(f"the cp-sat engine cannot import OR-Tools: {error}") from None
-            log.warning("OR-Tools cannot be imported (%s); using the warnsdorff engine", error)
-        else:
-            return "cp-sat", cast(Engine, import_module("cp_knight.engines.cp_sat"))
-    return "warnsdorff", cast(Engine, import_module("cp_knight.engines.warnsdorff"))
+@dataclass(frozen=True)
+class Engine:
+    """An engine's tasks, each with the largest board for it."""
+
+    name: str
+    most_squares: Mapping[Task, int]
+
+    def refusal(self, task: Task, compiled: CompiledProblem) -> InputError | None:
+        """Why the engine cannot take on a task, known before any work is done."""
+        if task not in self.most_squares:
+            able = next(other for other in ENGINES.values() if task in other.most_squares)
+            return InputError(f"the {self.name} engine cannot {task} tours: use {able.name}")
+        if compiled.board.area > (most := self.most_squares[task]):
+            return LimitError(
+                f"the {self.name} engine can {task} tours up to a limit of {most:,} squares,"
+                f" not {compiled.board.area:,}"
+            )
+        return None
+
+
+ENGINES = {
+    engine.name: engine
+    for engine in (
+        Engine(
+            "cp-sat", {"find": MAX_SQUARES, "list": MAX_CIRCUIT_SQUARES, "optimize": MAX_SQUARES}
+        ),
+        Engine("warnsdorff", {"find": MAX_SEARCH_SQUARES, "list": MAX_SEARCH_SQUARES}),
+    )
+}
+
+
+def or_tools_fault() -> Exception | None:
+    """Import OR-Tools, which takes most of a short run. Returns what went wrong, if anything."""
+    try:
+        import_module("ortools.sat.python.cp_model")
+    except (ImportError, OSError) as error:
+        if isinstance(error.__cause__, KeyboardInterrupt):
+            # Ctrl-C while a compiled module loads comes back wrapped like this.
+            raise error.__cause__ from None
+        return error
+    return None
+
+
+def load(name: str) -> tuple[str, Functions]:
+    """The name and the module of an engine, or of the one that 'auto' stands for."""
+    chosen = "cp-sat" if name == "auto" else name
+    if chosen == "cp-sat" and (fault := or_tools_fault()):
+        if name != "auto":
+            raise InputError(f"the cp-sat engine cannot import OR-Tools: {fault}")
+        log.warning("OR-Tools cannot be imported (%s); using the warnsdorff engine", fault)
+        chosen = "warnsdorff"
+    return chosen, cast(Functions, import_module(f"cp_knight.engines.{chosen.replace('-', '_')}"))

@@ -4,7 +4,10 @@ import ast
 import os
 import re
 import runpy
+import sys
 import tomllib
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -54,6 +57,8 @@ def bundled_models() -> dict[str, str]:
 
 def read_model(model: str | os.PathLike[str]) -> ModelFile:
     """Find a model by its name or path, and read it."""
+    if not isinstance(model, str | os.PathLike):
+        raise InputError(f"a model is a bundled name or a path, not {quoted(model)}")
     path = Path(model)
     if path.suffix.lower() not in SUFFIXES:
         bundled = _bundled_paths()
@@ -88,11 +93,29 @@ def _description(path: Path) -> str:
 
 
 def _run_python(path: Path) -> ModelFile:
-    with blaming(path):
+    with _imports_from(path.resolve().parent), blaming(path):
         names = runpy.run_path(str(path), run_name="cp_knight_model")
     if not isinstance(names.get("problem"), Problem):
         raise InputError(f"{path} must define `problem`, a cp_knight.Problem")
     return ModelFile({"expect": names.get("expect", {})}, names["problem"])
+
+
+@contextmanager
+def _imports_from(folder: Path) -> Iterator[None]:
+    """Let a model import the files beside it, as a script can."""
+    known = set(sys.modules)
+    sys.path.insert(0, str(folder))
+    try:
+        yield
+    finally:
+        # Last from now on: a rule may import later, but its folder must hide no library.
+        sys.path.remove(str(folder))
+        sys.path += [] if str(folder) in sys.path else [str(folder)]
+        # Another model may have other files of the same names.
+        for name in sys.modules.keys() - known:
+            file = str(getattr(sys.modules[name], "__file__", ""))
+            if file.startswith(str(folder / name.partition(".")[0])):
+                del sys.modules[name]
 
 
 def parse_toml(data: str | bytes, folder: Path) -> Settings:

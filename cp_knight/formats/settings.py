@@ -2,12 +2,12 @@
 
 import re
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any
 
 from cp_knight.formats.drawing import read_board
 from cp_knight.measures import Crossings, Turns
-from cp_knight.rules import At, Avoid, Before, End, Magic, Start, Symmetry, Uncrossed, Use
+from cp_knight.rules.registry import RULES, Setting
 from cp_knight.values.errors import InputError
 from cp_knight.values.goals import First, Goal, Longest, Maximize, Minimize
 from cp_knight.values.problem import Problem
@@ -19,17 +19,6 @@ Settings = Mapping[str, Any]
 MEASURES: dict[str, Measure] = {"turns": Turns(), "crossings": Crossings()}
 
 
-@dataclass(frozen=True)
-class Setting:
-    """A switch, if it has no `form`. A rule's form says how its text gives the rule's arguments."""
-
-    key: str
-    form: str | None
-    help: str
-    rule: Callable[..., Rule] | None = None
-    repeats: bool = False
-
-
 BOARD = [
     Setting("size", "WxH", "files x ranks, such as 4x5, or one number for a square (default 9)"),
     Setting("holes", "SQUARES", "squares to take out, such as a1,e5", repeats=True),
@@ -37,18 +26,6 @@ BOARD = [
     Setting("legend", "ROLES", "other symbols in a drawing or grid, such as free=0,hole=x"),
     Setting("leaper", "A,B", "another piece, such as 1,4 (the knight is 1,2)"),
     Setting("wrap", "cylinder|torus", "join the outer files; or the outer ranks as well"),
-]
-RULES = [
-    Setting("closed", None, "end a move away from the start"),
-    Setting("start", "SQUARE", "begin on this square", Start),
-    Setting("end", "SQUARE", "end on this square", End),
-    Setting("at", "STEP=SQUARE", "be on this square at this step", At, repeats=True),
-    Setting("use", "SQUARE-SQUARE", "make this move, either way", Use, repeats=True),
-    Setting("avoid", "SQUARE-SQUARE", "never make this move", Avoid, repeats=True),
-    Setting("before", "SQUARE,SQUARE", "visit the one before the other", Before, repeats=True),
-    Setting("symmetry", "half-turn|quarter-turn", "look the same when turned", Symmetry),
-    Setting("magic", None, "equal row sums and equal column sums", Magic),
-    Setting("uncrossed", None, "no move crosses another", Uncrossed),
 ]
 GOALS = [
     Setting("minimize", "|".join(MEASURES), "the tour with the fewest"),

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from cp_knight.formats.convention import FOR_GRIDS, FOR_PAIRS
 from cp_knight.formats.svg import draw
-from cp_knight.values.errors import InputError
+from cp_knight.values.errors import InputError, expect
 from cp_knight.values.result import Result
 from cp_knight.values.squares import Indices, file_name
 from cp_knight.values.tour import Tour
@@ -25,7 +25,10 @@ def write_tour(tour: Tour, format: str = "listing", *, convention: str | None = 
 
     `convention` is for grids and pairs, and reads like 'row,0,top'.
     """
-    if format not in list(WRITERS):
+    expect(tour, Tour, "solve(problem).tour")
+    if convention is not None:
+        expect(convention, str, "'row,0,top'")
+    if not isinstance(format, str) or format not in WRITERS:
         raise InputError(f"{quoted(format)} is not a format; {suggestion(format, WRITERS)}")
     return "".join(WRITERS[format](tour, convention))
 

@@ -32,7 +32,8 @@ class Crossings:
     def expression(self, model: Model) -> LinearExprT:
         crossings = []
         for one, other in crossing_edges(model.board):
-            a, b, both = model.edge(*one), model.edge(*other), model.cp.new_bool_var("")
+            a, b = model.edge(*one), model.edge(*other)
+            both = model.cp.new_bool_var("{}-{} crosses {}-{}".format(*one, *other))
             model.cp.add_bool_and(a, b).only_enforce_if(both)
             model.cp.add_bool_or(~a, ~b, both)
             crossings.append(both)
@@ -44,7 +45,7 @@ class Crossings:
     def facts(self, board: Board) -> Facts:
         if board.wrap:
             raise InputError(f"crossings need a flat board, and a {board.wrap} is not one")
-        return Facts(symmetric=True)
+        return Facts(symmetric=True, least=0)
 
     def __str__(self) -> str:
         return "crossings"

@@ -25,23 +25,22 @@ class Turns:
         passed_through = sum(model.visits(square) for square in squares)
         if not model.closed:
             # All but the two ends, which are one square if the tour has no more.
-            visited, passed_through = passed_through, cp.new_int_var(0, len(squares), "")
+            visited, passed_through = (
+                passed_through,
+                cp.new_int_var(0, len(squares), "passed through"),
+            )
             cp.add_max_equality(passed_through, [visited - 2, 0])
         return passed_through - sum(way for square in squares for way in _straight(square, model))
 
     def value(self, tour: Tour) -> int:
         board = tour.board
         files, ranks = np.divmod(tour.walk, board.height)
-        across, up = np.diff(files), np.diff(ranks)
-        if board.wrap:
-            across %= board.width
-        if board.wrap == "torus":
-            up %= board.height
+        across, up = board.wrapped(np.diff(files), np.diff(ranks))
         changes = (across != np.roll(across, 1)) | (up != np.roll(up, 1))
         return int(np.count_nonzero(changes if tour.closed else changes[1:]))
 
     def facts(self, board: Board) -> Facts:
-        return Facts(symmetric=True)
+        return Facts(symmetric=True, least=0, most=len(board))
 
     def __str__(self) -> str:
         return "turns"
@@ -55,7 +54,7 @@ def _straight(square: str, model: Model) -> list[IntVar]:
     for x, y in board.leaps:
         a, b = board.square_at(file + x, rank + y), board.square_at(file - x, rank - y)
         if a and b and a < b and (a, b) not in lines:
-            lines[a, b] = along = cp.new_bool_var("")
+            lines[a, b] = along = cp.new_bool_var(f"straight {a}-{square}-{b}")
             # Inequalities, not clauses, so that they go into the linear relaxation.
             cp.add(along <= model.edge(square, a))
             cp.add(along <= model.edge(square, b))

@@ -6,7 +6,7 @@ from cp_knight.values.budget import Budget
 
 
 def _stated_by_a_rule(compiled: CompiledProblem, budget: Budget) -> str | None:
-    facts = compiled.problem.facts
+    facts = compiled.facts
     return facts.no_closed_tour if compiled.closed else facts.no_open_tour
 
 
@@ -27,7 +27,7 @@ ON_A_FULL_TOUR = [
 
 def refute(compiled: CompiledProblem, budget: Budget) -> str | None:
     """Why the problem has no tour, if a quick argument shows it. None proves nothing."""
-    proofs = ON_ANY_PATH if compiled.problem.skips_squares else ON_ANY_PATH + ON_A_FULL_TOUR
+    proofs = ON_ANY_PATH if compiled.skips_squares else ON_ANY_PATH + ON_A_FULL_TOUR
     for proof in proofs:
         if reason := proof(compiled, budget):
             return reason

@@ -86,7 +86,7 @@ class Forcing:
                 self._bar(tip, far_tip)
         elif length < len(board) or not self.ends_known:
             raise ContradictionError(
-                f"the forced moves through {board.name(a)} and {board.name(b)} finish a route of"
+                f"the forced moves through {board.name(a)} and {board.name(b)} finish a path of"
                 f" {length} squares, "
                 + (f"and the board has {len(board)}" if length < len(board) else "with no ends")
             )

@@ -77,7 +77,7 @@ def _barred_end(needed: list[int], compiled: CompiledProblem) -> str | None:
 def unreachable_squares(compiled: CompiledProblem, budget: Budget) -> str | None:
     """A tour cannot leave the part of the board in which it starts."""
     board = compiled.board
-    intact = not board.holes and not compiled.problem.facts.avoided
+    intact = not board.holes and not compiled.facts.avoided
     if intact and board.leaper == KNIGHT and min(board.width, board.height) >= 3:
         # Such a board is in one piece, but for the centre of 3x3: no need to walk over it.
         return None

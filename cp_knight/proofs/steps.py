@@ -30,8 +30,7 @@ def circular_order(compiled: CompiledProblem, budget: Budget) -> str | None:
     """No square comes before itself, before the start or after the end."""
     board = compiled.board
     earlier_than = defaultdict(list)
-    for pair in compiled.problem.facts.order:
-        earlier, later = map(board.index, pair)
+    for earlier, later in compiled.order:
         if later == compiled.start:
             return f"nothing comes before the start, {board.name(later)}"
         if earlier == compiled.end:

@@ -28,7 +28,6 @@ class Start:
             yield f"the tour starts on {tour[0]}"
 
     def facts(self, board: Board) -> Facts:
-        board.index(self.square)
         return Facts(pins=[(1, self.square)], complete=True)
 
     def __str__(self) -> str:
@@ -49,7 +48,6 @@ class End:
             yield f"the tour ends on {tour[-1]}"
 
     def facts(self, board: Board) -> Facts:
-        board.index(self.square)
         return Facts(pins=[(LAST_STEP, self.square)], complete=True)
 
     def __str__(self) -> str:
@@ -73,13 +71,39 @@ class At:
             yield f"step {self.step} is on {tour[self.step - 1]}"
 
     def facts(self, board: Board) -> Facts:
-        board.index(self.square)
-        if whole_number(self.step, 1, "a step") > len(board):
-            raise InputError(f"the {board} has no more than {len(board)} steps")
-        return Facts(pins=[(self.step, self.square)], complete=True)
+        return Facts(pins=[(whole_number(self.step, 1, "a step"), self.square)], complete=True)
 
     def __str__(self) -> str:
         return f"--at {self.step}={self.square}"
+
+
+@dataclass(frozen=True, init=False)
+class Begin:
+    """The tour's first squares are these. Unlike `At`, it needs no step variables."""
+
+    squares: tuple[str, ...]
+
+    def __init__(self, *squares: str) -> None:
+        vars(self).update(squares=squares)
+
+    def constrain(self, model: Model) -> None:
+        moves = [model.move(a, b) for a, b in pairwise(self.squares)]
+        model.cp.add_bool_and(model.starts_at(self.squares[0]), *moves)
+        # The move that closes a tour is none of its steps.
+        model.cp.add_bool_and([~model.starts_at(square) for square in self.squares[1:]])
+
+    def violations(self, tour: Tour) -> Iterator[str]:
+        for step, square in enumerate(self.squares, start=1):
+            yield from At(step, square).violations(tour)
+
+    def facts(self, board: Board) -> Facts:
+        if not self.squares:
+            raise InputError("name at least one square")
+        return Facts(pins=list(enumerate(self.squares, start=1)), complete=True)
+
+    def __str__(self) -> str:
+        names = [*map(str, self.squares)]
+        return "--begin " + ",".join(names if len(names) <= 8 else [*names[:3], "...", *names[-3:]])
 
 
 @dataclass(frozen=True)
@@ -101,8 +125,6 @@ class Before:
             yield f"{self.earlier} is step {first}, after {self.later} at step {second}"
 
     def facts(self, board: Board) -> Facts:
-        if board.index(self.earlier) == board.index(self.later):
-            raise InputError("name two different squares")
         return Facts(order=[(self.earlier, self.later)], complete=True)
 
     def __str__(self) -> str:

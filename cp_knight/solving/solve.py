@@ -6,21 +6,19 @@ from typing import Unpack
 
 from cp_knight.engines import ENGINES, load
 from cp_knight.engines.answer import Answer
-from cp_knight.solving.clash import explain
+from cp_knight.solving.call import Call, Limits
+from cp_knight.solving.clash import explain, sentence
 from cp_knight.solving.first import lesser_tours
-from cp_knight.solving.solver import Limits, Solver
 from cp_knight.values.errors import (
     EngineError,
     GaveUpError,
     InputError,
     RuleError,
-    blaming,
     describe,
 )
-from cp_knight.values.goals import First, Objective
+from cp_knight.values.goals import First
 from cp_knight.values.problem import Problem
 from cp_knight.values.result import Interrupted, Result, Status
-from cp_knight.values.tour import Tour
 
 
 def solve(problem: Problem, *, engine: str = "auto", **limits: Unpack[Limits]) -> Result:
@@ -29,22 +27,26 @@ def solve(problem: Problem, *, engine: str = "auto", **limits: Unpack[Limits]) -
     `engine` is 'auto', 'cp-sat' or 'warnsdorff'. The other keywords are `time_limit` (60 seconds,
     or None), `seed`, `workers` and `progress`. Ctrl-C raises `Interrupted`, with the best so far.
     """
-    solver = Solver(problem, engine, **limits)
+    call = Call(problem, engine, **limits)
     result = Result(status=Status.UNKNOWN)
 
     def stamped(result: Result) -> Result:
-        budget = solver.budget
+        budget = call.budget
         return replace(
-            result, engine=solver.engine_name, seconds=budget.seconds, branches=budget.branches
+            result, engine=call.engine_name, seconds=budget.seconds, branches=budget.branches
         )
 
     def cut_short(cause: str) -> Result:
         reason = f"not proved optimal: {cause}" if result.tour and problem.goal else cause
-        return stamped(replace(result, reason=reason))
+        return stamped(result if result.reason else replace(result, reason=reason))
 
     try:
-        for answer in _answers(problem, solver):
-            result = _result(answer, problem, solver)
+        for answer in _answers(call):
+            result = _result(answer, problem)
+            if not answer.tour:
+                # The verdict stands already, whatever becomes of the search for a better reason.
+                reason, clash = explain(answer, call)
+                result = replace(result, reason=reason, clash=clash)
     except GaveUpError as error:
         return cut_short(str(error))
     except KeyboardInterrupt:
@@ -54,37 +56,33 @@ def solve(problem: Problem, *, engine: str = "auto", **limits: Unpack[Limits]) -
     return stamped(result)
 
 
-def _answers(problem: Problem, solver: Solver) -> Iterator[Answer]:
+def _answers(call: Call) -> Iterator[Answer]:
     """Verified answers, each better than the last. If they end by themselves, it is the best."""
-    if isinstance(problem.goal, First):
-        yield from lesser_tours(problem, solver)
-    elif problem.goal is None:
-        yield solver.decide(problem)
-    elif proof := solver.prove(problem):
+    compiled, goal = call.compiled, call.compiled.problem.goal
+    if isinstance(goal, First):
+        yield from lesser_tours(call)
+    elif goal is None:
+        yield call.decide(compiled)
+    elif proof := call.prove(compiled):
         yield proof
     else:
-        for answer in solver.engine.improve(problem, solver.budget):
+        for answer in call.engine_for("optimize", compiled).improve(compiled, call.budget):
             if answer.tour:
-                solver.verify(answer.tour, problem)
-                _verify_objective(answer.tour, answer.objective, problem.goal)
-                solver.budget.state = f"best {answer.objective}, bound {answer.bound}"
+                call.verify(answer.tour, compiled)
+                if (value := goal.value(answer.tour)) != answer.objective:
+                    raise RuleError(
+                        f"the two halves of {describe(goal.measure)} disagree: on one tour,"
+                        f" expression gives {answer.objective} and value gives {value}"
+                    )
+                bound = "" if answer.bound is None else f", bound {answer.bound}"
+                call.budget.state = f"best {answer.objective}{bound}"
             yield answer
 
 
-def _verify_objective(tour: Tour, claimed: int | None, goal: Objective) -> None:
-    with blaming(goal.measure):
-        value = goal.measure.value(tour)
-    if value != claimed:
-        raise RuleError(
-            f"the two halves of {describe(goal.measure)} disagree: on one tour, expression gives"
-            f" {claimed} and value gives {value}"
-        )
-
-
-def _result(answer: Answer, problem: Problem, solver: Solver) -> Result:
+def _result(answer: Answer, problem: Problem) -> Result:
     if answer.tour is None:
-        reason, clash = explain(problem, answer, solver)
-        return Result(status=Status.IMPOSSIBLE, reason=reason, clash=clash, route=answer.route)
+        reason, clash = sentence(problem, [*map(describe, problem.rules)], answer), problem.rules
+        return Result(status=Status.IMPOSSIBLE, reason=reason, clash=(*clash,), route=answer.route)
     return Result(
         status=Status.FOUND,
         tour=answer.tour,
@@ -99,7 +97,7 @@ def compare(problem: Problem, **limits: Unpack[Limits]) -> list[Result]:
 
     An engine that cannot take the problem gives an unknown result that says why.
     """
-    Solver(problem, "auto", **limits)  # Refuses bad arguments before they pass for an engine's.
+    Call(problem, "auto", **limits)  # Refuses bad arguments before they pass for an engine's.
     results = []
     for engine in ENGINES:
         try:

@@ -1,5 +1,6 @@
 """`tours`, `count` and `starts`: questions about all tours, answered as a stream."""
 
+import logging
 from collections import deque
 from collections.abc import Generator, Iterator
 from contextlib import closing
@@ -10,15 +11,16 @@ import numpy as np
 from cp_knight.checker import is_valid
 from cp_knight.compiled import CompiledProblem
 from cp_knight.rules import Start
-from cp_knight.solving.solver import Limits, Solver
+from cp_knight.solving.call import Call, Limits
 from cp_knight.values.board import whole_number
-from cp_knight.values.errors import GaveUpError, InputError
+from cp_knight.values.errors import GaveUpError, InputError, describe
 from cp_knight.values.problem import Problem
 from cp_knight.values.squares import Indices
 from cp_knight.values.tour import Tour, Tours
-from cp_knight.values.words import counted
+from cp_knight.values.words import counted, quoted
 
 Item = TypeVar("Item")
+log = logging.getLogger(__name__)
 
 
 def tours(
@@ -33,10 +35,12 @@ def tours(
 
     `undirected` gives a tour and its reverse as one. The time limit raises GaveUpError.
     """
-    solver = _solver_without_goal(problem, engine, limits)
+    call = _call_without_goal(problem, engine, limits)
+    if not isinstance(undirected, int | np.bool_ | None):
+        raise InputError(f"undirected is True or False, not {quoted(undirected)}")
     if limit is not None:
         whole_number(limit, 1, "the limit")
-    return _tallied(_listings(problem, undirected, solver), "tour", limit, solver)
+    return _tallied(_listings(call, undirected), "tour", limit, call)
 
 
 def count(
@@ -57,26 +61,26 @@ def starts(
     problem: Problem, *, engine: str = "auto", **limits: Unpack[Limits]
 ) -> Generator[str, None, None]:
     """Each square from which a tour exists, in order. The time limit raises GaveUpError."""
-    solver = _solver_without_goal(problem, engine, limits)
-    return _tallied(_starts(problem, solver), "start", None, solver)
+    call = _call_without_goal(problem, engine, limits)
+    return _tallied(_starts(call), "start", None, call)
 
 
-def _solver_without_goal(problem: Problem, engine: str, limits: Limits) -> Solver:
-    solver = Solver(problem, engine, **limits)
+def _call_without_goal(problem: Problem, engine: str, limits: Limits) -> Call:
+    call = Call(problem, engine, **limits)
     if problem.goal:
         raise InputError("a goal picks one tour, so it has no meaning for count, list or starts")
-    return solver
+    return call
 
 
 def _tallied(
-    items: Generator[Item, None, None], noun: str, limit: int | None, solver: Solver
+    items: Generator[Item, None, None], noun: str, limit: int | None, call: Call
 ) -> Generator[Item, None, None]:
     """Keep count: for the limit, for the progress line, and for the error if time runs out."""
     found = 0
     try:
         with closing(items):
             for found, item in enumerate(items, start=1):
-                solver.budget.state = f"{counted(found, noun)} so far"
+                call.budget.state = f"{counted(found, noun)} so far"
                 yield item
                 if found == limit:
                     return
@@ -86,15 +90,18 @@ def _tallied(
         raise error from None
 
 
-def _listings(problem: Problem, undirected: bool, solver: Solver) -> Tours:
-    # Finding has proofs and restarts that enumerating lacks, so it settles the first tour.
-    first = solver.decide(problem).tour
-    if first is None:
+def _listings(call: Call, undirected: bool) -> Tours:
+    compiled, problem = call.compiled, call.compiled.problem
+    if call.prove(compiled):
         return
-    pinned_steps = [step for step, _ in CompiledProblem(problem).pins]
+    engine = call.engine_for("list", compiled)
+    if compiled.closed:
+        log.info("%s", rotation_in_words(compiled))
+    # Finding has proofs and restarts that enumerating lacks, so it settles the first tour.
+    if (first := call.find(compiled).tour) is None:
+        return
     # The reverse of a loop keeps one step in place, so that a rule like --start allows both.
-    pivots = (pinned_steps if problem.rotates else [1]) if problem.closed else []
-    shift = 2 * pivots[0] - 1 if pivots else 0
+    shift = 2 * min(compiled.square_at_step, default=1) - 1 if compiled.closed else 0
 
     def lesser_direction(tour: Tour) -> Tour:
         backwards = np.roll(tour.indices[::-1], shift) if shift else tour.indices[::-1]
@@ -103,16 +110,25 @@ def _listings(problem: Problem, undirected: bool, solver: Solver) -> Tours:
         reverse = Tour(tour.board, backwards, tour.closed)
         return reverse if is_valid(reverse, problem) else tour
 
-    with closing(solver.engine.every(problem, solver.budget, undirected)) as others:
+    with closing(engine.every(compiled, call.budget, undirected)) as others:
         yield (first := lesser_direction(first) if undirected else first)
         for tour in others:
-            solver.verify(tour, problem)
+            call.verify(tour, compiled)
             if tour != first and (not undirected or lesser_direction(tour) is tour):
                 yield tour
 
 
-def _starts(problem: Problem, solver: Solver) -> Generator[str, None, None]:
-    board, any_tour = problem.board, solver.decide(problem).tour
+def rotation_in_words(compiled: CompiledProblem) -> str:
+    """Whether each rotation of a closed tour counts, and why."""
+    if not compiled.rotates:
+        return "a closed tour is listed from its least square, as no rule reads steps or ends"
+    reader = describe(compiled.step_readers[0])
+    return f"each rotation of a closed tour counts as a listing, as {reader} reads steps or ends"
+
+
+def _starts(call: Call) -> Generator[str, None, None]:
+    problem = call.compiled.problem
+    board, any_tour = problem.board, call.decide(call.compiled).tour
     if any_tour is None:
         return
     known = np.zeros(board.area, dtype=bool)
@@ -122,7 +138,7 @@ def _starts(problem: Problem, solver: Solver) -> Generator[str, None, None]:
         known[tour.indices[0]] = True
         pending = deque([tour], maxlen=64)
         while pending:
-            solver.budget.check()
+            call.budget.check()
             for variant in _variants(pending.pop()):
                 if not known[variant[0]] and is_valid(
                     changed := Tour(board, variant, problem.closed), problem
@@ -132,10 +148,12 @@ def _starts(problem: Problem, solver: Solver) -> Generator[str, None, None]:
 
     note(any_tour)
     for index in map(int, np.flatnonzero(board.present)):
-        solver.budget.check()
+        call.budget.check()
         square = board.name(index)
-        if not known[index] and (tour := solver.decide(problem.with_rules(Start(square))).tour):
-            note(tour)
+        if not known[index]:
+            from_here = call.compile(problem.with_rules(Start(square)))
+            if tour := call.decide(from_here).tour:
+                note(tour)
         if known[index]:
             yield square
 

@@ -3,7 +3,9 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import compress
 from numbers import Integral
+from typing import TypeVar
 
 import numpy as np
 
@@ -16,6 +18,7 @@ WRAPS = ("cylinder", "torus")
 MAX_SQUARES = 16_000_000
 MAX_LEAP = 30
 NOWHERE = -1
+Place = TypeVar("Place", int, Indices)
 
 
 def whole_number(value: object, least: int, what: str) -> int:
@@ -48,7 +51,7 @@ class Board:
     ) -> None:
         if isinstance(holes, str) or not isinstance(holes, Iterable):
             raise InputError(f"holes must be a list of squares, not {quoted(holes)}")
-        if wrap not in (None, *WRAPS):
+        if not isinstance(wrap, str | None) or wrap not in (None, *WRAPS):
             raise InputError(f"{quoted(wrap)} is not a wrap; {suggestion(wrap, WRAPS)}")
         vars(self).update(
             width=whole_number(width, 1, "a board's width"),
@@ -115,10 +118,19 @@ class Board:
         """A square's (file, rank), counted from 0."""
         return divmod(self.index(square), self.height)
 
+    @property
+    def wraps(self) -> tuple[bool, bool]:
+        """Whether the outer files are joined, and whether the outer ranks are."""
+        return self.wrap is not None, self.wrap == "torus"
+
+    def wrapped(self, file: Place, rank: Place) -> tuple[Place, Place]:
+        """Coordinates, or differences of them, taken round the sides that are joined."""
+        across, up = self.wraps
+        return file % self.width if across else file, rank % self.height if up else rank
+
     def square_at(self, file: int, rank: int) -> str | None:
         """The square at these coordinates, wrapped if the board is; None if there is none."""
-        file = file % self.width if self.wrap else file
-        rank = rank % self.height if self.wrap == "torus" else rank
+        file, rank = self.wrapped(file, rank)
         inside = 0 <= file < self.width and 0 <= rank < self.height
         if inside and self.present[file * self.height + rank]:
             return square_name(file, rank)
@@ -147,8 +159,8 @@ class Board:
     @property
     def two_coloured(self) -> bool:
         """Whether every move changes colour. Wrapping round an odd side spoils that."""
-        wrapped = {None: [], "cylinder": [self.width], "torus": [self.width, self.height]}
-        return sum(self.leaper) % 2 == 1 and all(side % 2 == 0 for side in wrapped[self.wrap])
+        joined = compress((self.width, self.height), self.wraps)
+        return sum(self.leaper) % 2 == 1 and all(side % 2 == 0 for side in joined)
 
     @cached_property
     def dark(self) -> Mask:

@@ -5,6 +5,7 @@ import random
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from numbers import Real
 
 from cp_knight.values.board import whole_number
 from cp_knight.values.errors import GaveUpError, InputError, LimitError
@@ -26,17 +27,15 @@ class Budget:
     ) -> None:
         if time_limit is None:
             time_limit = math.inf
-        if (
-            isinstance(time_limit, bool)
-            or not isinstance(time_limit, int | float)
-            or not time_limit >= 0
-        ):
+        if not _is_number(time_limit) or not time_limit >= 0:
             raise InputError(f"the time limit must be 0 seconds or more, not {quoted(time_limit)}")
         if workers is not None and whole_number(workers, 1, "workers") > MAX_WORKERS:
             raise LimitError(f"{workers} workers are past the limit of {MAX_WORKERS}")
+        if progress is not None and not callable(progress):
+            raise InputError(f"progress must be a function, not {quoted(progress)}")
         self.time_limit = float(time_limit)
         self.random = random.Random(whole_number(seed, 0, "the seed"))
-        self.workers = workers
+        self.workers = workers and int(workers)
         self.branches = 0
         self.state = "solving"
         """What a progress line says now."""
@@ -67,9 +66,17 @@ class Budget:
         """Report progress, and give up if the time is over. Every long loop calls this."""
         if self._progress:
             self._progress(self.state)
+        self.check_deadline()
+
+    def check_deadline(self) -> None:
+        """The same without progress, for use inside a rule: it would get the blame for a fault."""
         if not self.remaining:
             raise self.out_of_time()
 
     def out_of_time(self) -> GaveUpError:
         """The error to raise at the time limit."""
         return GaveUpError(f"the time limit of {self.time_limit:g} s ran out")
+
+
+def _is_number(value: object) -> bool:
+    return isinstance(value, Real) and not isinstance(value, bool)

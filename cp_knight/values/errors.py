@@ -4,6 +4,8 @@ import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from cp_knight.values.words import quoted
+
 
 class KnightError(Exception):
     """The base of every error that this package raises on purpose."""
@@ -33,6 +35,12 @@ class GaveUpError(KnightError):
     """The work stopped undecided. `found` is how many results came before that."""
 
     found = 0
+
+
+def expect(value: object, kind: type, example: str) -> None:
+    """Refuse an argument of the wrong type, in its caller's terms."""
+    if not isinstance(value, kind):
+        raise InputError(f"{quoted(value)} is not a {kind.__name__}, such as {example}")
 
 
 def describe(part: object) -> str:

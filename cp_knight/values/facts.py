@@ -1,10 +1,8 @@
 """What a rule can tell those who never see the model: proofs, the search, large boards."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, Self
-
-from cp_knight.values.board import Board
+from typing import Self
 
 LAST_STEP = -1
 
@@ -28,6 +26,9 @@ class Facts:
     """Whether the rule treats a tour and its mirror images alike. That shortens proofs."""
     complete: bool = False
     """Whether these facts are the whole rule."""
+    least: int | None = None
+    most: int | None = None
+    """For a measure: values that no tour goes below, or above."""
 
     @classmethod
     def together(cls, parts: Sequence[Self]) -> Self:
@@ -42,35 +43,6 @@ class Facts:
             reads_steps=any(part.reads_steps or part.pins or part.order for part in parts),
             symmetric=all(part.symmetric for part in parts),
             complete=all(part.complete for part in parts),
+            least=next((part.least for part in parts if part.least is not None), None),
+            most=next((part.most for part in parts if part.most is not None), None),
         )
-
-
-def asks_for_steps(post: Callable[[Any], object], board: Board, skips_squares: bool) -> bool:
-    """Whether a rule without facts reads step numbers or ends, seen in a dry run.
-
-    Both engines must know that, and the search has no model to find it out with. Any doubt
-    counts as yes, since listing every rotation never loses a tour.
-    """
-    try:
-        post(_ModelWithoutSteps(board, skips_squares))
-    except (Exception, SystemExit):
-        return True
-    return False
-
-
-class _Blank:
-    """Stands for any variable, expression or constraint, and swallows what is done to it."""
-
-    def _swallow(self, *_arguments: object, **_keywords: object) -> Any:
-        return self
-
-    __getattr__ = __call__ = __neg__ = __invert__ = __eq__ = __ne__ = _swallow
-    __add__ = __radd__ = __sub__ = __rsub__ = __mul__ = __rmul__ = _swallow
-    __lt__ = __le__ = __gt__ = __ge__ = _swallow
-    __hash__ = object.__hash__
-
-
-class _ModelWithoutSteps:
-    def __init__(self, board: Board, skips_squares: bool) -> None:
-        self.board, self.closed, self.skips_squares = board, True, skips_squares
-        self.cp = self.move = self.edge = self.visits = _Blank()

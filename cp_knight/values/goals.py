@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
+from numbers import Integral, Real
 from typing import TYPE_CHECKING, ClassVar
 
 from cp_knight.values.board import Board
-from cp_knight.values.errors import InputError
+from cp_knight.values.errors import InputError, RuleError, blaming, describe
 from cp_knight.values.facts import Facts
 from cp_knight.values.protocols import Measure, Model
 from cp_knight.values.tour import Tour
@@ -29,6 +30,22 @@ class Objective:
                 f"{quoted(self.measure)} is not a measure: give an object such as Turns(),"
                 " with the methods expression(model) and value(tour)"
             )
+
+    def value(self, tour: Tour) -> int:
+        """The measure, counted on a tour."""
+        with blaming(self.measure):
+            return self.whole(self.measure.value(tour), "value gives")
+
+    def whole(self, number: object, source: str) -> int:
+        """A number from the measure as an int. A float will do, as long as it is exact."""
+        if isinstance(number, Integral):
+            return int(number)
+        if isinstance(number, Real) and abs(float(number)) <= 2**53 and number % 1 == 0:
+            return int(float(number))
+        raise RuleError(
+            f"a measure is a whole number, but for {describe(self.measure)}, {source}"
+            f" {quoted(number)}; scale it to integers of at most 62 bits"
+        )
 
 
 class Minimize(Objective):
@@ -53,7 +70,7 @@ class _Moves:
         return len(tour.walk) - 1
 
     def facts(self, board: Board) -> Facts:
-        return Facts(symmetric=True)
+        return Facts(symmetric=True, least=0, most=len(board))
 
     def __str__(self) -> str:
         return "moves"

@@ -17,18 +17,14 @@ def move_table(board: Board, avoided: Iterable[tuple[str, str]] = ()) -> Indices
     seen = {(0, 0)}
     for row, (x, y) in zip(table, board.leaps, strict=True):
         # On a small wrapped board leaps coincide, or land where they began.
-        shift = (
-            x % board.width if board.wrap else x,
-            y % board.height if board.wrap == "torus" else y,
-        )
-        if shift in seen:
+        if (shift := board.wrapped(x, y)) in seen:
             continue
         seen.add(shift)
         landing = row.reshape(grid.shape)
         landing[:] = np.roll(grid, (-x, -y), axis=(0, 1))
-        if not board.wrap:
+        if not board.wraps[0]:
             landing[_leaving(x, board.width), :] = NOWHERE
-        if board.wrap != "torus":
+        if not board.wraps[1]:
             landing[:, _leaving(y, board.height)] = NOWHERE
     table[:, np.flatnonzero(~board.present)] = NOWHERE
     for move in avoided:

@@ -1,13 +1,13 @@
 """A problem: a board, open or closed, its rules, and perhaps a goal."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Self
 
-from cp_knight.values.board import Board
+from cp_knight.values.board import Board, whole_number
 from cp_knight.values.errors import InputError, blaming, describe
-from cp_knight.values.facts import Facts, asks_for_steps
+from cp_knight.values.facts import LAST_STEP, Facts
 from cp_knight.values.goals import Goal, Longest, Objective
 from cp_knight.values.protocols import Rule
 from cp_knight.values.words import quoted
@@ -39,39 +39,18 @@ class Problem:
                     " constrain(model) and violations(tour)"
                 )
         # Stating its facts is where a rule refuses a board on which it has no meaning.
-        _ = self.facts
+        self.facts  # noqa: B018
 
-    @property
-    def _parts(self) -> list[tuple[Any, Callable[[Any], object]]]:
-        """Each rule and measure, with its half that posts to a model."""
-        parts: list[tuple[Any, Callable[[Any], object]]]
-        parts = [(rule, rule.constrain) for rule in self.rules]
-        if isinstance(self.goal, Objective):
-            parts.append((self.goal.measure, self.goal.measure.expression))
-        return parts
+    @cached_property
+    def facts_by_part(self) -> list[tuple[object, Facts | None]]:
+        """Each rule and measure, with what it has stated about itself, if anything."""
+        measures = [self.goal.measure] if isinstance(self.goal, Objective) else []
+        return [(part, _facts_of(part, self.board)) for part in (*self.rules, *measures)]
 
     @cached_property
     def facts(self) -> Facts:
-        """What the rules have stated about themselves, together."""
-        return Facts.together([self._facts_of(part) for part, _ in self._parts])
-
-    def _facts_of(self, part: Any) -> Facts:
-        if not hasattr(part, "facts"):
-            return Facts()
-        try:
-            with blaming(part, may_refuse=True):
-                return Facts.together([part.facts(self.board)])
-        except InputError as error:
-            raise InputError(f"{describe(part)}: {error}") from None
-
-    @cached_property
-    def rotates(self) -> bool:
-        """Whether the tour is closed and each of its rotations is a listing of its own."""
-        silent = (post for part, post in self._parts if not hasattr(part, "facts"))
-        return self.closed and (
-            self.facts.reads_steps
-            or any(asks_for_steps(post, self.board, self.skips_squares) for post in silent)
-        )
+        """All of that together."""
+        return Facts.together([facts or Facts() for _, facts in self.facts_by_part])
 
     @property
     def skips_squares(self) -> bool:
@@ -81,3 +60,21 @@ class Problem:
     def with_rules(self, *rules: Rule) -> Self:
         """The same problem with more rules."""
         return replace(self, rules=[*self.rules, *rules])
+
+
+def _facts_of(part: Any, board: Board) -> Facts | None:
+    if not hasattr(part, "facts"):
+        return None
+    try:
+        with blaming(part, may_refuse=True):
+            facts = Facts.together([part.facts(board)])
+            for step, square in facts.pins:
+                board.index(square)
+                if step != LAST_STEP and whole_number(step, 1, "a step") > len(board):
+                    raise InputError(f"the {board} has no more than {len(board)} steps")
+            for a, b in (*facts.used, *facts.avoided, *facts.order):
+                if board.index(a) == board.index(b):
+                    raise InputError("name two different squares")
+    except InputError as error:
+        raise InputError(f"{describe(part)}: {error}") from None
+    return facts

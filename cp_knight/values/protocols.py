@@ -9,7 +9,13 @@ from cp_knight.values.board import Board
 from cp_knight.values.tour import Tour
 
 if TYPE_CHECKING:
-    from ortools.sat.python.cp_model import CpModel, IntVar, LinearExprT
+    from ortools.sat.python.cp_model import (
+        CpModel,
+        CpSolver,
+        CpSolverSolutionCallback,
+        IntVar,
+        LinearExprT,
+    )
 
 
 class Model(Protocol):
@@ -40,6 +46,9 @@ class Model(Protocol):
     def visits(self, square: str) -> IntVar:
         """True if the square is on the tour."""
 
+    def decode(self, solver: CpSolver | CpSolverSolutionCallback) -> Tour:
+        """The verified tour in the solution that a solver has found for `cp`."""
+
 
 @runtime_checkable
 class Rule(Protocol):
@@ -64,3 +73,8 @@ class Measure(Protocol):
 
     def value(self, tour: Tour) -> int:
         """The number, counted on a finished tour."""
+
+
+def is_built_in(part: object) -> bool:
+    """Whether a rule or measure is this package's own, and so is held to its tests."""
+    return type(part).__module__.startswith("cp_knight.")

@@ -9,7 +9,7 @@ from typing import overload
 import numpy as np
 
 from cp_knight.values.board import Board
-from cp_knight.values.errors import InputError
+from cp_knight.values.errors import InputError, expect
 from cp_knight.values.squares import Indices
 from cp_knight.values.words import quoted
 
@@ -28,7 +28,8 @@ class Tour(Sequence[str]):
     def __init__(
         self, board: Board, squares: Iterable[str] | Indices, closed: bool = False
     ) -> None:
-        if isinstance(squares, str):
+        expect(board, Board, "Board(8, 8)")
+        if isinstance(squares, str) or not isinstance(squares, Iterable):
             raise InputError(f"a tour is a list of squares; read_tour reads {quoted(squares)}")
         if isinstance(squares, np.ndarray) and squares.dtype.kind == "i":
             indices = squares.astype(np.int32)

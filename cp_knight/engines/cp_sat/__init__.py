@@ -1,7 +1,8 @@
-"""The CP-SAT engine. Begin reading at `circuit`."""
+"""The CP-SAT engine. Read `circuit`, then `model`, then `whole_board`: build, solve, decode."""
 
+from cp_knight.engines.cp_sat.listing import every
+from cp_knight.engines.cp_sat.model import build_model
 from cp_knight.engines.cp_sat.optimize import improve
 from cp_knight.engines.cp_sat.routes import find
-from cp_knight.engines.cp_sat.whole_board import every
 
-__all__ = ["every", "find", "improve"]
+__all__ = ["build_model", "every", "find", "improve"]

@@ -6,7 +6,7 @@ loop through one more node, the dummy: its successor is the first square, and th
 successor is the dummy.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping
 
 import numpy as np
 from ortools.sat.python.cp_model import CpModel
@@ -17,30 +17,31 @@ DUMMY = 0x7FFFFFFF  # No square has this number.
 
 
 class Circuit:
-    """A loop, or a path if not `closed`, through numbered `squares` along `moves`."""
+    """A loop, or a path if not `closed`, along `moves`. `squares` has the name of each number."""
 
     def __init__(
         self,
-        squares: Sequence[int],
+        squares: Mapping[int, str],
         moves: Iterable[tuple[int, int]],
         *,
         closed: bool = True,
         may_skip: bool = False,
     ) -> None:
         self.cp = cp = CpModel()
-        nodes, arcs = list(squares), list(moves)
+        nodes, arcs = dict(squares), list(moves)
         if not closed:
-            nodes.append(DUMMY)
+            nodes[DUMMY] = "dummy"
             arcs += [(DUMMY, square) for square in squares]
             arcs += [(square, DUMMY) for square in squares]
 
-        self.takes = {arc: cp.new_bool_var("") for arc in arcs}
+        self.takes = {(a, b): cp.new_bool_var(f"{nodes[a]}->{nodes[b]}") for a, b in arcs}
 
         # A node that is its own successor is left out. Each needs such a loop, if only a false
         # one: `add_circuit` would silently ignore a square that has no moves.
-        never = cp.new_constant(0)
+        self.never = cp.new_int_var(0, 0, "never")
         self.skips = {
-            node: cp.new_bool_var("") if may_skip and node != DUMMY else never for node in nodes
+            node: cp.new_bool_var(f"skips {name}") if may_skip and node != DUMMY else self.never
+            for node, name in nodes.items()
         }
 
         number = {node: place for place, node in enumerate(nodes)}
@@ -53,11 +54,11 @@ class Circuit:
             cp.add(sum(self.skips.values()) <= len(nodes) - 3)
 
         self._arcs = np.array(list(self.takes))
+        self._variables = np.array([taken.index for taken in self.takes.values()])
 
     def decode(self, values: Indices) -> list[int]:
         """Follow the successors in a solution: from the dummy, or else from the least square."""
-        # The arcs were the model's first variables, so their values come first.
-        successor = dict(self._arcs[values[: len(self._arcs)] == 1].tolist())
+        successor = dict(self._arcs[values[self._variables] == 1].tolist())
         origin = DUMMY if DUMMY in successor else min(successor)
         listing = [] if origin == DUMMY else [origin]
         square = successor[origin]

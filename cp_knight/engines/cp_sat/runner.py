@@ -26,6 +26,8 @@ LEAN: Parameters = {
     "linearization_level": 0,
     "cp_model_probing_level": 0,
     "symmetry_level": 0,
+    # Without this every seed would give the same tour.
+    "preferred_variable_order": cp_model.SatParameters.IN_RANDOM_ORDER,
 }
 # Without presolve the linear relaxation holds just the inequalities on edges, and not the
 # circuit's directed arcs. That makes it small enough to solve at every node.
@@ -40,35 +42,41 @@ POLL_SECONDS = 0.05
 
 @dataclass(frozen=True)
 class Solution:
-    """The value of each variable, by its index, and of the objective."""
+    """The value of each variable, by its index, and of the objective's terms."""
 
     values: Indices
-    objective: int
+    cost: int
 
 
 class Run(cp_model.CpSolverSolutionCallback):
     """One search: `with Run(...) as run: for solution in run.solutions(): ...`.
 
     The solver works in a thread of its own, so that the caller's can take Ctrl-C. Leaving the
-    `with` block stops it.
+    `with` block stops it. `effort` limits its deterministic time.
     """
 
-    def __init__(self, cp: cp_model.CpModel, budget: Budget, parameters: Parameters) -> None:
+    def __init__(
+        self, cp: cp_model.CpModel, budget: Budget, parameters: Parameters, effort: float = math.inf
+    ) -> None:
         super().__init__()
         self.finished = False
         """Whether the search ran to its end: the solutions are all, or the last is the best."""
-        self.bound = -math.inf
+        self.bound: float = -math.inf
         self._cp, self._budget = cp, budget
         self._solver = solver = cp_model.CpSolver()
         solver.parameters.catch_sigint_signal = False
         solver.parameters.random_seed = budget.random.randrange(2**31)
         solver.parameters.max_time_in_seconds = budget.remaining
+        solver.parameters.max_deterministic_time = effort
+        # The gap is measured in doubles, which cannot tell large costs apart.
+        solver.parameters.absolute_gap_limit = 0
         for name, value in parameters.items():
-            if isinstance(value, list):
-                getattr(solver.parameters, name).extend(value)
-            else:
-                setattr(solver.parameters, name, value)
+            setattr(solver.parameters, name, value)
+        self._terms = np.zeros((2, 0), np.int64)
         if cp.has_objective():
+            self._terms = np.array(
+                [[*cp.proto.objective.vars], [*cp.proto.objective.coeffs]], np.int64
+            )
             solver.best_bound_callback = self._raise_bound
         # Bounded, so that a slow reader holds the solver back and memory stays constant.
         self._messages = queue.Queue[Solution | BaseException | cp_model.CpSolverStatus](64)
@@ -120,10 +128,11 @@ class Run(cp_model.CpSolverSolutionCallback):
             raise EngineError(f"CP-SAT refused its parameters: {self._solver.solution_info()}")
         self.finished = status in (cp_model.OPTIMAL, cp_model.INFEASIBLE)
         if status in (cp_model.OPTIMAL, cp_model.FEASIBLE):
-            self._raise_bound(self._solver.best_objective_bound)
+            self.bound = max(self.bound, self._solver.response_proto.inner_objective_lower_bound)
 
     def _raise_bound(self, bound: float) -> None:
-        self.bound = max(self.bound, bound)
+        if abs(bound) < 2**53:  # Beyond that, a double may have been rounded up.
+            self.bound = max(self.bound, round(bound))
 
     def _solve(self) -> None:
         try:
@@ -140,7 +149,8 @@ class Run(cp_model.CpSolverSolutionCallback):
         # The solution is a view that dies with its response: hold the one while copying the other.
         response = self.response_proto
         values = np.fromiter(response.solution, np.int64, len(response.solution))
-        self._send(Solution(values, round(response.objective_value)))
+        variables, weights = self._terms
+        self._send(Solution(values, int(values[variables] @ weights)))
 
     def _send(self, message: Solution | BaseException | cp_model.CpSolverStatus) -> None:
         while not self._stopping.is_set():
@@ -160,11 +170,11 @@ def _stop_abandoned_runs() -> None:
 
 
 def attempt(
-    cp: cp_model.CpModel, budget: Budget, parameters: Parameters
+    cp: cp_model.CpModel, budget: Budget, parameters: Parameters, effort: float = math.inf
 ) -> tuple[Solution | None, bool]:
     """The last solution of one search, if any, and whether the search ran to its end."""
     last = None
-    with Run(cp, budget, parameters) as run:
+    with Run(cp, budget, parameters, effort) as run:
         for last in run.solutions():  # noqa: B007
             pass
     return last, run.finished

@@ -26,7 +26,7 @@ class Search:
     def tours(self, patience: float = math.inf) -> Iterator[Tour]:
         """Each tour that keeps the rules, until all are seen or `patience` moves are tried."""
         terrain, path, budget = self.terrain, self.path, self.terrain.budget
-        problem = terrain.problem
+        problem = terrain.compiled.problem
         # For each step: the squares still to try, best last, and the square that must end the tour.
         stack = [([self.start], self.end)]
         tried = 0
@@ -81,7 +81,7 @@ class Search:
             waits = terrain.earlier_than
             found = [near for near in found if all(visited[e] for e in waits.get(near, ()))]
         if head in terrain.partners:
-            came_from = self.path[-2] if step > 2 else self.end if terrain.problem.closed else None
+            came_from = self.path[-2] if step > 2 else self.end if terrain.compiled.closed else None
             owed = terrain.partners[head] - {came_from}
             found = [near for near in found if owed <= {near}]
         # Warnsdorff's rule.

@@ -6,15 +6,10 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from cp_knight.values.board import NOWHERE
+from cp_knight.compiled import CompiledProblem
 from cp_knight.values.budget import Budget
-from cp_knight.values.errors import LimitError
-from cp_knight.values.facts import LAST_STEP
-from cp_knight.values.move_table import distances, move_table, neighbours_in
-from cp_knight.values.problem import Problem
+from cp_knight.values.move_table import distances, neighbours_in
 from cp_knight.values.squares import Indices
-
-MAX_SQUARES = 2_000_000
 
 
 class Neighbours(dict[int, list[int]]):
@@ -31,38 +26,25 @@ class Neighbours(dict[int, list[int]]):
 class Terrain:
     """A problem, prepared for searching."""
 
-    def __init__(self, problem: Problem, budget: Budget) -> None:
-        board, facts = problem.board, problem.facts
-        if board.area > MAX_SQUARES:
-            raise LimitError(
-                f"the warnsdorff engine has a limit of {MAX_SQUARES:,} squares: use cp-sat"
-            )
-        self.problem, self.board, self.budget = problem, board, budget
-        self.length = len(board)
-        self.table = move_table(board, facts.avoided)
-        self.neighbours = Neighbours(self.table)
-        self.degrees: Indices = np.count_nonzero(self.table != NOWHERE, axis=0)
-        self.pins = sorted(
-            {
-                (self.length if step == LAST_STEP else step, board.index(at))
-                for step, at in facts.pins
-            }
-        )
+    def __init__(self, compiled: CompiledProblem, budget: Budget) -> None:
+        self.compiled, self.board, self.budget = compiled, compiled.board, budget
+        self.length, self.pins, self.degrees = len(self.board), compiled.pins, compiled.degrees
+        self.neighbours = Neighbours(compiled.table)
         self.step_of = {square: step for step, square in self.pins}
         self._distance_to: dict[int, Indices] = {}
         self.partners = defaultdict[int, set[int]](set)
-        for a, b in facts.used:
-            self.partners[board.index(a)].add(board.index(b))
-            self.partners[board.index(b)].add(board.index(a))
+        for a, b in compiled.used:
+            self.partners[a].add(b)
+            self.partners[b].add(a)
         self.earlier_than = defaultdict[int, list[int]](list)
-        for earlier, later in facts.order:
-            self.earlier_than[board.index(later)].append(board.index(earlier))
+        for earlier, later in compiled.order:
+            self.earlier_than[later].append(earlier)
 
     def pairs_of_ends(self) -> Iterator[tuple[int, int | None]]:
         """Each start, with its end if one is given or the tour must close; corners first."""
-        board, problem = self.board, self.problem
+        board, compiled = self.board, self.compiled
         starts = np.flatnonzero(board.present)
-        if problem.closed and not problem.rotates:
+        if compiled.closed and not compiled.rotates:
             starts = starts[:1]
         if board.two_coloured:
             # Odd steps share a colour, and they are half of all steps, rounded up.
@@ -77,23 +59,20 @@ class Terrain:
         for start in map(int, starts[np.argsort(self.degrees[starts], kind="stable")]):
             if not self.suits_pins(start, 1):
                 continue
-            if not problem.closed:
+            if not compiled.closed:
                 yield start, given[0] if given else None
             elif self.length >= 3:
                 yield from ((start, end) for end in self.neighbours[start] if given in ([], [end]))
 
     def suits_pins(self, square: int, step: int) -> bool:
         """Whether the square can be that step, with the next pinned square still in reach."""
-        if self.step_of.get(square, step) != step:
-            return False
         place = bisect_left(self.pins, (step, 0))
-        for next_step, target in self.pins[place : place + 2]:
-            if next_step == step:
-                if square != target:
-                    return False
-            elif self._distance(square, target) > next_step - step:
-                return False
-        return True
+        if square in self.step_of:
+            return self.step_of[square] == step
+        return all(
+            next_step > step and self._distance(square, target) <= next_step - step
+            for next_step, target in self.pins[place : place + 1]
+        )
 
     def may_end(self, start: int, square: int) -> bool:
         """Whether a path from `start` can end on the square, going by colour and the last pin."""
@@ -107,5 +86,5 @@ class Terrain:
     def _distance(self, square: int, target: int) -> int:
         if target not in self._distance_to:
             self.budget.check()
-            self._distance_to[target] = distances(self.table, target)
+            self._distance_to[target] = distances(self.compiled.table, target)
         return int(self._distance_to[target][square])

@@ -23,7 +23,6 @@ from cp_knight.engines.cp_sat.large.swaps import join_by_swaps
 from cp_knight.engines.cp_sat.large.tiles import lay_tiles
 from cp_knight.engines.cp_sat.large.windows import join_in_windows
 from cp_knight.values.budget import Budget
-from cp_knight.values.problem import Problem
 from cp_knight.values.tour import Tour
 from cp_knight.values.words import counted
 
@@ -32,27 +31,26 @@ TRIES = 6
 log = logging.getLogger(__name__)
 
 
-def can_keep(problem: Problem) -> bool:
+def can_keep(compiled: CompiledProblem) -> bool:
     """Whether the rules say no more than this route can honour, on a board that it suits."""
-    pinned, board = CompiledProblem(problem).square_at_step, problem.board
+    pinned, board = compiled.square_at_step, compiled.board
     # Steps pinned in a row are only used moves. A loop can be turned to suit any one such run;
     # for an open tour, that is the run through the dummy, which is step 0.
-    period = len(board) + (not problem.closed)
-    steps = {step % period for step in pinned} | (set() if problem.closed else {0})
+    period = len(board) + (not compiled.closed)
+    steps = {step % period for step in pinned} | (set() if compiled.closed else {0})
     runs = sum((step - 1) % period not in steps for step in steps)
     return (
         runs <= 1
-        and problem.facts.complete
-        and not problem.facts.order
-        and not problem.skips_squares
+        and compiled.facts.complete
+        and not compiled.facts.order
+        and not compiled.skips_squares
         and len(board) >= 3
         and sum(board.leaper) % 2 == 1
     )
 
 
-def find(problem: Problem, budget: Budget) -> Answer | None:
+def find(compiled: CompiledProblem, budget: Budget) -> Answer | None:
     """A tour, a proof from the flow, or None. The quick proofs must have found nothing."""
-    compiled = CompiledProblem(problem)
     ends = FreeEnds()
     for _ in range(TRIES):
         cover = Cover(compiled, lay_tiles(compiled, budget), budget)

@@ -33,7 +33,7 @@ class Cover:
         holes = np.flatnonzero(~board.present)
         links[np.isin(links, holes)] = NOWHERE
         links[holes] = NOWHERE
-        for move in compiled.problem.facts.avoided:
+        for move in compiled.facts.avoided:
             self._unlink(*map(board.index, move))
         for a, b in compiled.used + [(self.dummy, end) for end in compiled.ends]:
             self.lock(a, b)

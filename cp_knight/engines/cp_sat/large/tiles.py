@@ -28,10 +28,10 @@ def lay_tiles(compiled: CompiledProblem, budget: Budget) -> Indices:
     file, rank = divmod(min(compiled.ends, default=0), board.height)
     cuts = product(_cuts(board.width, side, file), _cuts(board.height, side, rank))
     for (width, lefts), (height, bottoms) in cuts:
-        block = _block_problem(Board(width, height, leaper=board.leaper))
-        if refute(CompiledProblem(block), budget):
+        block = CompiledProblem(_block_problem(Board(width, height, leaper=board.leaper)))
+        if refute(block, budget):
             continue
-        answer = whole_board.lean_attempt(block, budget)
+        answer = next(whole_board.attempts(block, budget))
         if answer and answer.tour:
             files, ranks = np.divmod(answer.tour.indices, height)
             corners = np.add.outer(lefts * board.height, bottoms).reshape(-1, 1)

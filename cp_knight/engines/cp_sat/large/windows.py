@@ -64,10 +64,8 @@ def _join(window: list[int], loops: Loops, cover: Cover) -> bool:
     moves = [(a, b) for a in squares for b in neighbours_in(cover.table, a) if b in within]
     for node, (leaves, _, returns) in nodes.items():
         moves += [(leaves, node), (node, leaves), (returns, node), (node, returns)]
-    cover.budget.random.shuffle(moves)
-    circuit = Circuit([*squares, *nodes], moves)
-    effort = {"max_deterministic_time": len(squares) / 10000}
-    solution, _ = attempt(circuit.cp, cover.budget, {**LEAN, **effort})
+    circuit = Circuit(dict.fromkeys([*squares, *nodes], ""), moves)
+    solution, _ = attempt(circuit.cp, cover.budget, LEAN, len(squares) / 10000)
     if not solution:
         return False
 

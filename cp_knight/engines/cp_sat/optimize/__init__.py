@@ -5,61 +5,92 @@ import math
 import os
 from collections.abc import Iterator
 
+from cp_knight.compiled import CompiledProblem
 from cp_knight.engines.answer import Answer
-from cp_knight.engines.cp_sat import whole_board
-from cp_knight.engines.cp_sat.optimize.cost_model import CostModel
+from cp_knight.engines.cp_sat.model import build_model
+from cp_knight.engines.cp_sat.optimize.copies import for_proving, restricted
 from cp_knight.engines.cp_sat.optimize.first_tours import first_tours
 from cp_knight.engines.cp_sat.optimize.neighbourhoods import Neighbourhoods
-from cp_knight.engines.cp_sat.runner import SMALL_RELAXATION, Parameters, Run, Solution
+from cp_knight.engines.cp_sat.runner import (
+    LEAN,
+    SMALL_RELAXATION,
+    Parameters,
+    Run,
+    Solution,
+    attempt,
+)
+from cp_knight.engines.cp_sat.variables import TourModel
+from cp_knight.engines.cp_sat.whole_board import ROUTE
 from cp_knight.values.budget import Budget
-from cp_knight.values.errors import blaming
+from cp_knight.values.errors import RuleError, describe
 from cp_knight.values.goals import Objective
-from cp_knight.values.problem import Problem
+from cp_knight.values.tour import Tour
+from cp_knight.values.words import listed
 
 MOST_CORES_BY_DEFAULT = 8
 # The relaxation bounds turns well and crossings badly; with unsatisfiable cores it is the reverse.
 BY_CORES: Parameters = {**SMALL_RELAXATION, "optimize_with_core": True, "linearization_level": 0}
 
 
-def improve(problem: Problem, budget: Budget) -> Iterator[Answer]:
+def improve(compiled: CompiledProblem, budget: Budget) -> Iterator[Answer]:
     """An answer for each better tour or bound, until the two meet or there is no tour."""
-    goal = problem.goal
+    goal = compiled.problem.goal
     assert isinstance(goal, Objective)
-    whole_board.refuse_if_too_large(problem)
-    best, least_cost, bound = None, math.inf, -math.inf
-    for answer in first_tours(problem, budget):
+    model = build_model(compiled, budget)
+    # With the goal's sign, so that less is better and the bound rises.
+    facts, best, least = compiled.facts, None, math.inf
+    stated = facts.least if goal.sign > 0 else facts.most
+    bound = -math.inf if stated is None else goal.sign * stated
+
+    def standing(route: str) -> Answer:
+        # A bound that a tour beats is wrong, whoever gave it.
+        shown = goal.sign * int(bound) if -math.inf < bound <= least else None
+        return Answer(route, best, objective=goal.sign * int(least), bound=shown)
+
+    for answer in first_tours(compiled, budget):
         if answer.tour is None:
             yield answer
             return
-        with blaming(goal.measure):
-            value = goal.measure.value(answer.tour)
-        if goal.sign * value < least_cost:
-            best, least_cost = answer.tour, goal.sign * value
-            yield Answer(answer.route, best, objective=value)
+        if (value := goal.sign * goal.value(answer.tour)) < least:
+            best, least = answer.tour, value
+            yield standing(answer.route)
     assert best is not None
 
-    model = CostModel(problem, goal, budget)
-    first = model.solution_for(best)
+    first = _solution_for(best, model, budget)
+    constant = goal.sign * model.constant
     # This answer lets the layer above compare the measure's two halves.
-    yield Answer(whole_board.ROUTE, best, objective=goal.sign * first.objective)
-    for solution, proved in _search(model, first, budget):
-        if solution.objective >= least_cost and proved <= bound:
-            continue
-        if solution.objective < least_cost:
-            best, least_cost = model.decode(solution.values), solution.objective
-        bound = max(bound, proved)
-        shown = goal.sign * round(bound) if math.isfinite(bound) else None
-        yield Answer(whole_board.ROUTE, best, objective=goal.sign * int(least_cost), bound=shown)
-        if bound >= least_cost:
-            return
+    least, bound = first.cost + constant, bound if bound <= least else -math.inf
+    yield standing(ROUTE)
+    for solution, proved in _search(model, first, budget) if bound < least else ():
+        if solution.cost + constant < least or proved + constant > bound:
+            best, least = model.tour_in(solution.values), solution.cost + constant
+            bound = max(bound, proved + constant)
+            yield standing(ROUTE)
+            if bound == least:
+                return
 
 
-def _search(model: CostModel, first: Solution, budget: Budget) -> Iterator[tuple[Solution, float]]:
+def _solution_for(tour: Tour, model: TourModel, budget: Budget) -> Solution:
+    """The values that all variables take on a given tour."""
+    fixed = restricted(model, (literal.index for literal in model.literals_of(tour)))
+    solution, finished = attempt(fixed, budget, LEAN)
+    if not finished:
+        raise budget.out_of_time()
+    if solution is None:
+        parts = [describe(part) for part, _ in model.compiled.problem.facts_by_part]
+        raise RuleError(
+            f"the two halves of {listed(parts, 'or')} disagree: the model refuses {tour!r}"
+        )
+    return solution
+
+
+def _search(model: TourModel, first: Solution, budget: Budget) -> Iterator[tuple[Solution, float]]:
     """The best solution and a bound, over and over, from the prover and the neighbourhoods."""
     near = Neighbourhoods(model, first, budget)
-    workers = budget.workers or min(os.cpu_count() or 1, MOST_CORES_BY_DEFAULT)
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    workers = budget.workers or min(cores or 1, MOST_CORES_BY_DEFAULT)
     if workers > 1:
-        cp = model.for_proving(first)
+        cp = for_proving(model, first)
         with (
             Run(cp, budget, {**SMALL_RELAXATION, "num_workers": max(workers - 2, 1)}) as one,
             Run(cp, budget, {**BY_CORES, "num_workers": 1}) as other,
@@ -71,8 +102,8 @@ def _search(model: CostModel, first: Solution, budget: Budget) -> Iterator[tuple
     # One worker takes turns, by deterministic time so that a seed repeats its result.
     for effort in (4**turn for turn in itertools.count()):
         for kind in (SMALL_RELAXATION, BY_CORES):
-            parameters = {**kind, "num_workers": 1, "max_deterministic_time": effort}
-            with Run(model.for_proving(near.best), budget, parameters) as prover:
+            cp = for_proving(model, near.best)
+            with Run(cp, budget, {**kind, "num_workers": 1}, effort) as prover:
                 for solution in prover.solutions():
                     near.offer([solution])
                     yield near.best, -math.inf

@@ -13,17 +13,20 @@ from cp_knight.values.budget import Budget
 from cp_knight.values.problem import Problem
 
 
-def first_tours(problem: Problem, budget: Budget) -> Iterator[Answer]:
+def first_tours(compiled: CompiledProblem, budget: Budget) -> Iterator[Answer]:
     """At least one tour, or else the proof that there is none.
 
     Local changes never line up the moves right across a board, though that is what saves turns
     and crossings. So besides any tour, offer combed ones: with parallel moves but for a rim.
     """
+    problem = compiled.problem
     plain = replace(problem, goal=None)
     if problem.skips_squares:
-        yield _quick_tour(plain, budget) or routes.find(problem, budget)
+        yield _quick_tour(plain, budget) or next(
+            filter(None, whole_board.attempts(compiled, budget))
+        )
         return
-    yield routes.find(plain, budget)
+    yield routes.find(CompiledProblem(plain), budget)
     board = problem.board
     thinnest = board.leaper[1] + 1
     for leap in board.leaps[-2:]:
@@ -34,10 +37,13 @@ def first_tours(problem: Problem, budget: Budget) -> Iterator[Answer]:
 
 
 def _quick_tour(problem: Problem, budget: Budget) -> Answer | None:
-    if refute(CompiledProblem(problem), budget):
+    compiled = CompiledProblem(problem)
+    if refute(compiled, budget):
         return None
-    route = large.find if large.can_keep(problem) else whole_board.lean_attempt
-    answer = route(problem, budget)
+    if large.can_keep(compiled):
+        answer = large.find(compiled, budget)
+    else:
+        answer = next(whole_board.attempts(compiled, budget))
     return answer if answer and answer.tour else None
 
 

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from cp_knight.engines.cp_sat.optimize.cost_model import CostModel
+from cp_knight.engines.cp_sat.optimize.copies import restricted
 from cp_knight.engines.cp_sat.runner import LEAN, SMALL_RELAXATION, Parameters, Solution, attempt
+from cp_knight.engines.cp_sat.variables import TourModel
 from cp_knight.values.budget import Budget
 
 # Idle sweeps over the whole tour before the search accepts a worse one, to get out of a rut.
@@ -25,7 +26,7 @@ class Style:
 class Neighbourhoods:
     """A walk from tour to tour, and the best solution that it has seen."""
 
-    def __init__(self, model: CostModel, first: Solution, budget: Budget) -> None:
+    def __init__(self, model: TourModel, first: Solution, budget: Budget) -> None:
         self.model, self.budget, board = model, budget, model.board
         self.best = self._current = first
         self.effort = 0.02 + len(board) / 6000
@@ -42,7 +43,7 @@ class Neighbourhoods:
     def offer(self, solutions: Iterable[Solution]) -> None:
         """Move to any of these that is the best so far."""
         for solution in solutions:
-            if solution.objective < self.best.objective:
+            if solution.cost < self.best.cost:
                 self.best = self._current = solution
 
     def step(self) -> None:
@@ -51,16 +52,15 @@ class Neighbourhoods:
         [style] = self.budget.random.choices(self._styles, [style.gains for style in self._styles])
         kept = edges[int(style.size) :]
         if kicked := self._idle_moves > PATIENCE * len(edges):
-            cp = self.model.restricted(kept + [~edge for edge in edges[:1]])
+            cp = restricted(self.model, kept + [~edge for edge in edges[:1]])
         else:
-            cp = self.model.restricted(kept, hint=current)
-        parameters = {**style.parameters, "max_deterministic_time": self.effort}
-        solution, finished = attempt(cp, self.budget, parameters)
+            cp = restricted(self.model, kept, hint=current)
+        solution, finished = attempt(cp, self.budget, style.parameters, self.effort)
 
         self._idle_moves += int(style.size)
         style.size = min(max(style.size * (1.05 if finished else 0.9), 4), len(edges) + 4)
-        if solution and (kicked or solution.objective <= current.objective):
-            improved = solution.objective < current.objective
+        if solution and (kicked or solution.cost <= current.cost):
+            improved = solution.cost < current.cost
             style.gains += improved
             self._idle_moves = 0 if kicked or improved else self._idle_moves
             self._current = solution

@@ -1,11 +1,12 @@
-"""Symmetry breaking: of a tour and its mirror images, a proof need look at only one."""
+"""Symmetry breaking: of a tour, its reverse and its mirror images, a search need see only one."""
 
 from collections.abc import Iterator
 
 import numpy as np
 from ortools.sat.python.cp_model import CpModel
 
-from cp_knight.engines.cp_sat.model import TourModel
+from cp_knight.engines.cp_sat.circuit import DUMMY
+from cp_knight.engines.cp_sat.variables import TourModel
 from cp_knight.values.board import Board
 from cp_knight.values.squares import Indices
 
@@ -13,9 +14,20 @@ from cp_knight.values.squares import Indices
 EDGES_COMPARED = 40
 
 
+def keep_one_direction(model: TourModel, cp: CpModel) -> None:
+    """Where no rule can tell a tour from its reverse, keep only the lesser listing of the two."""
+    if model.reads.direction:
+        return
+    origin, takes = min(model.names) if model.closed else DUMMY, model.circuit.takes
+    leaving = [(b, taken) for (a, b), taken in takes.items() if a == origin]
+    successor = sum(square * taken for square, taken in leaving)
+    predecessor = sum(square * takes[square, origin] for square, _ in leaving)
+    cp.add(successor <= predecessor)
+
+
 def keep_one_image(model: TourModel, cp: CpModel) -> None:
     """If no rule tells images apart, keep those whose edges are greatest in dictionary order."""
-    if not model.problem.facts.symmetric:
+    if not model.compiled.facts.symmetric:
         return
     board = model.board
 

@@ -1,0 +1,35 @@
+"""Every tour: CP-SAT enumerates the whole-board model, with one worker."""
+
+from cp_knight.compiled import CompiledProblem
+from cp_knight.engines.cp_sat.model import build_model
+from cp_knight.engines.cp_sat.runner import LEAN, Run
+from cp_knight.engines.cp_sat.twins import keep_one_direction
+from cp_knight.values.budget import Budget
+from cp_knight.values.protocols import is_built_in
+from cp_knight.values.tour import Tour, Tours
+
+# The solutions to a tour at which it is cheaper to forbid the tours so far, and begin again.
+MOST_REPEATS = 20
+
+
+def every(compiled: CompiledProblem, budget: Budget, undirected: bool = False) -> Tours:
+    """Each listing once, however many solutions a rule's own variables give it."""
+    model = build_model(compiled, budget)
+    if undirected:
+        keep_one_direction(model, model.cp)
+    may_repeat = not all(map(is_built_in, compiled.problem.rules))
+    while True:
+        seen = set[Tour]()
+        with Run(model.cp, budget, {**LEAN, "enumerate_all_solutions": True}) as run:
+            for number, solution in enumerate(run.solutions()):
+                if (tour := model.tour_in(solution.values)) not in seen:
+                    seen.update([tour] if may_repeat else [])
+                    yield tour
+                elif number > MOST_REPEATS * len(seen):
+                    break
+            else:
+                if run.finished:
+                    return
+                raise budget.out_of_time()
+        for tour in seen:
+            model.cp.add_bool_or([~literal for literal in model.literals_of(tour)])

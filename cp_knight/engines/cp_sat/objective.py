@@ -1,0 +1,55 @@
+"""A goal's measure as the model's objective, with the implied constraints that bound it."""
+
+from ortools.sat.python.cp_model import FlatFloatExpr, FlatIntExpr, LinearExpr
+
+from cp_knight.engines.cp_sat.circuit import DUMMY
+from cp_knight.engines.cp_sat.variables import TourModel
+from cp_knight.values.errors import RuleError, blaming, describe
+from cp_knight.values.goals import Objective
+from cp_knight.values.move_table import parts
+
+
+def post_objective(model: TourModel, goal: Objective) -> int:
+    """Post the measure in whole numbers. Returns its constant, which CP-SAT rounds."""
+    with blaming(goal.measure):
+        expression = goal.measure.expression(model)
+    if isinstance(expression, LinearExpr):
+        flat = FlatIntExpr(expression) if expression.is_integer() else FlatFloatExpr(expression)
+        variables, numbers = flat.vars, [*flat.coeffs, flat.offset]
+    else:
+        variables, numbers = [], [expression]
+    *weights, constant = (goal.whole(number, "expression has") for number in numbers)
+    terms = LinearExpr.weighted_sum(variables, weights) + constant
+    (model.cp.minimize if goal.sign > 0 else model.cp.maximize)(terms)
+    if "overflow in objective" in model.cp.validate():
+        raise RuleError(f"{describe(goal.measure)} can pass the solver's limit of 2**62")
+
+    _state_degrees(model)
+    if model.skips_squares:
+        _state_one_part(model)
+    return constant
+
+
+def _state_degrees(model: TourModel) -> None:
+    """The circuit implies that a square has two moves, but the relaxation needs telling."""
+    takes, all_ends = model.circuit.takes, []
+    for index, square in model.names.items():
+        edges = [model.edge(square, other) for other in model.board.neighbours(square)]
+        ends = [] if model.closed else [takes[DUMMY, index], takes[index, DUMMY]]
+        model.cp.add(sum(edges) + sum(ends) == 2 * model.visits(square))
+        all_ends += ends
+        for edge in edges if model.skips_squares else ():
+            model.cp.add(edge <= model.visits(square))
+    if all_ends:
+        model.cp.add(sum(all_ends) == 2)
+
+
+def _state_one_part(model: TourModel) -> None:
+    """It also needs telling that a path stays in one part of a board that falls apart."""
+    apart = list(parts(model.compiled.table, model.names))
+    if len(apart) > 1:
+        entered = [model.cp.new_bool_var(f"enters {model.names[part[0]]}") for part in apart]
+        model.cp.add(sum(entered) == 1)
+        for part, inside in zip(apart, entered, strict=True):
+            for square in part:
+                model.cp.add(model.visits(model.names[square]) <= inside)
