@@ -8,7 +8,7 @@ from typing import NoReturn
 from cp_knight import __version__
 from cp_knight.engines import ENGINES
 from cp_knight.formats.model_file import bundled_models
-from cp_knight.formats.settings import BOARD, GOALS
+from cp_knight.formats.settings import BOARD, GOALS, SETTINGS, TUNING
 from cp_knight.formats.write import WRITERS
 from cp_knight.rules.registry import RULES, Setting
 from cp_knight.values.errors import InputError
@@ -22,9 +22,10 @@ SUMMARIES = {
     "check": "judge a tour from a file or standard input",
     "draw": "draw a tour from a file or standard input, as SVG",
     "compare": "run both engines on one problem",
+    "export": "print the CP-SAT model as a text proto; -o FILE.pb writes it in binary",
     "models": "list the bundled models",
 }
-REPEATED = {setting.key for setting in BOARD + RULES if setting.repeats}
+REPEATED = {setting.key for setting in SETTINGS.values() if setting.repeats}
 log = logging.getLogger(__name__)
 TEXT_FORMATS = [name for name in WRITERS if name != "svg"]
 # The first is the default.
@@ -32,6 +33,7 @@ FORMATS = {
     "solve": list(WRITERS),
     "list": ["line", *(name for name in TEXT_FORMATS if name != "line")],
     "draw": ["svg"],
+    "export": ["text", "pb"],
 }
 OVERVIEW = "\n".join(
     [
@@ -145,10 +147,14 @@ def _parser(command: str, named: bool) -> Parser:
         parser.add_argument(
             "--longest", action="store_true", default=None, help="squares may be left out"
         )
+        parser.add_argument("--tour", type=int, metavar="N", help="of several tours, take the Nth")
     else:
-        if command in ("solve", "compare"):
+        if command in ("solve", "compare", "export"):
             _add_settings(parser, "goals", GOALS)
-        _add_solving(parser, command)
+        if command != "export":
+            _add_solving(parser, command)
+        unused = {"solve": [], "compare": [], "export": ["param", "log"]}.get(command, ["hint"])
+        _add_settings(parser, "the solver", [one for one in TUNING if one.key not in unused])
     _add_output(parser, command)
     return parser
 
@@ -199,6 +205,9 @@ def _add_solving(parser: Parser, command: str) -> None:
             metavar="N",
             help="stop at N tours; 2 tests whether a puzzle's solution is unique",
         )
+    if command == "count":
+        add("--distinct", action="store_true", help="count a tour, its reverse and its images once")
+        add("--estimate", action="store_true", help="estimate the count, with a 95%% interval")
 
 
 def _add_output(parser: Parser, command: str) -> None:

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator
 
 from cp_knight.cli.console import Console
 from cp_knight.cli.exit_codes import Exit
+from cp_knight.cli.exporting import export_command
 from cp_knight.cli.judging import check_command, draw_command
 from cp_knight.cli.outcomes import EXIT_OF, remark_on
 from cp_knight.cli.output import Output
@@ -34,13 +35,9 @@ def solve_command(options: Namespace, console: Console) -> Exit:
         except Interrupted as interruption:
             result, code = interruption.result, Exit.INTERRUPTED
         route = f" by the route {result.route}" if result.route else ""
-        log.info(
-            "%s%s in %.2f s, with %d branches",
-            result.status,
-            route,
-            result.seconds,
-            result.branches,
-        )
+        log.info("%s%s in %.2f s", result.status, route, result.seconds)
+        figures = (f"{name} {round(figure, 3)}" for name, figure in result.statistics.items())
+        log.info("statistics: %s", ", ".join(figures))
         # With no tour the file is left alone, and a JSON outcome goes to standard output.
         (output if result.tour else Output(None, console)).write(_written(result, request))
         if result.tour:
@@ -99,5 +96,6 @@ COMMANDS: dict[str, Callable[[Namespace, Console], Exit]] = {
     "check": check_command,
     "draw": draw_command,
     "compare": compare_command,
+    "export": export_command,
     "models": models_command,
 }

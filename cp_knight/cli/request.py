@@ -12,13 +12,15 @@ from cp_knight.formats.convention import FOR_PAIRS
 from cp_knight.formats.drawing import write_board
 from cp_knight.formats.legend import parse_legend
 from cp_knight.formats.model_file import OTHER_KEYS, ModelFile, read_model
+from cp_knight.formats.read import read_tour
 from cp_knight.formats.settings import SETTINGS, apply, merged
 from cp_knight.formats.text import read_file, read_stream
 from cp_knight.formats.write import WRITERS
 from cp_knight.solving.call import Limits
 from cp_knight.values.budget import DEFAULT_TIME_LIMIT
-from cp_knight.values.errors import InputError, describe
+from cp_knight.values.errors import InputError, InvalidTourError, describe
 from cp_knight.values.problem import Problem
+from cp_knight.values.tour import Tour
 from cp_knight.values.words import listed, quoted
 
 MOST_SQUARES_SHOWN = 2500
@@ -62,12 +64,31 @@ class Request:
             time_limit = None if str(seconds).lower() == "none" else float(seconds)
         except (ValueError, OverflowError):
             raise InputError(f"--time-limit takes seconds or none, not {quoted(seconds)}") from None
+        parameters = {}
+        for text in self.settings.get("param", []):
+            name, equals, parameters[name] = text.partition("=")
+            if not equals:
+                raise InputError(f"--param takes NAME=VALUE, not {quoted(text)}")
         return Limits(
             time_limit=time_limit,
             seed=self.settings.get("seed", 0),
             workers=self.settings.get("workers"),
             progress=self.console.progress,
+            parameters=parameters,
+            log=self.console.say if self.settings.get("log") else None,
+            hint=self.hint,
         )
+
+    @cached_property
+    def hint(self) -> Tour | None:
+        """The tour, or its beginning, in the file that --hint names."""
+        if "hint" not in self.settings:
+            return None
+        data, convention = self.read(self.settings["hint"]), self.options.convention
+        try:
+            return read_tour(data, self.problem.board, convention=convention, legend="free=.")
+        except (InputError, InvalidTourError) as error:
+            raise InputError(f"the hint in {self.settings['hint']}: {error}") from None
 
     def read(self, name: str) -> bytes:
         """A file's content, or standard input's for '-'."""

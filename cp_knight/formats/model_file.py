@@ -140,6 +140,8 @@ def parse_toml(data: str | bytes, folder: Path) -> Settings:
     }
     if "board" in settings and "\n" not in str(settings["board"]):
         settings["board"] = read_file(folder / str(settings["board"]))
+    if "hint" in settings:
+        settings["hint"] = str(folder / str(settings["hint"]))
     return settings
 
 
@@ -153,14 +155,18 @@ def _setting(key: str, value: object) -> object:
         return _typed(key, value, (bool,), "true or false")
     wanted = f'a string of the form "{setting.form}"'
     if setting.repeats:
-        if key == "at" and isinstance(value, dict):
-            value = [f"{step}={square}" for step, square in value.items()]
+        if "=" in setting.form and isinstance(value, dict):
+            value = [f"{name}={_joined(given)}" for name, given in value.items()]
         items = value if isinstance(value, list) else [value]
         return [_typed(key, item, (str,), f"{wanted}, or a list of them") for item in items]
     numbers = value if isinstance(value, list) else [value]
     if key in ("size", "leaper") and all(type(number) is int for number in numbers):
         return ("x" if key == "size" else ",").join(map(str, numbers))
-    return _typed(key, value, (str,), wanted)
+    return _typed(key, _joined(value) if key == "begin" else value, (str,), wanted)
+
+
+def _joined(value: object) -> object:
+    return ",".join(map(str, value)) if isinstance(value, list) else value
 
 
 def _typed(key: str, value: object, types: tuple[type, ...], wanted: str) -> object:

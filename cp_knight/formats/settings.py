@@ -33,7 +33,14 @@ GOALS = [
     Setting("longest", None, "the most moves, when squares may be left out"),
     Setting("first", None, "the least listing, comparing file and then rank"),
 ]
-SETTINGS = {setting.key: setting for setting in BOARD + RULES + GOALS}
+TUNING = [
+    Setting(
+        "param", "NAME=VALUE", "a CP-SAT parameter, such as linearization_level=2", repeats=True
+    ),
+    Setting("log", None, "show CP-SAT's search log on standard error"),
+    Setting("hint", "FILE", "a tour, or its beginning, to start from"),
+]
+SETTINGS = {setting.key: setting for setting in BOARD + RULES + GOALS + TUNING}
 FIELDS: dict[str, tuple[str, Callable[[str], object]]] = {
     "SQUARE": (r"([A-Za-z]+[0-9]+)", tidy_name),
     "STEP": (r"([0-9]{1,9})", int),
@@ -91,6 +98,8 @@ def _arguments(setting: Setting, text: str) -> list[object]:
     """Read '25=d4' by the form 'STEP=SQUARE'. A form without such fields takes the text whole."""
     if setting.form is None:
         return []
+    if setting.form == "SQUARES":
+        return [tidy_name(name) for name in re.findall(r"[^\s,>-]+", text)]
     fields = re.findall("|".join(FIELDS), setting.form)
     if not fields:
         return [text]

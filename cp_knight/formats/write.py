@@ -97,6 +97,7 @@ def result_fields(result: Result, with_goal: bool) -> dict[str, object]:
         "route": result.route,
         "seconds": round(result.seconds, 3),
         **goal,
+        "statistics": result.statistics,
     }
 
 

@@ -3,9 +3,10 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from cp_knight.rules.magic import Magic
 from cp_knight.rules.moves import Avoid, Use
 from cp_knight.rules.shapes import Symmetry, Uncrossed
-from cp_knight.rules.steps import At, Before, End, Magic, Start
+from cp_knight.rules.steps import At, Before, Begin, End, Start
 from cp_knight.values.protocols import Rule
 
 
@@ -23,6 +24,7 @@ class Setting:
 RULES = [
     Setting("closed", None, "end a move away from the start"),
     Setting("start", "SQUARE", "begin on this square", Start),
+    Setting("begin", "SQUARES", "begin with these squares, such as a1,b3,c5", Begin),
     Setting("end", "SQUARE", "end on this square", End),
     Setting("at", "STEP=SQUARE", "be on this square at this step", At, repeats=True),
     Setting("use", "SQUARE-SQUARE", "make this move, either way", Use, repeats=True),
@@ -30,5 +32,6 @@ RULES = [
     Setting("before", "SQUARE,SQUARE", "visit the one before the other", Before, repeats=True),
     Setting("symmetry", "half-turn|quarter-turn", "look the same when turned", Symmetry),
     Setting("magic", None, "equal row sums and equal column sums", Magic),
+    Setting("semi-magic", "ranks|files", "equal sums along those lines only", Magic),
     Setting("uncrossed", None, "no move crosses another", Uncrossed),
 ]

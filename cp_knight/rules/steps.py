@@ -4,13 +4,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 
-import numpy as np
-
 from cp_knight.values.board import Board, whole_number
 from cp_knight.values.errors import InputError
 from cp_knight.values.facts import LAST_STEP, Facts
 from cp_knight.values.protocols import Model
-from cp_knight.values.squares import file_name
 from cp_knight.values.tour import Tour
 
 
@@ -129,52 +126,3 @@ class Before:
 
     def __str__(self) -> str:
         return f"--before {self.earlier},{self.later}"
-
-
-@dataclass(frozen=True)
-class Magic:
-    """The step numbers have one sum in every rank, and one sum in every file."""
-
-    def constrain(self, model: Model) -> None:
-        board = model.board
-        files = [[board.square_at(x, y) for y in range(board.height)] for x in range(board.width)]
-        for lines in (files, zip(*files, strict=True)):
-            sums = [sum(model.step(square) for square in line if square) for line in lines]
-            for one, other in pairwise(sums):
-                model.cp.add(one == other)
-            # Implied, but it tells the solver the sum itself.
-            if not model.skips_squares:
-                for total in sums:
-                    model.cp.add(len(sums) * total == len(board) * (len(board) + 1) // 2)
-
-    def violations(self, tour: Tour) -> Iterator[str]:
-        grid = tour.steps.reshape(tour.board.width, tour.board.height)
-        ranks, files = grid.sum(axis=0, dtype=np.int64), grid.sum(axis=1, dtype=np.int64)
-        for rank in np.flatnonzero(ranks != ranks[0]):
-            yield f"rank {rank + 1} sums to {ranks[rank]}, but rank 1 to {ranks[0]}"
-        for file in np.flatnonzero(files != files[0]):
-            yield f"file {file_name(int(file))} sums to {files[file]}, but file a to {files[0]}"
-
-    def facts(self, board: Board) -> Facts:
-        reason = _no_equal_sums(board, "ranks") or _no_equal_sums(board, "files")
-        return Facts(reads_steps=True, no_open_tour=reason, no_closed_tour=reason)
-
-    def __str__(self) -> str:
-        return "--magic"
-
-
-def _no_equal_sums(board: Board, lines: str) -> str | None:
-    """The total must divide evenly, and each line needs the right parity of odd steps."""
-    axis, number = (0, board.height) if lines == "ranks" else (1, board.width)
-    total = len(board) * (len(board) + 1) // 2
-    share, rest = divmod(total, number)
-    if rest:
-        return f"the steps add up to {total}, which {number} {lines} cannot share equally"
-    colours = (board.present & board.dark, board.present & ~board.dark)
-    counts = (colour.reshape(board.width, board.height).sum(axis=axis) for colour in colours)
-    if board.two_coloured and all((count % 2 != share % 2).any() for count in counts):
-        return (
-            f"all {lines} would sum to {share}, but the odd steps fill one colour, which makes"
-            f" some of those sums {'even' if share % 2 else 'odd'}"
-        )
-    return None

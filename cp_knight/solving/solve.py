@@ -1,7 +1,7 @@
 """`solve`: one tour, the best one if there is a goal; and `compare`: both engines at it."""
 
 from collections.abc import Iterator
-from dataclasses import replace
+from dataclasses import asdict, replace
 from typing import Unpack
 
 from cp_knight.engines import ENGINES, load
@@ -25,16 +25,16 @@ def solve(problem: Problem, *, engine: str = "auto", **limits: Unpack[Limits]) -
     """Find a verified tour, prove that there is none, or give up at the time limit.
 
     `engine` is 'auto', 'cp-sat' or 'warnsdorff'. The other keywords are `time_limit` (60 seconds,
-    or None), `seed`, `workers` and `progress`. Ctrl-C raises `Interrupted`, with the best so far.
+    or None), `seed`, `workers`, `progress`, `parameters`, `log` and `hint`. Ctrl-C raises
+    `Interrupted`, with the best so far.
     """
     call = Call(problem, engine, **limits)
     result = Result(status=Status.UNKNOWN)
 
     def stamped(result: Result) -> Result:
-        budget = call.budget
-        return replace(
-            result, engine=call.engine_name, seconds=budget.seconds, branches=budget.branches
-        )
+        effort = call.budget.statistics
+        result = replace(result, branches=effort.branches, statistics=asdict(effort))
+        return replace(result, engine=call.engine_name, seconds=call.budget.seconds)
 
     def cut_short(cause: str) -> Result:
         reason = f"not proved optimal: {cause}" if result.tour and problem.goal else cause
@@ -81,7 +81,7 @@ def _answers(call: Call) -> Iterator[Answer]:
 
 def _result(answer: Answer, problem: Problem) -> Result:
     if answer.tour is None:
-        reason, clash = sentence(problem, [*map(describe, problem.rules)], answer), problem.rules
+        reason, clash = sentence(problem, problem.rules, answer), problem.rules
         return Result(status=Status.IMPOSSIBLE, reason=reason, clash=(*clash,), route=answer.route)
     return Result(
         status=Status.FOUND,

@@ -1,18 +1,33 @@
 """What one call may spend, shared by everything that works for it."""
 
+import logging
 import math
 import random
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from numbers import Real
+from typing import Self
 
 from cp_knight.values.board import whole_number
 from cp_knight.values.errors import GaveUpError, InputError, LimitError
+from cp_knight.values.tuning import Statistics, Tuning
 from cp_knight.values.words import quoted
 
 DEFAULT_TIME_LIMIT = 60.0
 MAX_WORKERS = 256
+log = logging.getLogger(__name__)
+
+
+class Progress(str):
+    """A few words on the work so far, which also know its `share`."""
+
+    share: float
+
+    def __new__(cls, state: str, share: float) -> Self:
+        words = super().__new__(cls, state)
+        words.share = share
+        return words
 
 
 class Budget:
@@ -36,10 +51,12 @@ class Budget:
         self.time_limit = float(time_limit)
         self.random = random.Random(whole_number(seed, 0, "the seed"))
         self.workers = workers and int(workers)
-        self.branches = 0
+        self.tuning, self.statistics = Tuning(), Statistics()
         self.state = "solving"
         """What a progress line says now."""
-        self._progress = progress
+        self.share: float | None = None
+        """How much of the work is done, from 0 to 1, where that is known."""
+        self._progress, self._told = progress, set[str]()
         self._began = time.monotonic()
 
     @property
@@ -65,13 +82,19 @@ class Budget:
     def check(self) -> None:
         """Report progress, and give up if the time is over. Every long loop calls this."""
         if self._progress:
-            self._progress(self.state)
+            self._progress(self.state if self.share is None else Progress(self.state, self.share))
         self.check_deadline()
 
     def check_deadline(self) -> None:
         """The same without progress, for use inside a rule: it would get the blame for a fault."""
         if not self.remaining:
             raise self.out_of_time()
+
+    def tell(self, message: str, level: int = logging.INFO) -> None:
+        """Log something once, however many of the call's searches it is true of."""
+        if message not in self._told:
+            self._told.add(message)
+            log.log(level, "%s", message)
 
     def out_of_time(self) -> GaveUpError:
         """The error to raise at the time limit."""

@@ -1,6 +1,6 @@
 """What comes back from solving."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 
 from cp_knight.values.protocols import Rule
@@ -27,13 +27,15 @@ class Result:
     """If impossible: the rules that are to blame."""
     engine: str = ""
     route: str | None = None
-    """What settled it: 'proof', 'circuit', 'cover-and-join', 'flow' or 'search'."""
+    """What settled it: 'proof', 'circuit', 'cover-and-join', 'search' and so on."""
     seconds: float = 0.0
     branches: int = 0
     """The engine's effort: CP-SAT's decisions, or the moves that the search tried."""
     objective: int | None = None
     bound: int | None = None
     """No tour has a better objective than this."""
+    statistics: dict[str, float] = field(default_factory=dict, compare=False)
+    """The largest model's `variables` and `constraints`; `conflicts` and more of the effort."""
 
     def _repr_svg_(self) -> str | None:
         return self.tour._repr_svg_() if self.tour else None

@@ -2,7 +2,8 @@
 
 from cp_knight.compiled import CompiledProblem
 from cp_knight.engines.cp_sat.model import build_model
-from cp_knight.engines.cp_sat.runner import LEAN, Run
+from cp_knight.engines.cp_sat.parameters import LEAN
+from cp_knight.engines.cp_sat.runner import Run
 from cp_knight.engines.cp_sat.twins import keep_one_direction
 from cp_knight.values.budget import Budget
 from cp_knight.values.protocols import is_built_in
@@ -30,6 +31,7 @@ def every(compiled: CompiledProblem, budget: Budget, undirected: bool = False) -
             else:
                 if run.finished:
                     return
+                run.give_up_if_limited()
                 raise budget.out_of_time()
         for tour in seen:
             model.cp.add_bool_or([~literal for literal in model.literals_of(tour)])

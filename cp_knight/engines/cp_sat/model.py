@@ -1,5 +1,7 @@
 """`build_model`: the one place where a problem becomes a CP-SAT model."""
 
+from itertools import pairwise
+
 from cp_knight.compiled import CompiledProblem
 from cp_knight.engines import MAX_CIRCUIT_SQUARES
 from cp_knight.engines.cp_sat.circuit import DUMMY
@@ -9,6 +11,7 @@ from cp_knight.proofs.colours import possible_ends
 from cp_knight.values.budget import Budget
 from cp_knight.values.errors import LimitError, RuleError, blaming, describe
 from cp_knight.values.goals import Objective
+from cp_knight.values.tour import Tour
 
 
 def build_model(compiled: CompiledProblem, budget: Budget) -> TourModel:
@@ -36,7 +39,10 @@ def build_model(compiled: CompiledProblem, budget: Budget) -> TourModel:
 
     if problem.closed:
         _hold_to_facts(model)
-    _merge_hints(model)
+    _post_hints(model, budget.tuning.hint)
+    size = budget.statistics
+    size.variables = max(size.variables, len(model.cp.proto.variables))
+    size.constraints = max(size.constraints, len(model.cp.proto.constraints))
     return model
 
 
@@ -61,8 +67,16 @@ def _hold_to_facts(model: TourModel) -> None:
         )
 
 
-def _merge_hints(model: TourModel) -> None:
-    """A variable that is hinted twice makes a model invalid, so keep its last hint."""
+def _post_hints(model: TourModel, tour: Tour | None) -> None:
+    """The user's hint, after any from rules. A variable may have only one, so the last counts."""
+    if tour and tour.board == model.board:
+        squares = tour.indices.tolist()
+        nodes = [DUMMY, *squares] if not model.closed else squares
+        nodes = nodes + nodes[:1] if len(squares) == len(model.board) else nodes
+        for arc in model.circuit.takes.keys() & pairwise(nodes):
+            model.cp.add_hint(model.circuit.takes[arc], True)
+        if model.rotates and squares[0] in model.names:
+            model.cp.add_hint(model.steps.first(squares[0]), True)
     if model.cp.proto.has_solution_hint():
         hint = model.cp.proto.solution_hint
         merged = dict(zip(hint.vars, hint.values, strict=False))

@@ -4,7 +4,7 @@ import atexit
 import math
 import queue
 import threading
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Self
@@ -12,31 +12,12 @@ from typing import Self
 import numpy as np
 from ortools.sat.python import cp_model
 
+from cp_knight.engines.cp_sat.parameters import LIMITS, Parameters, configured
 from cp_knight.values.budget import Budget
-from cp_knight.values.errors import EngineError, RuleError
+from cp_knight.values.errors import EngineError, GaveUpError, RuleError
 from cp_knight.values.squares import Indices
+from cp_knight.values.words import listed
 
-Parameters = Mapping[str, object]
-
-# Finds tours many times faster than the defaults, but now and then loses its way for good,
-# and cannot count. So it gets short attempts.
-LEAN: Parameters = {
-    "num_workers": 1,
-    "cp_model_presolve": False,
-    "linearization_level": 0,
-    "cp_model_probing_level": 0,
-    "symmetry_level": 0,
-    # Without this every seed would give the same tour.
-    "preferred_variable_order": cp_model.SatParameters.IN_RANDOM_ORDER,
-}
-# Without presolve the linear relaxation holds just the inequalities on edges, and not the
-# circuit's directed arcs. That makes it small enough to solve at every node.
-SMALL_RELAXATION: Parameters = {
-    "cp_model_presolve": False,
-    "linearization_level": 1,
-    "cut_level": 0,
-    "add_lp_constraints_lazily": False,
-}
 POLL_SECONDS = 0.05
 
 
@@ -46,6 +27,9 @@ class Solution:
 
     values: Indices
     cost: int
+
+
+Message = Solution | str | BaseException | cp_model.CpSolverStatus
 
 
 class Run(cp_model.CpSolverSolutionCallback):
@@ -62,16 +46,11 @@ class Run(cp_model.CpSolverSolutionCallback):
         self.finished = False
         """Whether the search ran to its end: the solutions are all, or the last is the best."""
         self.bound: float = -math.inf
-        self._cp, self._budget = cp, budget
-        self._solver = solver = cp_model.CpSolver()
-        solver.parameters.catch_sigint_signal = False
-        solver.parameters.random_seed = budget.random.randrange(2**31)
-        solver.parameters.max_time_in_seconds = budget.remaining
-        solver.parameters.max_deterministic_time = effort
-        # The gap is measured in doubles, which cannot tell large costs apart.
-        solver.parameters.absolute_gap_limit = 0
-        for name, value in parameters.items():
-            setattr(solver.parameters, name, value)
+        self._cp, self._budget, self._effort = cp, budget, effort
+        self._status: cp_model.CpSolverStatus | None = None
+        self._solver = solver = configured(cp, budget, parameters, effort)
+        if solver.parameters.log_search_progress:
+            solver.log_callback = self._send
         self._terms = np.zeros((2, 0), np.int64)
         if cp.has_objective():
             self._terms = np.array(
@@ -79,7 +58,7 @@ class Run(cp_model.CpSolverSolutionCallback):
             )
             solver.best_bound_callback = self._raise_bound
         # Bounded, so that a slow reader holds the solver back and memory stays constant.
-        self._messages = queue.Queue[Solution | BaseException | cp_model.CpSolverStatus](64)
+        self._messages = queue.Queue[Message](64)
         self._stopping, self._ended = threading.Event(), threading.Event()
         self._thread = threading.Thread(target=self._solve, name="cp-sat", daemon=True)
 
@@ -102,10 +81,13 @@ class Run(cp_model.CpSolverSolutionCallback):
                 continue
             if isinstance(message, BaseException):
                 raise message
-            if not isinstance(message, Solution):
+            if isinstance(message, Solution):
+                yield message
+            elif not isinstance(message, str):
                 self._conclude(message)
                 return
-            yield message
+            elif write := self._budget.tuning.log:
+                write(message)
             self._budget.check()
 
     def stop(self) -> None:
@@ -118,15 +100,29 @@ class Run(cp_model.CpSolverSolutionCallback):
         if self._thread.is_alive():
             self._thread.join()
         _running.discard(self)
-        # The callback refers back to this run; without it the model is freed at once.
-        self._solver.best_bound_callback = None
+        # The callbacks refer back to this run; without them the model is freed at once.
+        self._solver.best_bound_callback = self._solver.log_callback = None
+
+    def give_up_if_limited(self) -> None:
+        """Raise if one of the user's own limits has ended the search: another would end so too."""
+        limits = [name for name in self._budget.tuning.parameters if name.startswith(LIMITS)]
+        if limits and self._status is not None and not self.finished and self._budget.remaining:
+            ours = "max_deterministic_time" not in limits
+            if not (ours and self._solver.deterministic_time >= self._effort):
+                raise GaveUpError(f"the search stopped at the parameter {listed(limits, 'or')}")
 
     def _conclude(self, status: cp_model.CpSolverStatus) -> None:
         if status == cp_model.MODEL_INVALID:
             if cause := self._cp.validate():
                 raise RuleError(f"a rule made the model invalid: {cause.splitlines()[0]}")
             raise EngineError(f"CP-SAT refused its parameters: {self._solver.solution_info()}")
-        self.finished = status in (cp_model.OPTIMAL, cp_model.INFEASIBLE)
+        self._status, parameters = status, self._solver.parameters
+        # OPTIMAL is also the status at a gap limit, or after a first solution that was asked for.
+        early = parameters.stop_after_first_solution or (
+            self._cp.has_objective()
+            and (parameters.relative_gap_limit or parameters.absolute_gap_limit)
+        )
+        self.finished = status == cp_model.INFEASIBLE or (status == cp_model.OPTIMAL and not early)
         if status in (cp_model.OPTIMAL, cp_model.FEASIBLE):
             self.bound = max(self.bound, self._solver.response_proto.inner_objective_lower_bound)
 
@@ -137,7 +133,11 @@ class Run(cp_model.CpSolverSolutionCallback):
     def _solve(self) -> None:
         try:
             status = self._solver.solve(self._cp, self)
-            self._budget.branches += self._solver.num_branches
+            tally = self._budget.statistics
+            tally.solves += 1
+            tally.branches += self._solver.num_branches
+            tally.conflicts += self._solver.num_conflicts
+            tally.deterministic_time += self._solver.deterministic_time
             self._send(status)
         except BaseException as error:
             self._send(error)
@@ -152,7 +152,7 @@ class Run(cp_model.CpSolverSolutionCallback):
         variables, weights = self._terms
         self._send(Solution(values, int(values[variables] @ weights)))
 
-    def _send(self, message: Solution | BaseException | cp_model.CpSolverStatus) -> None:
+    def _send(self, message: Message) -> None:
         while not self._stopping.is_set():
             with suppress(queue.Full):
                 self._messages.put(message, timeout=POLL_SECONDS)
@@ -177,4 +177,6 @@ def attempt(
     with Run(cp, budget, parameters, effort) as run:
         for last in run.solutions():  # noqa: B007
             pass
+    if last is None:
+        run.give_up_if_limited()
     return last, run.finished

@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from cp_knight.compiled import CompiledProblem
 from cp_knight.engines.answer import Answer
 from cp_knight.engines.cp_sat.model import build_model
-from cp_knight.engines.cp_sat.runner import LEAN, attempt
+from cp_knight.engines.cp_sat.parameters import LEAN
+from cp_knight.engines.cp_sat.runner import attempt
 from cp_knight.values.budget import Budget
 
 ROUTE = "circuit"

@@ -3,6 +3,11 @@
 It shares only the compiled problem with the CP model, so that their agreement means something.
 """
 
+from collections.abc import Iterator
+from itertools import islice, pairwise
+
+import numpy as np
+
 from cp_knight.compiled import CompiledProblem
 from cp_knight.engines.answer import Answer
 from cp_knight.engines.warnsdorff.search import Search
@@ -10,11 +15,17 @@ from cp_knight.engines.warnsdorff.terrain import Terrain
 from cp_knight.values.budget import Budget
 from cp_knight.values.tour import Tours
 
+# On a larger board a search from a corner, towards the centre, is much the surer.
+MOST_SQUARES_TO_GAMBLE = 10_000
+
 
 def find(compiled: CompiledProblem, budget: Budget) -> Answer:
     """One tour. An early wrong turn can cost for ever, so restart, with ever more patience."""
     terrain = Terrain(compiled, budget)
     patience = 1.1 * len(compiled.board) + 200
+    for search in _first_tries(terrain):
+        for tour in search.tours(patience):
+            return Answer("search", tour)
     undecided = terrain.pairs_of_ends()
     while True:
         unfinished = []
@@ -27,6 +38,23 @@ def find(compiled: CompiledProblem, budget: Budget) -> Answer:
         if not unfinished:
             return Answer("search")
         undecided, patience = iter(unfinished), 1.2 * patience
+
+
+def _first_tries(terrain: Terrain) -> Iterator[Search]:
+    """Along the hint, and then between random places, so that seeds differ."""
+    board, budget = terrain.board, terrain.budget
+    if hint := budget.tuning.hint:
+        first, last = hint.indices[[0, -1]].tolist()
+        pairs = list(terrain.pairs_of_ends(np.array([first])))
+        for ends in sorted(pairs, key=lambda ends: ends[1] != last):
+            yield Search(terrain, *ends, hint=dict(pairwise(hint.indices.tolist())))
+    small = len(board) <= MOST_SQUARES_TO_GAMBLE
+    chance = np.random.default_rng(budget.random.randrange(2**32))
+    for _ in range(3 if small else not terrain.compiled.closed):
+        starts = chance.permutation(np.flatnonzero(board.present))
+        if pairs := list(islice(terrain.pairs_of_ends(starts), 2)):
+            focus = budget.random.randrange(board.area) if small else None
+            yield Search(terrain, *budget.random.choice(pairs), focus=focus)
 
 
 def every(compiled: CompiledProblem, budget: Budget, undirected: bool = False) -> Tours:

@@ -11,16 +11,26 @@ from cp_knight.values.tour import Tour
 
 
 class Search:
-    """The paths from `start`, to `end` if there is one."""
+    """The paths from `start`, to `end` if there is one, or else by preference to `focus`.
 
-    def __init__(self, terrain: Terrain, start: int, end: int | None) -> None:
-        self.terrain, self.start, self.end = terrain, start, end
+    `hint` has, for some squares, the successor to try first.
+    """
+
+    def __init__(
+        self,
+        terrain: Terrain,
+        start: int,
+        end: int | None,
+        focus: int | None = None,
+        hint: dict[int, int] | None = None,
+    ) -> None:
+        self.terrain, self.start, self.end, self.hint = terrain, start, end, hint
         self.neighbours = terrain.neighbours
         self.path: list[int] = []
         self.visited = bytearray(terrain.board.area)
         self.ways: list[int] = terrain.degrees.tolist()
         """For each square, its neighbours that are unvisited or the path's head."""
-        self.tie_break = self._tie_breaks()
+        self.tie_break = self._tie_breaks(focus if end is None else end)
         self.exhausted = False
 
     def tours(self, patience: float = math.inf) -> Iterator[Tour]:
@@ -42,10 +52,13 @@ class Search:
             if tried >= patience:
                 return
             tried += 1
-            budget.branches += 1
+            budget.statistics.branches += 1
             alive, last = self._advance(candidates.pop(), last)
             if len(path) == terrain.length:
-                tour = Tour(terrain.board, np.array(path), problem.closed)
+                listing = np.array(path)
+                if problem.closed and not terrain.compiled.rotates and not self.hint:
+                    listing = np.roll(listing, -listing.argmin())
+                tour = Tour(terrain.board, listing, problem.closed)
                 if not broken_rule(tour, problem):
                     yield tour
             stack.append((self._candidates(last) if alive else [], last))
@@ -86,14 +99,17 @@ class Search:
             found = [near for near in found if owed <= {near}]
         # Warnsdorff's rule.
         found.sort(key=lambda near: self.ways[near] + self.tie_break[near], reverse=True)
+        if self.hint:
+            hinted = self.hint.get(head)
+            found.sort(key=lambda near: near == hinted)
         return found
 
-    def _tie_breaks(self) -> list[float]:
-        """Below 1, and least far from the end, or else the centre: what is left stays compact."""
+    def _tie_breaks(self, focus: int | None) -> list[float]:
+        """Below 1, and least far from the focus, or else the centre: what is left stays compact."""
         board, chance = self.terrain.board, self.terrain.budget.random
         x, y = (board.width - 1) / 2, (board.height - 1) / 2
-        if self.end is not None:
-            x, y = divmod(self.end, board.height)
+        if focus is not None:
+            x, y = divmod(focus, board.height)
         files, ranks = np.divmod(np.arange(board.area), board.height)
         noise = np.frombuffer(chance.randbytes(board.area), dtype=np.uint8) / 128
         values: list[float] = (1 / (2 + np.hypot(files - x, ranks - y) + noise)).tolist()

@@ -40,12 +40,14 @@ class Terrain:
         for earlier, later in compiled.order:
             self.earlier_than[later].append(earlier)
 
-    def pairs_of_ends(self) -> Iterator[tuple[int, int | None]]:
+    def pairs_of_ends(self, starts: Indices | None = None) -> Iterator[tuple[int, int | None]]:
         """Each start, with its end if one is given or the tour must close; corners first."""
         board, compiled = self.board, self.compiled
-        starts = np.flatnonzero(board.present)
-        if compiled.closed and not compiled.rotates:
-            starts = starts[:1]
+        if starts is None:
+            starts = np.flatnonzero(board.present)
+            starts = starts[:1] if compiled.closed and not compiled.rotates else starts
+            starts = starts[np.argsort(self.degrees[starts], kind="stable")]
+        starts = starts[board.present[starts]]
         if board.two_coloured:
             # Odd steps share a colour, and they are half of all steps, rounded up.
             dark = np.count_nonzero(board.dark & board.present)
@@ -56,7 +58,7 @@ class Terrain:
         given = [square for step, square in self.pins if step == self.length]
         for step, square in self.pins[:1]:
             starts = starts[starts == square] if step == 1 else starts
-        for start in map(int, starts[np.argsort(self.degrees[starts], kind="stable")]):
+        for start in map(int, starts):
             if not self.suits_pins(start, 1):
                 continue
             if not compiled.closed:

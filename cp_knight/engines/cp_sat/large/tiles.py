@@ -25,7 +25,9 @@ def lay_tiles(compiled: CompiledProblem, budget: Budget) -> Indices:
     # Blocks on a thin strip have no room for doors, and the flow alone does better.
     if side > LONGEST_SIDE or min(board.width, board.height) <= sum(board.leaper):
         return links
-    file, rank = divmod(min(compiled.ends, default=0), board.height)
+    file, rank = divmod(
+        min(compiled.ends, default=budget.random.randrange(board.area)), board.height
+    )
     cuts = product(_cuts(board.width, side, file), _cuts(board.height, side, rank))
     for (width, lefts), (height, bottoms) in cuts:
         block = CompiledProblem(_block_problem(Board(width, height, leaper=board.leaper)))

@@ -11,14 +11,8 @@ from cp_knight.engines.cp_sat.model import build_model
 from cp_knight.engines.cp_sat.optimize.copies import for_proving, restricted
 from cp_knight.engines.cp_sat.optimize.first_tours import first_tours
 from cp_knight.engines.cp_sat.optimize.neighbourhoods import Neighbourhoods
-from cp_knight.engines.cp_sat.runner import (
-    LEAN,
-    SMALL_RELAXATION,
-    Parameters,
-    Run,
-    Solution,
-    attempt,
-)
+from cp_knight.engines.cp_sat.parameters import LEAN, SMALL_RELAXATION, Parameters
+from cp_knight.engines.cp_sat.runner import Run, Solution, attempt
 from cp_knight.engines.cp_sat.variables import TourModel
 from cp_knight.engines.cp_sat.whole_board import ROUTE
 from cp_knight.values.budget import Budget
@@ -74,7 +68,7 @@ def _solution_for(tour: Tour, model: TourModel, budget: Budget) -> Solution:
     """The values that all variables take on a given tour."""
     fixed = restricted(model, (literal.index for literal in model.literals_of(tour)))
     solution, finished = attempt(fixed, budget, LEAN)
-    if not finished:
+    if not solution and not finished:
         raise budget.out_of_time()
     if solution is None:
         parts = [describe(part) for part, _ in model.compiled.problem.facts_by_part]
@@ -98,6 +92,8 @@ def _search(model: TourModel, first: Solution, budget: Budget) -> Iterator[tuple
             while True:
                 near.offer(itertools.chain(one.solutions(wait=False), other.solutions(wait=False)))
                 yield near.best, max(one.bound, other.bound)
+                one.give_up_if_limited()
+                other.give_up_if_limited()
                 near.step()
     # One worker takes turns, by deterministic time so that a seed repeats its result.
     for effort in (4**turn for turn in itertools.count()):
@@ -108,6 +104,7 @@ def _search(model: TourModel, first: Solution, budget: Budget) -> Iterator[tuple
                     near.offer([solution])
                     yield near.best, -math.inf
             yield near.best, prover.bound
+            prover.give_up_if_limited()
             for _ in range(round(effort / near.effort)):
                 near.step()
                 yield near.best, -math.inf

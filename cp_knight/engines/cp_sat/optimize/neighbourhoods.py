@@ -6,7 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from cp_knight.engines.cp_sat.optimize.copies import restricted
-from cp_knight.engines.cp_sat.runner import LEAN, SMALL_RELAXATION, Parameters, Solution, attempt
+from cp_knight.engines.cp_sat.parameters import LEAN, QUIET, SMALL_RELAXATION, Parameters
+from cp_knight.engines.cp_sat.runner import Solution, attempt
 from cp_knight.engines.cp_sat.variables import TourModel
 from cp_knight.values.budget import Budget
 
@@ -55,7 +56,7 @@ class Neighbourhoods:
             cp = restricted(self.model, kept + [~edge for edge in edges[:1]])
         else:
             cp = restricted(self.model, kept, hint=current)
-        solution, finished = attempt(cp, self.budget, style.parameters, self.effort)
+        solution, finished = attempt(cp, self.budget, {**style.parameters, **QUIET}, self.effort)
 
         self._idle_moves += int(style.size)
         style.size = min(max(style.size * (1.05 if finished else 0.9), 4), len(edges) + 4)

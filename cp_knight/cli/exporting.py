@@ -1,0 +1,45 @@
+"""`export`: the whole-board model, for any other program that reads CP-SAT's protos."""
+
+import logging
+from argparse import Namespace
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from cp_knight.cli.console import Console
+from cp_knight.cli.exit_codes import Exit
+from cp_knight.cli.output import Output
+from cp_knight.cli.request import Request
+from cp_knight.solving.model import build_model
+from cp_knight.values.errors import InputError
+from cp_knight.values.goals import First
+
+log = logging.getLogger(__name__)
+
+
+def export_command(options: Namespace, console: Console) -> Exit:
+    """The model as a text proto, or in binary."""
+    request = Request(options, console)
+    if isinstance(request.problem.goal, First):
+        log.warning("--first is a series of solves, so the model leaves it out")
+    with _Output(options.output, console) as output:
+        cp = build_model(request.problem, hint=request.hint).cp
+        if request.format == "text":
+            output.write([str(cp.proto)])
+        else:
+            # OR-Tools gives the binary form only as a file, which it would overwrite in place.
+            with TemporaryDirectory() as folder:
+                if not cp.export_to_file(str(path := Path(folder, "model.pb"))):
+                    raise InputError(f"cannot write a draft of the model in {folder}")
+                output.write_bytes(path.read_bytes())
+        output.keep()
+    log.info("%s", cp.model_stats())
+    return Exit.YES
+
+
+class _Output(Output):
+    def write_bytes(self, data: bytes) -> None:
+        self.write([])
+        if self._stream:
+            with self._reporting():
+                self._stream.buffer.write(data)
+                self._stream.flush()
