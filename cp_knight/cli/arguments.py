@@ -164,13 +164,9 @@ def _add_settings(parser: Parser, title: str, settings: list[Setting]) -> None:
     for setting in settings:
         flag, text = f"--{setting.key}", setting.help + "; may be repeated" * setting.repeats
         if setting.form is None:
-            add(flag, action="store_true", default=None, help=text)
+            add(flag, dest=setting.key, action="store_true", default=None, help=text)
         else:
-            add(
-                flag,
-                metavar=setting.form,
-                help=text,
-            )
+            add(flag, dest=setting.key, metavar=setting.form, help=text)
         if setting.key == "closed":
             add(
                 "--open",
