@@ -130,7 +130,7 @@ def test_a_model_half_that_is_too_strict_is_named():
     [Rule(lambda model: 1 / 0, lambda tour: True), Rule(lambda model: None, lambda tour: 1 / 0)],
 )
 def test_a_rule_that_raises_is_named_with_the_place(rule):
-    with pytest.raises(RuleError, match=r"my rule raised ZeroDivisionError.*test_rules\.py, line"):
+    with pytest.raises(RuleError, match=r"my rule raised ZeroDivisionError.*test_built_in\.py, line"):
         solve(Problem(rules=[rule]))
 
 
