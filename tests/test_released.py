@@ -1,0 +1,316 @@
+"""What version 1.0.0 promised. A later version may add to any of it, and take nothing away."""
+
+import dataclasses
+import inspect
+import json
+import re
+
+import pytest
+from support import EXAMPLE, ROOT
+
+import cp_knight
+from cp_knight import (
+    Board,
+    Longest,
+    Minimize,
+    Problem,
+    Tour,
+    bundled_models,
+    check,
+    load_model,
+    measures,
+    read_tour,
+    rules,
+    write_tour,
+)
+from cp_knight.measures import Turns
+from cp_knight.rules import At, Start, Symmetry, Uncrossed, Use
+
+# The models are those that 1.0.0 installs, and its command line wrote the tours.
+RELEASED = ROOT / "tests" / "released"
+STREAM = "problem, *, undirected=False, limit=None, engine='auto'"
+SIGNATURES = {
+    cp_knight: {
+        "Board": "width, height=None, holes=(), leaper=(1, 2), wrap=None",
+        "Facts": "*, pins=(), used=(), avoided=(), order=(), no_open_tour=None,"
+        " no_closed_tour=None, reads_steps=False, symmetric=False, complete=False",
+        "First": "",
+        "Interrupted": "result",
+        "Longest": "",
+        "Maximize": "measure",
+        "Minimize": "measure",
+        "Problem": "board=..., closed=False, rules=(), goal=None",
+        "Result": "*, status, tour=None, reason=None, clash=(), engine='', route=None,"
+        " seconds=0.0, branches=0, objective=None, bound=None",
+        "Tour": "board, squares, closed=False",
+        "Verdict": "*, fault=None, turns=None, crossings=None",
+        "bundled_models": "",
+        "check": "tour, problem=None",
+        "compare": "problem",
+        "count": STREAM,
+        "draw": "tour, *, title=None, animate=False",
+        "load_model": "model",
+        "read_board": "data, legend=None",
+        "read_tour": "data, board=None, *, convention=None, legend=None",
+        "solve": "problem, *, engine='auto'",
+        "starts": "problem, *, engine='auto'",
+        "tours": STREAM,
+        "write_tour": "tour, format='listing', *, convention=None",
+    },
+    rules: {
+        "At": "step, square",
+        "Avoid": "a, b",
+        "Before": "earlier, later",
+        "End": "square",
+        "Magic": "",
+        "Start": "square",
+        "Symmetry": "turn",
+        "Uncrossed": "",
+        "Use": "a, b",
+    },
+    measures: {"Crossings": "", "Turns": ""},
+}
+
+
+@pytest.mark.parametrize(
+    ("module", "name"), [(module, name) for module in SIGNATURES for name in SIGNATURES[module]]
+)
+def test_arguments_keep_their_names_order_and_defaults(module, name):
+    assert name in module.__all__
+    released = inspect.signature(eval(f"lambda {SIGNATURES[module][name]}: None")).parameters
+    now = inspect.signature(getattr(module, name)).parameters
+    for place, old in enumerate(released.values()):
+        new = now[old.name]
+        if old.kind != old.KEYWORD_ONLY:
+            assert (list(now).index(old.name), new.kind) == (place, old.kind)
+        if old.default not in (old.empty, ...):
+            assert new.default == old.default
+    for new in (now[added] for added in now.keys() - released.keys()):
+        assert new.default is not new.empty or new.kind in (new.VAR_KEYWORD, new.VAR_POSITIONAL)
+
+
+@pytest.mark.parametrize("name", ["solve", "count", "tours", "starts", "compare"])
+def test_the_solving_keywords(name):
+    states = []
+    keywords = {"time_limit": None, "seed": 1, "workers": 1, "progress": states.append}
+    answer = getattr(cp_knight, name)(Problem(Board(3, 4)), **keywords)
+    assert list(answer) if name in ("tours", "starts") else answer
+    assert {type(state) for state in states} == {str}
+
+
+FIELDS = {
+    cp_knight.Board: "width height holes leaper wrap",
+    cp_knight.Problem: "board closed rules goal",
+    cp_knight.Tour: "board closed",
+    cp_knight.Result: "status tour reason clash engine route seconds branches objective bound",
+    cp_knight.Verdict: "fault turns crossings",
+    cp_knight.Facts: "pins used avoided order no_open_tour no_closed_tour reads_steps symmetric"
+    " complete",
+    cp_knight.Minimize: "measure",
+    cp_knight.Maximize: "measure",
+    **{getattr(rules, name): text.replace(",", "") for name, text in SIGNATURES[rules].items()},
+}
+
+
+@pytest.mark.parametrize("kind", FIELDS, ids=lambda kind: kind.__name__)
+def test_dataclass_fields(kind):
+    released = FIELDS[kind].split()
+    assert [field.name for field in dataclasses.fields(kind) if field.name in released] == released
+
+
+def test_members_and_defaults():
+    members = {
+        cp_knight.Board: "__len__ squares neighbours edges coordinates square_at",
+        cp_knight.Problem: "with_rules",
+        cp_knight.Tour: "step moves uses _repr_svg_",
+        cp_knight.Verdict: "valid",
+        cp_knight.Model: "move edge step starts_at ends_at visits",
+        cp_knight.Rule: "constrain violations",
+        cp_knight.Measure: "expression value",
+    }
+    for kind, names in members.items():
+        assert set(names.split()) <= set(dir(kind))
+    assert {"found", "optimal", "impossible", "unknown"} <= set(cp_knight.Status)
+    assert Problem() == Problem(Board(9, 9, (), (1, 2), None), False, (), None)
+
+
+@pytest.mark.parametrize(
+    ("name", "bases"),
+    [
+        ("KnightError", [Exception]),
+        ("InputError", [cp_knight.KnightError, ValueError]),
+        ("LimitError", [cp_knight.InputError]),
+        ("InvalidTourError", [cp_knight.KnightError, ValueError]),
+        ("GaveUpError", [cp_knight.KnightError]),
+        ("RuleError", [cp_knight.KnightError]),
+        ("EngineError", [cp_knight.KnightError]),
+        ("Interrupted", [KeyboardInterrupt]),
+    ],
+)
+def test_errors_are_caught_as_before(name, bases):
+    assert set(bases) <= set(getattr(cp_knight, name).__mro__)
+
+
+PROBLEM = (
+    "--size --holes --board --legend --leaper --wrap --closed --open --start --end --at --use"
+    " --avoid --before --symmetry --magic --uncrossed --format"
+)
+SOLVING = f"{PROBLEM} --time-limit --seed --workers"
+GOALS = "--minimize --maximize --longest --first"
+FLAGS = {
+    "solve": f"{SOLVING} {GOALS} --engine -o --output --convention --animate --title",
+    "count": f"{SOLVING} --engine --undirected --limit -o --output",
+    "list": f"{SOLVING} --engine --undirected --limit -o --output --convention",
+    "starts": f"{SOLVING} --engine -o --output",
+    "check": f"{PROBLEM} --model --longest --convention",
+    "draw": f"{PROBLEM} --model --longest --convention -o --output --animate --title",
+    "compare": f"{SOLVING} {GOALS}",
+    "models": "",
+}
+FORMATS = {
+    "solve": "listing line grid pairs json svg",
+    "list": "line listing grid pairs json",
+    "draw": "svg",
+    **dict.fromkeys(["count", "starts", "check", "compare"], "text json"),
+}
+
+
+@pytest.mark.parametrize("command", FLAGS)
+def test_flags(cli, command):
+    usages = re.findall(r"(?m)^  (-.*?)(?:  |$)", cli(command, "--help").out)
+    flags = {word.rstrip(",") for usage in usages for word in usage.split()}
+    assert {"-h", "--help", "--version", "-v", "--verbose", *FLAGS[command].split()} <= flags
+
+
+@pytest.mark.parametrize("command", FORMATS)
+def test_formats(cli, command):
+    (formats,) = re.findall(r"(?m)^  --format (\S+)", cli(command, "--help").out)
+    assert set(FORMATS[command].split()) <= set(formats.split("|"))
+
+
+SOLVE = "version status tour reason engine route seconds"
+STREAMED = "count status reason seconds"
+VERDICT = "valid fault turns crossings board closed"
+
+
+@pytest.mark.parametrize(
+    ("line", "code", "keys"),
+    [
+        ("--size 3x4", 0, f"{SOLVE} board closed"),
+        ("--size 3x4 --minimize turns", 0, f"{SOLVE} board closed objective bound"),
+        ("--size 3", 1, SOLVE),
+        ("--time-limit 0", 3, SOLVE),
+        ("count --size 3x4", 0, STREAMED),
+        ("count --size 3", 0, STREAMED),
+        ("count --time-limit 0", 3, STREAMED),
+        ("list --size 3x4", 0, f"{STREAMED} tours"),
+        ("list --size 3", 1, f"{STREAMED} tours"),
+        ("starts --size 3x4", 0, f"{STREAMED} starts"),
+        ("starts --size 3", 1, f"{STREAMED} starts"),
+        ("check", 0, VERDICT),
+        ("check --closed", 1, VERDICT),
+        ("compare --size 3x4", 0, "results"),
+    ],
+)
+def test_exit_codes_and_json_keys(cli, line, code, keys):
+    outcome = cli(line, "--format", "json", stdin=EXAMPLE)
+    assert outcome.code == code
+    assert set(keys.split()) <= set(json.loads(outcome.out))
+
+
+def test_the_keys_inside_json(cli):
+    board = json.loads(cli("--size 3x4 --format json").out)["board"]
+    assert {"width", "height", "holes", "leaper", "wrap"} <= set(board)
+    rows = json.loads(cli("compare --size 3x4 --format json").out)["results"]
+    assert [row["engine"] for row in rows[:2]] == ["cp-sat", "warnsdorff"]
+    for row in rows:
+        assert {"status", "reason", "engine", "route", "seconds", "branches"} <= set(row)
+
+
+@pytest.mark.parametrize(
+    ("error", "code"),
+    [(cp_knight.InputError, 2), (ValueError, 70), (KeyboardInterrupt, 130), (BrokenPipeError, 141)],
+)
+def test_exit_codes_of_failures(cli, monkeypatch, error, code):
+    def fail(*_):
+        raise error
+
+    monkeypatch.setattr(Board, "__len__", fail)
+    assert cli("--size 5").code == code
+
+
+HOLED = Tour(
+    Board(6, 5, ["a1", "f1"]),
+    (RELEASED / "tours" / "holed-line.txt").read_text("utf-8").split(),
+)
+
+
+@pytest.mark.parametrize(
+    ("name", "form", "convention"),
+    [
+        ("holed-listing.txt", "listing", None),
+        ("holed-line.txt", "line", None),
+        ("holed-grid.txt", "grid", None),
+        ("holed-grid-column-0-bottom.txt", "grid", "column,0,bottom"),
+        ("holed-pairs.txt", "pairs", None),
+        ("holed-pairs-row-0-top.txt", "pairs", "row,0,top"),
+    ],
+)
+def test_a_saved_text_reads_and_is_written_as_it_was(name, form, convention):
+    text = (RELEASED / "tours" / name).read_text("utf-8")
+    assert read_tour(text, HOLED.board, convention=convention) == HOLED
+    assert write_tour(HOLED, form, convention=convention) == text
+
+
+@pytest.mark.parametrize(
+    ("name", "problem"),
+    [
+        ("holed.json", Problem(HOLED.board)),
+        ("closed.json", Problem(Board(6), closed=True)),
+        ("torus.json", Problem(Board(5, 4, leaper=(2, 3), wrap="torus"), closed=True)),
+        ("longest.json", Problem(Board(4), rules=[Uncrossed()], goal=Longest())),
+    ],
+)
+def test_saved_json_brings_its_board_and_closure(name, problem):
+    data = (RELEASED / "tours" / name).read_bytes()
+    tour = read_tour(data)
+    assert tour == Tour(problem.board, json.loads(data)["tour"], problem.closed)
+    assert check(tour, problem)
+
+
+def test_a_saved_path_that_leaves_squares_out(cli):
+    outcome = cli("check --longest --uncrossed", RELEASED / "tours" / "longest-grid.txt")
+    assert outcome.out.startswith("valid: an open path of 5 moves on the 4x4 board, a2 to a3")
+
+
+POND = "a1 a10 j1 j10 e7 f7 d6 e6 f6 g6 d5 e5 f5 g5 e4 f4"
+CLUES = {7: "d5", 11: "f7", 19: "g2", 23: "e8", 31: "h3", 35: "e4", 41: "e6"}
+CLUES |= {48: "b2", 52: "d2", 58: "e3", 64: "a1"}
+MODELS = {
+    "closed": Problem(Board(8), closed=True),
+    "contest": Problem(Board(9)),
+    "fewest-turns": Problem(Board(8), closed=True, goal=Minimize(Turns())),
+    "fixed-start": Problem(Board(5), rules=[Start("c3")]),
+    "giraffe": Problem(Board(10, leaper=(1, 4)), closed=True),
+    "holes": Problem(Board(10, holes=POND.split()), closed=True),
+    "impossible": Problem(Board(8), rules=[Start("a1"), At(5, "h8"), Use("d4", "e6")]),
+    "puzzle": Problem(Board(8), rules=[Start("a2"), *(At(*clue) for clue in CLUES.items())]),
+    "symmetric": Problem(Board(6), True, [Symmetry("quarter-turn")]),
+    "uncrossed": Problem(Board(5), rules=[Uncrossed()], goal=Longest()),
+}
+
+
+@pytest.mark.parametrize("name", MODELS)
+def test_a_released_model_file_means_what_it_meant(name):
+    problem, expected = load_model(RELEASED / "models" / f"{name}.toml"), MODELS[name]
+    assert dataclasses.replace(problem, rules=expected.rules) == expected
+    assert set(problem.rules) == set(expected.rules)
+    assert name in bundled_models()
+
+
+def test_a_released_python_model_still_solves(cli):
+    outcome = cli("--start e4", RELEASED / "models" / "two_halves.py")
+    ranks = "".join("low " if square[1] < "5" else "high " for square in outcome.out.split())
+    assert (outcome.code, len(outcome.out.split())) == (0, 64)
+    assert ranks.count("low high") == 1
+    assert "two-halves" in bundled_models()
