@@ -1,13 +1,13 @@
-"""What several test files share: an oracle that owes nothing to the engines, and strategies."""
+"""What several test files share: paths, theorems, boards, and a rule as a user writes one."""
 
 import random
+import sys
+from contextlib import contextmanager
 from pathlib import Path
 
 from hypothesis import strategies as st
 
-from cp_knight import Board, InputError, Problem, Tour
-from cp_knight.checker import is_valid
-from cp_knight.formats.settings import RULES, apply
+from cp_knight import Board
 from cp_knight.values.squares import square_name
 
 ROOT = Path(__file__).parents[1]
@@ -17,33 +17,43 @@ ENGINES = ["cp-sat", "warnsdorff"]
 EXAMPLE = "a1 c2 d4 b5 a3 b1 d2 c4 a5 b3 c1 a2 b4 d5 c3 d1 b2 a4 c5 d3"
 
 
-def every_path(board):
-    """Every self-avoiding path, by plain recursion without pruning."""
-    neighbours = {square: board.neighbours(square) for square in board.squares}
-
-    def extend(path):
-        yield path
-        for square in neighbours[path[-1]]:
-            if square not in path:
-                yield from extend((*path, square))
-
-    for square in board.squares:
-        yield from extend((square,))
-
-
-def brute_force(problem):
-    """Every listing: the paths, in each rotation where that matters, that the checker accepts."""
-    board = problem.board
-    paths = (path for path in every_path(board) if problem.skips_squares or len(path) == len(board))
-    if problem.closed:
-        paths = (path for path in paths if path[0] in board.neighbours(path[-1]))
-    if problem.closed and not problem.rotates:
-        paths = (path for path in paths if path[0] == min(path, key=board.index))
-    return sorted(path for path in paths if is_valid(Tour(board, path, problem.closed), problem))
-
-
 def listings(tours):
     return sorted(tuple(tour) for tour in tours)
+
+
+class OwnRule:
+    """A user's rule from two functions. The last two arguments are for the oracle alone."""
+
+    def __init__(self, constrain, holds=lambda path: True, reads_steps=False, pinned_steps=()):
+        self.constrain, self.holds = constrain, holds
+        self.reads_steps, self.pinned_steps = reads_steps, pinned_steps
+
+    def violations(self, tour):
+        return [] if self.holds(tuple(tour)) else ["it is not kept"]
+
+    def __str__(self):
+        return "my rule"
+
+
+class OwnMeasure:
+    """A user's measure from two functions."""
+
+    def __init__(self, expression, value):
+        self.expression, self.value = expression, value
+
+    def __str__(self):
+        return "my measure"
+
+
+@contextmanager
+def tracing(trace):
+    """Watch the Python that runs, to measure work in a way that no machine's speed changes."""
+    before = sys.gettrace()
+    sys.settrace(trace)
+    try:
+        yield
+    finally:
+        sys.settrace(before)
 
 
 def has_closed_tour(width, height):
@@ -90,6 +100,10 @@ SMALL_BOARDS = [
 ]
 
 
+# Six squares, with three loops. Its moves need not change colour, so any step may be anywhere.
+PRISM = Board(3, 2, leaper=(0, 1), wrap="cylinder")
+
+
 @st.composite
 def odd_boards(draw, longest_side=4, most_squares=8):
     """Anything small, down to one square, with odd wraps and even leapers."""
@@ -103,35 +117,3 @@ def odd_boards(draw, longest_side=4, most_squares=8):
 
 def small_boards():
     return st.sampled_from(SMALL_BOARDS) | odd_boards()
-
-
-BUILT_IN_RULES = [setting for setting in RULES if setting.rule]
-
-
-@st.composite
-def texts_for(draw, setting, board):
-    """A value for a rule's flag, made from its form alone: a new rule needs nothing here."""
-    if setting.form is None:
-        return True
-    if "SQUARE" not in setting.form:
-        return draw(st.sampled_from(setting.form.split("|")))
-    first = draw(st.sampled_from(board.squares))
-    others = board.neighbours(first) if "-" in setting.form else board.squares
-    text = setting.form.replace("STEP", str(draw(st.integers(1, len(board)))))
-    text = text.replace("SQUARE", first, 1)
-    text = text.replace("SQUARE", draw(st.sampled_from(others or [first])))
-    return [text] if setting.repeats else text
-
-
-@st.composite
-def problems(draw, boards=None, first_rule=None, most_rules=2):
-    """Random rules on a random board. A rule that has no meaning there is left out."""
-    board = draw(boards if boards is not None else small_boards())
-    problem = Problem(board, closed=draw(st.booleans()))
-    settings = draw(st.lists(st.sampled_from(BUILT_IN_RULES), max_size=most_rules))
-    for setting in [first_rule, *settings] if first_rule else settings:
-        try:
-            problem = apply({setting.key: draw(texts_for(setting, board))}, problem)
-        except InputError:
-            continue
-    return problem

@@ -1,14 +1,10 @@
-from fractions import Fraction
-from itertools import combinations
-
+import oracle
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from support import EXAMPLE, odd_boards
 
-from cp_knight import Board, Longest, Problem, Tour, check, solve
-from cp_knight.measures import Crossings, Turns
-from cp_knight.measures.crossings import crossing_edges
+from cp_knight import Board, Longest, Problem, Tour, check
 from cp_knight.rules import At, Avoid, Before, End, Magic, Start, Symmetry, Uncrossed, Use
 
 BOARD, SQUARES = Board(4, 5), EXAMPLE.split()
@@ -64,35 +60,7 @@ def test_a_broken_rule_is_named(kept, broken):
 
 
 @given(odd_boards(longest_side=6, most_squares=36), st.data())
-def test_the_checkers_arithmetic_agrees_with_the_boards(board, data):
+def test_the_checkers_arithmetic_agrees_with_the_oracles(board, data):
     a, b = (data.draw(st.sampled_from(board.squares)) for _ in range(2))
     verdict = check(Tour(board, [a, b]), Problem(board, goal=Longest()))
-    assert verdict.valid == (b in board.neighbours(a))
-
-
-def segments_cross(board, one, other):
-    (ax, ay), (bx, by), (cx, cy), (dx, dy) = map(board.coordinates, (*one, *other))
-    area = (bx - ax) * (dy - cy) - (by - ay) * (dx - cx)
-    if not area:
-        return False
-    s = Fraction((cx - ax) * (dy - cy) - (cy - ay) * (dx - cx), area)
-    t = Fraction((cx - ax) * (by - ay) - (cy - ay) * (bx - ax), area)
-    return 0 < s < 1 and 0 < t < 1
-
-
-@pytest.mark.parametrize(
-    "board",
-    [Board(3, 10), Board(10, 3), Board(8), Board(10, leaper=(1, 4)), Board(10, leaper=(2, 3))],
-)
-@pytest.mark.parametrize("closed", [False, True])
-def test_turns_and_crossings_match_plain_geometry(board, closed):
-    tour = solve(Problem(board, closed)).tour
-    moves = list(tour.moves())
-    crossing = {frozenset(pair) for pair in combinations(moves, 2) if segments_cross(board, *pair)}
-    assert Crossings().value(tour) == len(crossing)
-    in_model = [pair for pair in crossing_edges(board) if all(tour.uses(*edge) for edge in pair)]
-    assert len(in_model) == len(crossing)
-    leaps = [complex(*board.coordinates(b)) - complex(*board.coordinates(a)) for a, b in moves]
-    assert Turns().value(tour) == sum(
-        leaps[k] != leaps[k - 1] for k in range(not closed, len(leaps))
-    )
+    assert verdict.valid == (b in oracle.neighbours(board)[a])

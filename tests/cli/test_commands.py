@@ -1,10 +1,14 @@
 import json
+from itertools import count
 
+import oracle
 import pytest
-from support import ENGINES, INPUTS
+from support import ENGINES, INPUTS, listings, tracing
 
-from cp_knight import Board, Tour, __version__, check
+from cp_knight import Board, Problem, Tour, __version__, check
 from cp_knight.cli import commands
+from cp_knight.engines.cp_sat import large
+from cp_knight.rules import Avoid, Use
 
 
 @pytest.mark.parametrize("line", ["", "solve", "contest", "--engine warnsdorff", "--workers 2"])
@@ -112,7 +116,7 @@ def test_compare(cli):
     [
         ("count --size 3x4", 0, 1),
         ("count --size 4", 0, 1),
-        ("count --size 8 --time-limit 0.3", 3, 0),
+        ("count --size 8 --engine cp-sat --time-limit 0.1", 3, 0),
         ("list --size 3x4", 0, 16),
         ("list --size 3x4 --undirected", 0, 8),
         ("list --size 8 --limit 3", 0, 3),
@@ -138,3 +142,109 @@ def test_a_crash_never_exits_with_1(cli, monkeypatch, tmp_path):
     monkeypatch.setattr(commands, "solve", lambda *_, **__: 1 / 0)
     outcome = cli("")
     assert (outcome.code, outcome.err.count("\n")) == (70, 1)
+
+
+@pytest.mark.parametrize("line", ["--time-limit 0", "--size 3", "--size 5 --first --time-limit 0"])
+def test_verbose_names_no_route_that_is_not_there(cli, line):
+    said = cli("-v " + line).err
+    assert "tour of the" in said
+    assert "None" not in said
+
+
+def test_verbose_says_when_and_why_each_rotation_is_a_listing(cli):
+    loops = "count -v --size 3 --holes b2 --closed --use a1-b3"
+    assert "each rotation" not in cli(loops).err
+    (line,) = [
+        line for line in cli(loops, "--before", "a1,c3").err.splitlines() if "rotation" in line
+    ]
+    assert "--before a1,c3" in line
+    assert "--use" not in line
+
+
+@pytest.mark.parametrize(
+    ("flag", "first", "last"),
+    [
+        ("--start", "c3", "a1"),
+        ("--end", "c3", "a1"),
+        ("--leaper", "1,4", "1,2"),
+        ("--size", "3", "3x4"),
+        ("--wrap", "torus", "cylinder"),
+        ("--symmetry", "quarter-turn", "half-turn"),
+        ("--minimize", "crossings", "turns"),
+        ("--engine", "cp-sat", "warnsdorff"),
+        ("--seed", "1", "2"),
+    ],
+)
+def test_a_repeated_option_keeps_the_last_with_a_notice(cli, flag, first, last):
+    line = "--workers 1" if flag == "--size" else "--workers 1 --size 3x4"
+    once, twice = cli(line, flag, last), cli(line, flag, first, f"{flag}={last}")
+    assert (twice.code, twice.out) == (once.code, once.out)
+    (notice,) = [line for line in twice.err.splitlines() if line.startswith("note: ")]
+    assert flag in notice
+    assert "note: " not in once.err
+
+
+def test_options_that_add_up_or_override_a_model_get_no_notice(cli):
+    outcome = cli("fixed-start --start a1 --use a1-b3 --use e5-d3 --avoid c3-a2 --avoid c3-a4")
+    assert (outcome.code, outcome.err) == (0, "")
+
+
+def test_options_that_add_up_all_count_in_either_form(cli):
+    outcome = cli("list --size 3x4 --use a1-b3 --avoid=a1-c2 --use=a3-b1 --use a1-b3")
+    problem = Problem(Board(3, 4), rules=[Use("a1", "b3"), Avoid("a1", "c2"), Use("a3", "b1")])
+    assert listings(map(str.split, outcome.out.splitlines())) == oracle.listings(problem) != []
+
+
+def test_the_work_on_flags_grows_only_as_their_number_does(cli):
+    def lines_run(flags):
+        events = count()
+
+        def trace(*_):
+            next(events)
+            return trace
+
+        with tracing(trace):
+            assert cli("--size 3", *["--use", "a1-b3"] * flags).code == 1
+        return next(events)
+
+    assert lines_run(600) < 4 * lines_run(150)
+
+
+@pytest.mark.parametrize("command", ["count --closed", "list", "list --limit 1"])
+@pytest.mark.parametrize("form", [[], ["--format", "json"]], ids=["text", "json"])
+def test_too_large_a_board_is_refused_before_any_solving_or_output(cli, monkeypatch, command, form):
+    solved = []
+    monkeypatch.setattr(large, "find", lambda *arguments: solved.append(arguments))
+    outcome = cli(f"{command} --size 200", *form)
+    assert (outcome.code, outcome.out, solved) == (2, "", [])
+
+
+def test_but_a_quick_proof_still_counts_its_tours(cli):
+    assert cli("count --size 201 --closed").out == "0\n"
+
+
+FAILS_LATE = """
+from cp_knight import Board, Problem
+
+class FailsLate:
+    def constrain(self, model):
+        pass
+
+    def violations(self, tour):
+        if tour[0] == "{square}":
+            raise {error}
+        return []
+
+problem = Problem(Board(3, 4), rules=[FailsLate()])
+"""
+
+
+@pytest.mark.parametrize("command", ["solve --first", "count", "list", "starts", "compare --first"])
+@pytest.mark.parametrize(("error", "code"), [("ValueError", 70), ("KeyboardInterrupt", 130)])
+def test_json_is_whole_or_absent(cli, tmp_path, command, error, code):
+    square = "a1" if "first" in command else "c4"
+    (path := tmp_path / "model.py").write_text(FAILS_LATE.format(square=square, error=error))
+    outcome = cli(command, path, "--format", "json")
+    assert outcome.code == code
+    assert not outcome.out or json.loads(outcome.out)["status"] in ("found", "unknown")
+    assert not outcome.out or json.loads(outcome.out).get("count") is None

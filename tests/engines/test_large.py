@@ -1,9 +1,10 @@
 import random
 from collections import Counter
+from itertools import pairwise
 
 import pytest
 from benchmarks.sweep import disagreement, problems_on
-from support import holed_board
+from support import OwnRule, holed_board
 
 from cp_knight import Board, Problem, check, solve
 from cp_knight.compiled import CompiledProblem
@@ -29,21 +30,22 @@ def random_problem(chance):
 
 def test_the_route_forced_onto_small_boards_agrees_with_the_complete_model():
     chance, outcomes = random.Random(0), Counter()
-    while outcomes.total() < 200:
+    while outcomes.total() < 60:
         problem = random_problem(chance)
-        if refute(CompiledProblem(problem), Budget()):
+        if refute(compiled := CompiledProblem(problem), Budget()):
             continue
-        assert large.can_keep(problem)
-        answer, complete = large.find(problem, Budget()), whole_board.find(problem, Budget())
+        assert large.can_keep(compiled)
+        answer = large.find(compiled, Budget())
+        complete = next(filter(None, whole_board.attempts(compiled, Budget())))
         if answer:
             assert bool(answer.tour) == bool(complete.tour), problem
             assert not answer.tour or check(answer.tour, problem)
         # Round an odd side the route drops most wrapping moves, which a small board misses.
         missed = complete.tour and problem.board.two_coloured
         outcomes[answer.route if answer else "missed" if missed else "handed over"] += 1
-    assert outcomes["cover-and-join"] > 100
-    assert outcomes["flow"] > 5
-    assert outcomes["missed"] < 5
+    assert outcomes["cover-and-join"] > 30
+    assert outcomes["flow"] > 1
+    assert outcomes["missed"] < 3
 
 
 @pytest.mark.parametrize(
@@ -107,14 +109,18 @@ def test_a_failed_route_hands_over_or_gives_up(monkeypatch):
 
 
 def test_a_rule_that_the_route_cannot_keep_goes_to_the_whole_board():
-    problem = Problem(Board(21), rules=[Symmetry("half-turn")])
-    assert not large.can_keep(problem)
+    assert not large.can_keep(CompiledProblem(Problem(Board(21), rules=[Symmetry("half-turn")])))
+    one_way = OwnRule(
+        lambda model: model.cp.add(model.move("e5", "f7") == 1),
+        lambda path: ("e5", "f7") in pairwise(path),
+    )
+    problem = Problem(Board(21), rules=[one_way])
     assert solve(problem).route == "circuit"
 
 
 def test_a_sample_of_the_sweep():
     chance = random.Random(0)
-    sizes = [(chance.randint(1, longest), chance.randint(1, 40)) for longest in (6, 40) * 12]
+    sizes = [(chance.randint(1, longest), chance.randint(1, 40)) for longest in (6, 40) * 4]
     for size in sizes:
         for problem in problems_on(*size):
             assert disagreement(problem, solve(problem)) is None

@@ -1,3 +1,5 @@
+import sys
+
 import pytest
 from support import ROOT
 
@@ -113,3 +115,37 @@ def test_flags_override_a_model_or_add_to_it(cli):
     assert len(cli("closed --size 5 --open").out.split()) == 25
     assert cli("two-halves --start e4").out.startswith("e4\n")
     assert len(cli("puzzle --size 6").out.split()) == 36
+
+
+@pytest.mark.parametrize("when", ["at once", "while solving"])
+def test_a_python_model_imports_the_file_beside_it(cli, model, monkeypatch, when):
+    monkeypatch.setattr(sys, "path", list(sys.path))
+    neighbour = f"beside_{when.replace(' ', '_')}"
+    model("START = 'a1'", f"{neighbour}.py")
+    text = f"""
+from cp_knight import Board, Problem
+{f"import {neighbour}" if when == "at once" else ""}
+
+class Mine:
+    def constrain(self, model):
+        import {neighbour}
+        model.cp.add(model.starts_at({neighbour}.START) == 1)
+
+    def violations(self, tour):
+        return [] if tour[0] == "a1" else ["it starts elsewhere"]
+
+problem = Problem(Board(3, 4), rules=[Mine()])
+"""
+    outcome = cli("count", model(text, "model.py"))
+    assert (outcome.code, outcome.out) == (0, "2\n"), outcome.err
+
+
+def test_two_python_models_each_get_their_own_neighbour(tmp_path, monkeypatch):
+    monkeypatch.setattr(sys, "path", list(sys.path))
+    for side in (5, 6):
+        (folder := tmp_path / str(side)).mkdir()
+        (folder / "my_sizes.py").write_text(f"SIDE = {side}")
+        (folder / "model.py").write_text(
+            "from my_sizes import SIDE\nfrom cp_knight import *\nproblem = Problem(Board(SIDE))"
+        )
+        assert load_model(folder / "model.py").board == Board(side)

@@ -1,23 +1,67 @@
+"""The quick proofs: never wrong, and in words."""
+
+import random
+from collections import Counter
 from dataclasses import replace
+from itertools import chain, islice
 
+import oracle
 import pytest
-from hypothesis import given, settings
-from support import brute_force, odd_boards, problems
+from random_problems import odd_board, random_problems
 
-from cp_knight import Board, GaveUpError, Problem, solve
+from cp_knight import Board, Longest, Problem, solve
 from cp_knight.compiled import CompiledProblem
-from cp_knight.engines import cp_sat
-from cp_knight.proofs import refute
-from cp_knight.rules import At, Avoid, Before, End, Magic, Start, Symmetry, Uncrossed, Use
+from cp_knight.proofs import ON_A_FULL_TOUR, ON_ANY_PATH
+from cp_knight.rules import At, Avoid, Before, End, Magic, Start, Symmetry, Use
 from cp_knight.values.budget import Budget
 
 CHESS = Board(8)
 
 
-@settings(max_examples=400)
-@given(problems(most_rules=3) | problems(odd_boards(3, most_squares=3)))
-def test_no_quick_proof_refutes_a_problem_with_a_tour(problem):
-    assert not (refute(CompiledProblem(problem), Budget()) and brute_force(problem))
+def four_wide(chance):
+    whole = chance.choice([Board(3, 4), Board(4, 3), Board(4, 4), Board(3, 4, wrap="cylinder")])
+    return replace(whole, holes=chance.sample(whole.squares, chance.choice([0, 2, 4])))
+
+
+def with_clues(seed):
+    """Rules drawn one by one seldom give two clues a few steps apart, or a circle of orders."""
+    chance = random.Random(seed)
+    for problem in random_problems(seed, most_rules=0):
+        if len(problem.board) > 3:
+            a, b, c = chance.sample(problem.board.squares, 3)
+            step = chance.randint(1, len(problem.board) - 3)
+            yield problem.with_rules(At(step, a), At(step + chance.randint(1, 3), b))
+            yield problem.with_rules(Before(a, b), Before(b, c), Before(*chance.sample([a, c], 2)))
+
+
+def first_to_fire(proofs, problem):
+    """Each proof may assume that those before it found nothing."""
+    compiled = CompiledProblem(problem)
+    return next((proof for proof in proofs if proof(compiled, Budget())), None)
+
+
+def test_no_quick_proof_refutes_a_problem_with_a_tour():
+    problems = chain(
+        islice(random_problems(0, most_rules=3), 600),
+        islice(random_problems(1, make_board=lambda chance: odd_board(chance, 3, 3)), 100),
+        islice(random_problems(2, make_board=four_wide), 150),
+        islice(with_clues(3), 300),
+    )
+    fired = Counter()
+    for problem in problems:
+        fired[proof := first_to_fire(ON_ANY_PATH + ON_A_FULL_TOUR, problem)] += 1
+        assert not (proof and oracle.listings(problem)), (proof.__name__, problem)
+    assert [p.__name__ for p in ON_ANY_PATH + ON_A_FULL_TOUR if fired[p] < 3] == []
+    assert fired[None] > 200
+
+
+def test_nor_one_with_a_path_that_may_leave_squares_out():
+    fired = Counter()
+    for whole in islice(random_problems(4, most_rules=4, make_board=odd_board), 300):
+        problem = replace(whole, goal=Longest())
+        fired[proof := first_to_fire(ON_ANY_PATH, problem)] += 1
+        assert not (proof and oracle.listings(problem)), (proof.__name__, problem)
+    assert set(fired) == {None, *ON_ANY_PATH}
 
 
 @pytest.mark.parametrize(
@@ -55,54 +99,3 @@ def test_quick_proofs_answer_in_words(problem, words):
     result = solve(problem)
     assert (result.status, result.route) == ("impossible", "proof")
     assert words in result.reason
-
-
-def test_a_rule_that_plays_no_part_is_left_out():
-    rules = [Start("a1"), At(2, "c3"), Use("d4", "e6")]
-    result = solve(Problem(CHESS, rules=rules))
-    assert result.clash == tuple(rules[:2])
-    assert result.reason.startswith("--start a1 and --at 2=c3 cannot hold together")
-    assert "d4" not in result.reason
-
-
-def test_closed_is_named_only_if_it_plays_a_part():
-    assert "--closed and --avoid" in solve(Problem(CHESS, True, [Avoid("a1", "b3")])).reason
-    assert "--closed" not in solve(Problem(CHESS, True, [Uncrossed()])).reason
-
-
-def test_a_board_without_tours_blames_no_rule():
-    result = solve(Problem(Board(4), rules=[Use("a1", "b3")]))
-    assert result.clash == ()
-    assert "whatever the rules" in result.reason
-
-
-@settings(max_examples=150)
-@given(problems(most_rules=4))
-def test_a_clash_is_impossible_and_the_solvers_is_minimal(problem):
-    result = solve(problem)
-    assert bool(result.tour) == bool(brute_force(problem))
-    if result.status == "impossible":
-        clash = result.clash
-        assert not brute_force(replace(problem, rules=clash))
-        for place in range(len(clash) if result.route != "proof" else 0):
-            assert brute_force(replace(problem, rules=clash[:place] + clash[place + 1 :]))
-
-
-def test_the_solver_shrinks_what_the_proofs_cannot_see():
-    rules = [Use("a1", "b3"), At(9, "c3"), Avoid("d4", "b5"), Symmetry("half-turn")]
-    result = solve(Problem(Board(5), rules=rules))
-    assert (result.route, result.clash) == ("circuit", (At(9, "c3"), Symmetry("half-turn")))
-
-
-def test_a_set_that_time_left_unshrunk_says_so(monkeypatch):
-    problem, find = Problem(CHESS, rules=[Start("a1"), Uncrossed()]), cp_sat.find
-
-    def only_the_first(asked, budget):
-        if asked != problem:
-            raise GaveUpError
-        return find(asked, budget)
-
-    monkeypatch.setattr(cp_sat, "find", only_the_first)
-    result = solve(problem)
-    assert (result.status, result.clash) == ("impossible", problem.rules)
-    assert "may not be minimal" in result.reason

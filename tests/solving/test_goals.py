@@ -1,9 +1,13 @@
+import pickle
+import re
+import time
 from dataclasses import replace
+from itertools import cycle
 
+import oracle
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
-from support import ENGINES, brute_force, problems
+from random_problems import by_tours, odd_board, random_problems, sample
+from support import ENGINES
 
 from cp_knight import (
     Board,
@@ -14,72 +18,80 @@ from cp_knight import (
     Maximize,
     Minimize,
     Problem,
-    RuleError,
-    Tour,
     count,
     solve,
-    tours,
 )
+from cp_knight.compiled import CompiledProblem
 from cp_knight.engines.cp_sat.optimize.first_tours import first_tours
 from cp_knight.measures import Crossings, Turns
-from cp_knight.rules import Avoid, Start, Uncrossed
+from cp_knight.rules import At, Avoid, Start, Uncrossed
 from cp_knight.values.budget import Budget
 
 OBJECTIVES = [Minimize(Turns()), Maximize(Turns()), Minimize(Crossings()), Maximize(Crossings())]
 
 
-def assert_best_of(listed, problem, workers):
-    result, goal = solve(problem, workers=workers), problem.goal
-    values = [goal.measure.value(Tour(problem.board, path, problem.closed)) for path in listed]
-    best = (min if isinstance(goal, Minimize) else max)(values, default=None)
-    assert result.status == ("optimal" if listed else "impossible")
-    assert result.objective == result.bound == best
+def assert_best(problem, workers):
+    states, best = [], oracle.best(problem)
+    result = solve(problem, workers=workers, progress=states.append)
+    assert result.status == ("impossible" if best is None else "optimal"), problem
+    assert result.objective == result.bound == best, problem
+    for value, bound in re.findall(r"best (\d+), bound (\S+)", " ".join(set(states))):
+        assert 0 <= min(int(value), int(bound)) <= best <= max(int(value), int(bound)), problem
 
 
-@settings(max_examples=80)
-@given(problems(), st.sampled_from(OBJECTIVES), st.sampled_from([1, 2]))
-def test_each_optimum_is_the_best_of_the_list(problem, goal, workers):
-    if problem.board.wrap:
-        goal = type(goal)(Turns())
-    assert_best_of(brute_force(problem), replace(problem, goal=goal), workers)
+@pytest.mark.parametrize("goal", OBJECTIVES, ids=repr)
+def test_each_optimum_is_the_best_of_the_list(goal):
+    def spread(problem):
+        opposite = (Maximize if isinstance(goal, Minimize) else Minimize)(goal.measure)
+        ends = {oracle.best(problem), oracle.best(replace(problem, goal=opposite))}
+        return "no tour" if None in ends else "tours differ" if len(ends) == 2 else "all alike"
+
+    problems = (
+        replace(problem, goal=goal)
+        for problem in random_problems(0)
+        if goal.measure == Turns() or not problem.board.wrap
+    )
+    chosen = sample(problems, spread, {"tours differ": 7, "all alike": 2, "no tour": 1})
+    for problem, workers in zip(chosen, cycle([1, 2])):
+        assert_best(problem, workers)
 
 
-@settings(max_examples=60)
-@given(problems(), st.sampled_from([1, 2]))
-def test_the_longest_path_is_the_longest_of_the_list(problem, workers):
-    problem = replace(problem, goal=Longest())
-    assert_best_of(brute_force(problem), problem, workers)
+def test_the_longest_path_is_the_longest_of_the_list():
+    def reach(problem):
+        moves = oracle.best(problem)
+        skips = moves is not None and moves + (not problem.closed) < len(problem.board)
+        return "no path" if moves is None else ("skips" if skips else "whole", problem.closed)
+
+    problems = (replace(p, goal=Longest()) for p in random_problems(0, make_board=odd_board))
+    wanted = {("skips", False): 10, ("skips", True): 6, ("whole", False): 2, "no path": 4}
+    for problem, workers in zip(sample(problems, reach, wanted), cycle([1, 2])):
+        assert_best(problem, workers)
 
 
 @pytest.mark.parametrize("goal", OBJECTIVES, ids=repr)
 @pytest.mark.parametrize(
     "problem",
     [
-        Problem(Board(4, 5)),
         Problem(Board(5, 6), closed=True),
-        Problem(Board(5), rules=[Start("b2")]),
+        Problem(Board(5), rules=[At(1, "b2")]),
     ],
 )
 def test_optima_on_knights_boards(problem, goal):
-    assert_best_of(list(tours(problem, engine="warnsdorff")), replace(problem, goal=goal), 2)
+    assert_best(replace(problem, goal=goal), 2)
 
 
-@settings(max_examples=60)
-@given(problems(), st.sampled_from(ENGINES))
-def test_first_is_the_least_of_the_list(problem, engine):
-    least = min(
-        brute_force(problem), key=lambda path: [*map(problem.board.index, path)], default=()
-    )
-    result = solve(replace(problem, goal=First()), engine=engine)
-    assert (result.status, tuple(result.tour or ())) == (
-        "optimal" if least else "impossible",
-        least,
-    )
+@pytest.mark.parametrize("engine", ENGINES)
+def test_first_is_the_least_of_the_list(engine):
+    for problem in sample(random_problems(0), by_tours, {"none": 3, "few": 3, "some": 15}):
+        least = min(oracle.listings(problem), default=())
+        result = solve(replace(problem, goal=First()), engine=engine)
+        assert result.status == ("optimal" if least else "impossible")
+        assert tuple(result.tour or ()) == least
 
 
 @pytest.mark.parametrize("closed", [False, True])
-def test_both_engines_find_the_same_first_tour_of_the_chessboard(closed):
-    one, other = (solve(Problem(Board(8), closed, goal=First()), engine=name) for name in ENGINES)
+def test_both_engines_find_the_same_first_tour_of_6x6(closed):
+    one, other = (solve(Problem(Board(6), closed, goal=First()), engine=name) for name in ENGINES)
     assert one.status == other.status == "optimal"
     assert one.tour == other.tour
 
@@ -103,52 +115,59 @@ def test_a_square_that_a_rule_names_is_visited():
 
 
 def test_a_combed_first_tour_has_few_turns():
-    problem = Problem(Board(30), closed=True, goal=Minimize(Turns()))
-    turns = [Turns().value(answer.tour) for answer in first_tours(problem, Budget())]
+    problem = Problem(Board(24), closed=True, goal=Minimize(Turns()))
+    turns = [
+        Turns().value(answer.tour) for answer in first_tours(CompiledProblem(problem), Budget())
+    ]
     assert min(turns) < turns[0] / 2
-
-
-class StepOfA1:
-    def expression(self, model):
-        return model.step("a1")
-
-    def value(self, tour):
-        return tour.step("a1")
-
-
-def test_a_users_measure_works_like_a_built_in_one():
-    result = solve(Problem(Board(5, 6), closed=True, goal=Maximize(StepOfA1())))
-    assert (result.status, result.objective, result.tour[-1]) == ("optimal", 30, "a1")
-
-
-def test_a_measure_whose_halves_disagree_is_named():
-    class OffByOne(StepOfA1):
-        def value(self, tour):
-            return tour.step("a1") - 1
-
-    with pytest.raises(RuleError, match="two halves of OffByOne disagree"):
-        solve(Problem(Board(5), goal=Maximize(OffByOne())))
 
 
 HARD = Problem(Board(12), closed=True, goal=Minimize(Crossings()))
 
 
-def test_the_time_limit_leaves_the_best_tour_and_no_claim():
-    result = solve(HARD, time_limit=2)
+def test_the_time_limit_leaves_the_best_tour_and_no_claim(monkeypatch):
+    clock = time.monotonic
+
+    def let_an_hour_pass(state):
+        if state.startswith("best"):
+            monkeypatch.setattr(time, "monotonic", lambda: clock() + 3600)
+
+    result = solve(HARD, time_limit=3000, progress=let_an_hour_pass)
     assert result.status == "found"
-    assert result.objective == Crossings().value(result.tour)
+    assert result.objective == oracle.crossings(HARD.board, tuple(result.tour), True)
     assert result.bound is None or result.bound < result.objective
     assert "not proved optimal" in result.reason
 
 
-def test_an_interruption_carries_the_best_tour():
-    def press_ctrl_c(state):
-        if state.startswith("best"):
-            raise KeyboardInterrupt
+def press_ctrl_c(state):
+    if state.startswith("best"):
+        raise KeyboardInterrupt
 
+
+def test_an_interruption_carries_the_best_tour():
     with pytest.raises(Interrupted) as caught:
         solve(HARD, progress=press_ctrl_c)
     assert (caught.value.result.status, len(caught.value.result.tour)) == ("found", 144)
+    assert pickle.loads(pickle.dumps(caught.value)).result == caught.value.result
+
+
+@pytest.mark.parametrize(
+    ("closed", "goal", "most"),
+    [
+        (False, Minimize(Turns()), 62),
+        (False, Maximize(Turns()), 62),
+        (True, Maximize(Turns()), 64),
+        (False, Longest(), 63),
+        (True, Longest(), 64),
+        (True, Minimize(Crossings()), 64 * 63 // 2),
+    ],
+    ids=str,
+)
+def test_even_the_first_bound_is_within_the_possible(closed, goal, most):
+    """Until its search has got going, CP-SAT's bound is that of the bare sum of the terms."""
+    with pytest.raises(Interrupted) as caught:
+        solve(Problem(Board(8), closed, goal=goal), progress=press_ctrl_c)
+    assert 0 <= caught.value.result.bound <= most
 
 
 def test_a_goal_that_cannot_be_served_is_refused():

@@ -1,11 +1,22 @@
 import pickle
 
+import oracle
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from support import EXAMPLE, odd_boards
 
-from cp_knight import Board, InputError, LimitError, Minimize, Problem, Tour, solve
+from cp_knight import (
+    Board,
+    GaveUpError,
+    InputError,
+    Interrupted,
+    LimitError,
+    Minimize,
+    Problem,
+    Tour,
+    solve,
+)
 from cp_knight.measures import Crossings, Turns
 from cp_knight.rules import At, Before, Start, Symmetry, Uncrossed, Use
 from cp_knight.values.move_table import distances, move_table, neighbours_in
@@ -24,11 +35,12 @@ def test_names_read_back(file, rank):
 
 
 @given(odd_boards(longest_side=7, most_squares=45))
-def test_the_move_table_matches_the_named_neighbours(board):
-    table = move_table(board)
+def test_the_move_table_and_the_named_neighbours_are_the_oracles(board):
+    table, near = move_table(board), oracle.neighbours(board)
+    assert list(board.squares) == list(near)
     for square in board.squares:
         in_table = map(board.name, neighbours_in(table, board.index(square)))
-        assert sorted(in_table) == sorted(board.neighbours(square))
+        assert sorted(in_table) == sorted(board.neighbours(square)) == near[square]
 
 
 def test_distances():
@@ -95,3 +107,13 @@ def test_nonsense_is_refused_in_words(make, words):
 def test_limits_are_refused_as_limits(make):
     with pytest.raises(LimitError, match="limit"):
         make()
+
+
+def test_errors_that_carry_results_survive_pickling():
+    """A process pool sends them back this way."""
+    result = solve(Problem(Board(3, 4)))
+    interrupted = pickle.loads(pickle.dumps(Interrupted(result)))
+    assert (type(interrupted), interrupted.result) == (Interrupted, result)
+    gave_up = GaveUpError("time ran out")
+    gave_up.found = 3
+    assert pickle.loads(pickle.dumps(gave_up)).found == 3

@@ -1,0 +1,138 @@
+"""The keywords that every solving function takes."""
+
+import time
+
+import numpy as np
+import pytest
+from support import ENGINES, OwnRule, tracing
+
+from cp_knight import (
+    Board,
+    First,
+    InputError,
+    Minimize,
+    Problem,
+    compare,
+    count,
+    solve,
+    starts,
+    tours,
+)
+from cp_knight.measures import Turns
+from cp_knight.rules import Before, Start, Uncrossed
+
+SMALL = Problem(Board(3, 4))
+CALLS = {
+    "solve": solve,
+    "count": count,
+    "tours": lambda *arguments, **keywords: list(tours(*arguments, **keywords)),
+    "starts": lambda *arguments, **keywords: list(starts(*arguments, **keywords)),
+    "compare": compare,
+}
+
+
+@pytest.mark.parametrize("call", CALLS.values(), ids=list(CALLS))
+@pytest.mark.parametrize("seconds", [np.float32(500), np.float64(500), np.int64(500)], ids=repr)
+def test_numpy_numbers_are_numbers(call, seconds):
+    assert call(SMALL, time_limit=seconds, seed=np.uint8(3), workers=np.int32(1))
+
+
+def test_they_mean_what_pythons_numbers_mean():
+    assert solve(Problem(), time_limit=np.float32(0)).status == "unknown"
+    assert solve(SMALL, seed=np.int64(3)).tour == solve(SMALL, seed=3).tour
+    assert count(SMALL, limit=np.int16(3), undirected=np.True_) == 3
+
+
+@pytest.mark.parametrize("call", CALLS.values(), ids=list(CALLS))
+@pytest.mark.parametrize(
+    "keywords",
+    [
+        {"time_limit": "5"},
+        {"time_limit": True},
+        {"time_limit": 1j},
+        {"time_limit": np.array([1, 2])},
+        {"seed": 1.5},
+        {"seed": None},
+        {"workers": "2"},
+        {"progress": "yes"},
+        {"timelimit": 5},
+    ],
+    ids=str,
+)
+def test_a_wrong_keyword_is_the_callers_fault(call, keywords):
+    with pytest.raises(InputError):
+        call(SMALL, **keywords)
+
+
+@pytest.mark.parametrize(
+    "keywords", [{"limit": 2.5}, {"limit": "2"}, {"undirected": "no"}], ids=str
+)
+def test_so_is_a_wrong_keyword_of_a_count(keywords):
+    with pytest.raises(InputError):
+        count(SMALL, **keywords)
+
+
+@pytest.mark.parametrize(
+    ("call", "engine"), [(solve, ["cp-sat"]), (count, np.array([1, 2])), (compare, "cp-sat")]
+)
+def test_so_is_a_wrong_engine(call, engine):
+    with pytest.raises(InputError):
+        call(SMALL, engine=engine)
+
+
+def test_first_names_no_large_board_between_two_looks_at_the_clock(monkeypatch):
+    board, clock, calls, late = Board(150), time.monotonic, [0], []
+
+    def look():
+        calls.append(0)
+        return clock() + 3600 * (len(late) > 3)
+
+    def progress(state):
+        late.extend([state] if state.startswith("step") else [])
+
+    def count_call(*_):
+        calls[-1] += 1
+
+    solve(SMALL)  # Importing an engine takes many calls.
+    monkeypatch.setattr(time, "monotonic", look)
+    with tracing(count_call):
+        result = solve(Problem(board, goal=First()), time_limit=3000, progress=progress)
+    assert result.status == "found"
+    # Walking the finished tour takes one call a square; naming the squares takes several.
+    assert max(calls) < 2 * len(board)
+
+
+OWN = OwnRule(lambda model: model.step("a1"))
+RING = Board(3, 3, ["b2"])
+WORK = {
+    "a rule on a loop": (solve, Problem(RING, True, [OWN]), ENGINES),
+    "a count": (count, Problem(RING, rules=[Before("a1", "c3")]), ENGINES),
+    "starts": (CALLS["starts"], Problem(RING, rules=[OWN]), ENGINES),
+    "a clash": (solve, Problem(RING, rules=[Start("a1"), Uncrossed()]), ENGINES),
+    "the first": (solve, Problem(RING, goal=First()), ENGINES),
+    "a measure": (solve, Problem(RING, goal=Minimize(Turns())), ["cp-sat"]),
+}
+
+
+@pytest.mark.parametrize("kind", [ValueError, InputError])
+@pytest.mark.parametrize(("call", "problem", "engines"), WORK.values(), ids=list(WORK))
+def test_what_progress_raises_passes_through_unchanged(call, problem, engines, kind):
+    """Whether the engine is at work, a rule is being posted or a failure explained."""
+    for engine in engines:
+        raised = []
+        for calls in (0, 1, 2, 4, 8, 16, 32, 64, 128):
+            error, left = kind("from progress"), iter(range(calls))
+
+            def progress(state, error=error, left=left, raised=raised):
+                if next(left, None) is None:
+                    raised.append(error)
+                    raise error
+
+            try:
+                call(problem, engine=engine, workers=1, progress=progress)
+            except kind as caught:
+                assert caught is error
+            else:
+                assert error not in raised
+                break
+        assert raised
