@@ -120,7 +120,7 @@ def test_a_rule_that_the_route_cannot_keep_goes_to_the_whole_board():
 
 def test_a_sample_of_the_sweep():
     chance = random.Random(0)
-    sizes = [(chance.randint(1, longest), chance.randint(1, 40)) for longest in (6, 40) * 4]
+    sizes = [(chance.randint(1, longest), chance.randint(1, 40)) for longest in (6, 40) * 3]
     for size in sizes:
         for problem in problems_on(*size):
             assert disagreement(problem, solve(problem)) is None

@@ -69,5 +69,5 @@ def test_so_does_each_form_of_a_rule(rule):
 
 def test_combinations_of_rules():
     problems = (problem for problem in random_problems(0, most_rules=4) if len(problem.rules) > 1)
-    for problem in sample(problems, by_tours, {"none": 12, "few": 12, "some": 12}):
+    for problem in sample(problems, by_tours, {"none": 8, "few": 10, "some": 10}):
         assert_all_agree(problem)

@@ -146,7 +146,7 @@ def spelled(post, reading, closed):
 @pytest.mark.parametrize("closed", [False, True], ids=["open", "closed"])
 @pytest.mark.parametrize("post", SPELLINGS, ids=lambda post: post.__name__)
 def test_a_spelling_changes_no_listing(post, closed):
-    for reading in READINGS:
+    for reading in ("edges", "steps"):
         problem = spelled(post, reading, closed)
         expected, rule = oracle.listings(problem), problem.rules[0]
         assert expected

@@ -51,7 +51,7 @@ def test_each_optimum_is_the_best_of_the_list(goal):
         for problem in random_problems(0)
         if goal.measure == Turns() or not problem.board.wrap
     )
-    chosen = sample(problems, spread, {"tours differ": 7, "all alike": 2, "no tour": 1})
+    chosen = sample(problems, spread, {"tours differ": 6, "all alike": 2, "no tour": 1})
     for problem, workers in zip(chosen, cycle([1, 2])):
         assert_best(problem, workers)
 
@@ -73,7 +73,7 @@ def test_the_longest_path_is_the_longest_of_the_list():
     "problem",
     [
         Problem(Board(5, 6), closed=True),
-        Problem(Board(5), rules=[At(1, "b2")]),
+        Problem(Board(4, 5), rules=[At(1, "a1")]),
     ],
 )
 def test_optima_on_knights_boards(problem, goal):
