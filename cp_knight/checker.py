@@ -1,5 +1,6 @@
 """What is wrong with this tour for this problem? Own move arithmetic, and no solver."""
 
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -69,12 +70,16 @@ def verify(tour: Tour, problem: Problem, maker: str) -> Tour:
 
 def broken_rule(tour: Tour, problem: Problem) -> tuple[Rule, str] | None:
     """The first rule that a sound path breaks, and how."""
-    for rule in problem.rules:
+    return next(violations(tour, problem.rules), None)
+
+
+def violations(tour: Tour, rules: Iterable[Rule]) -> Iterator[tuple[Rule, str]]:
+    """Each way in which a sound path breaks the rules."""
+    for rule in rules:
         with blaming(rule):
             found = rule.violations(tour)
             for violation in [found] if isinstance(found, str) and found else found:
-                return rule, str(violation)
-    return None
+                yield rule, str(violation)
 
 
 def path_fault(tour: Tour, may_skip: bool) -> str | None:

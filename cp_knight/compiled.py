@@ -9,6 +9,7 @@ from cp_knight.values.board import NOWHERE
 from cp_knight.values.facts import LAST_STEP
 from cp_knight.values.move_table import move_table, neighbours_in
 from cp_knight.values.problem import Problem
+from cp_knight.values.protocols import Rule, is_built_in
 from cp_knight.values.squares import Indices
 
 
@@ -42,12 +43,20 @@ class CompiledProblem:
         if self.facts.reads_steps:
             return [part for part, facts in parts if facts and facts.reads_steps]
         silent = [part for part, facts in parts if facts is None]
-        return self._observe(self) if silent and self._observe else silent
+        if self._observe and (silent or not all(map(is_built_in, self.unstated))):
+            return self._observe(self)
+        return silent
 
     @property
     def rotates(self) -> bool:
         """Whether the tour is closed and each of its rotations is a listing of its own."""
         return self.closed and bool(self.step_readers)
+
+    @cached_property
+    def unstated(self) -> list[Rule]:
+        """The rules that say more than their facts."""
+        stated = zip(self.problem.rules, self.problem.facts_by_part, strict=False)
+        return [rule for rule, (_, facts) in stated if not (facts and facts.complete)]
 
     @property
     def ends(self) -> list[int]:

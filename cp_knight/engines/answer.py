@@ -1,5 +1,6 @@
 """What an engine hands to the layer above, before any check."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from cp_knight.values.tour import Tour
@@ -15,3 +16,7 @@ class Answer:
     """For a proof that can be put in words."""
     objective: int | None = None
     bound: int | None = None
+
+
+Tries = Iterator[Answer | None]
+"""A series of tries at one problem. None is a try that has settled nothing."""

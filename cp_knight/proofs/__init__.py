@@ -16,6 +16,7 @@ ON_A_FULL_TOUR = [
     colours.unequal_colours,
     colours.pin_on_wrong_colour,
     colours.side_of_four,
+    colours.pin_on_wrong_line,
     _stated_by_a_rule,
     moves.missing_move,
     moves.pins_too_far_apart,

@@ -54,11 +54,12 @@ def pin_on_wrong_colour(compiled: CompiledProblem, budget: Budget) -> str | None
     return None
 
 
-def _outer_lines(board: Board) -> tuple[Mask, str] | None:
-    """The outer two of four lines, if they hold half the squares and some of each colour.
+def _outer_lines(board: Board) -> tuple[Mask, str, int] | None:
+    """The outer two of four lines, their name, and how many ends of a tour must lie on them.
 
-    A knight leaves them only for the inner two. So a tour that began inside, or closed, would go
-    in and out by turns as it goes dark and light by turns, and meet outer squares of one colour.
+    A knight leaves them only for the inner two. A tour that went in and out by turns, as it goes
+    dark and light by turns, would meet outer squares of one colour. So if they have both, it needs
+    a move from inner to inner, and that takes an inner square to spare, or ends outside.
     """
     if board.leaper != KNIGHT or board.wrap == "torus" or not board.two_coloured:
         return None
@@ -71,30 +72,50 @@ def _outer_lines(board: Board) -> tuple[Mask, str] | None:
         return None
     squares = outer.ravel() & board.present
     colours = board.dark[squares]
-    is_half = 2 * len(colours) == len(board)
-    return (squares, lines) if is_half and colours.any() and not colours.all() else None
+    outer_ends = 2 * len(colours) - len(board) + 2
+    return (squares, lines, outer_ends) if colours.any() and not colours.all() else None
 
 
 def side_of_four(compiled: CompiledProblem, budget: Budget) -> str | None:
-    """On a board four squares wide, no tour closes or ends on an inner line (Pósa's argument)."""
-    if not (found := _outer_lines(compiled.board)):
+    """On a board four squares wide, tours seldom close or end inside (Pósa's argument)."""
+    if not (found := _outer_lines(board := compiled.board)):
         return None
-    outer, lines = found
-    inner_ends = [compiled.board.name(end) for end in compiled.ends if not outer[end]]
-    if not compiled.closed and not inner_ends:
+    outer, lines, outer_ends = found
+    inner_ends = [end for end in compiled.ends if not outer[end]]
+    if outer_ends <= (1 if compiled.closed else 2 - len(inner_ends)):
         return None
-    tour = "a closed tour" if compiled.closed else f"a tour with an end on {inner_ends[0]}"
+    tour = "a closed tour" if compiled.closed else "a tour"
+    tour += f" that ends on {board.names(inner_ends)}" if inner_ends and outer_ends <= 2 else ""
     return (
-        f"half the squares lie on the two outer {lines}, and every move from them lands on the"
-        f" two inner ones, so {tour} would alternate outer and inner just as it alternates"
-        " colours, and reach the outer squares of one colour only"
+        f"{np.count_nonzero(outer)} of the {len(board)} squares lie on the two outer {lines}, and"
+        f" every move from them lands on the two inner ones, so {tour} would have to alternate"
+        " outer and inner just as it alternates colours, and reach the outer squares of one colour"
+        " only"
     )
+
+
+def pin_on_wrong_line(compiled: CompiledProblem, budget: Budget) -> str | None:
+    """With half the squares outside, a tour has just one move from inner to inner."""
+    found, board = _outer_lines(compiled.board), compiled.board
+    if not found or found[2] != 2:
+        return None
+    outer, lines, _ = found
+    for step, square in compiled.pins:
+        # The first half takes the outer squares of the start's colour, and the second the others.
+        halves = [2 * np.count_nonzero(outer & (board.dark == dark)) for dark in (True, False)]
+        if all(outer[square] != (step % 2 == (step <= half)) for half in halves):
+            return (
+                f"a tour begins and ends on the outer {lines}, and alternates outer and inner but"
+                f" for one move, where it has done the outer squares of one colour; so step {step}"
+                f" is on an {'inner' if outer[square] else 'outer'} one, not {board.name(square)}"
+            )
+    return None
 
 
 def possible_ends(board: Board, other_end: int | None = None) -> Mask:
     """The squares that these arguments leave as ends of an open tour of the whole board."""
     found = _outer_lines(board)
-    possible = found[0] if found else board.present.copy()
+    possible = found[0] if found and found[2] >= 2 else board.present.copy()
     if board.two_coloured:
         dark, light = colour_counts(board)
         if dark != light:

@@ -2,8 +2,9 @@
 
 from cp_knight.rules.magic import Magic
 from cp_knight.rules.moves import Avoid, Use
-from cp_knight.rules.shapes import Symmetry, Uncrossed
 from cp_knight.rules.steps import At, Before, Begin, End, Start
+from cp_knight.rules.symmetry import Symmetry
+from cp_knight.rules.uncrossed import Uncrossed
 
 __all__ = [
     "At",

@@ -1,14 +1,16 @@
 """Tours whose step numbers form a magic square."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
 import numpy as np
 
+from cp_knight.rules.magic_guesses import HalfATourApart, Quartes
 from cp_knight.values.board import Board
 from cp_knight.values.errors import InputError
 from cp_knight.values.facts import Facts
+from cp_knight.values.problem import Problem
 from cp_knight.values.protocols import Model
 from cp_knight.values.squares import file_name
 from cp_knight.values.tour import Tour
@@ -48,7 +50,16 @@ class Magic:
         if self.lines not in (None, *LINES):
             raise InputError(f"{quoted(self.lines)} are no lines; {suggestion(self.lines, LINES)}")
         reason = next(filter(None, (_no_equal_sums(board, kind) for kind in self._kinds)), None)
+        reason = reason or (None if self.lines else _no_equal_halves(board))
         return Facts(reads_steps=True, no_open_tour=reason, no_closed_tour=reason)
+
+    def guesses(self, problem: Problem) -> Iterator[Problem]:
+        """The structure of the first magic tours to be found, in the 1840s and 1850s."""
+        board = problem.board
+        if board == Board(board.width, board.height) and board.width % 4 == board.height % 4 == 0:
+            regular = problem.with_rules(Quartes())
+            yield replace(regular.with_rules(HalfATourApart()), closed=True)
+            yield regular
 
     @property
     def _kinds(self) -> tuple[str, ...]:
@@ -71,5 +82,17 @@ def _no_equal_sums(board: Board, lines: str) -> str | None:
         return (
             f"all {lines} would sum to {share}, but the odd steps fill one colour, which makes"
             f" some of those sums {'even' if share % 2 else 'odd'}"
+        )
+    return None
+
+
+def _no_equal_halves(board: Board) -> str | None:
+    """Jelliss's theorem on boards whose sides are both of the form 4k+2."""
+    if board.two_coloured and not board.holes and board.width % 4 == board.height % 4 == 2:
+        quarter = len(board) // 4
+        return (
+            "every other rank would sum to the same as every other file, so the odd steps, which"
+            f" fill one colour, would split evenly between odd and even ranks; but {quarter} odd"
+            f" numbers cannot sum to {2 * quarter**2}"
         )
     return None

@@ -8,7 +8,7 @@ from cp_knight.checker import is_valid
 from cp_knight.engines.answer import Answer
 from cp_knight.rules import Begin
 from cp_knight.solving.call import PROOF, Call
-from cp_knight.values.errors import GaveUpError, KnightError, RuleError, describe
+from cp_knight.values.errors import EngineError, GaveUpError, LimitError, RuleError, describe
 from cp_knight.values.problem import Problem
 from cp_knight.values.protocols import Rule, is_built_in
 from cp_knight.values.words import listed
@@ -116,7 +116,7 @@ class _Trials:
             tour = answer.tour if answer and closed == self.problem.closed else None
             if tour and is_valid(tour, self.problem):
                 self.counterexample = tour
-        except (KnightError, MemoryError) as error:
+        except (GaveUpError, LimitError, RuleError, EngineError, MemoryError) as error:
             log.info("with %d of the rules: %s", len(rules), error)
             ran_out = isinstance(error, GaveUpError)
             self.undecided = (

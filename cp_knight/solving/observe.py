@@ -7,7 +7,7 @@ from typing import Any
 from cp_knight.compiled import CompiledProblem
 from cp_knight.engines import MAX_CIRCUIT_SQUARES, or_tools_fault
 from cp_knight.values.budget import Budget
-from cp_knight.values.errors import describe
+from cp_knight.values.errors import RuleError, describe
 
 log = logging.getLogger(__name__)
 
@@ -15,8 +15,13 @@ log = logging.getLogger(__name__)
 def step_readers(compiled: CompiledProblem, budget: Budget) -> list[object]:
     """Post the rules to a real model, and see what they ask of it."""
     if compiled.board.area <= MAX_CIRCUIT_SQUARES and not or_tools_fault():
-        model = import_module("cp_knight.engines.cp_sat").build_model(compiled, budget)
-        return list(model.reads.steps_by)
+        try:
+            model = import_module("cp_knight.engines.cp_sat").build_model(compiled, budget)
+            return list(model.reads.steps_by)
+        except RuleError as error:
+            # A rule that is meant for the search alone need not have a `constrain` that runs.
+            if not error.__cause__:
+                raise
     silent = [rule for rule in compiled.problem.rules if not hasattr(rule, "facts")]
     return [rule for rule in silent if _may_read_steps(rule, compiled)]
 

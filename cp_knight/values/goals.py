@@ -70,7 +70,7 @@ class _Moves:
         return len(tour.walk) - 1
 
     def facts(self, board: Board) -> Facts:
-        return Facts(symmetric=True, least=0, most=len(board))
+        return Facts(symmetric=True)
 
     def __str__(self) -> str:
         return "moves"

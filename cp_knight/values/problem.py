@@ -1,6 +1,6 @@
 """A problem: a board, open or closed, its rules, and perhaps a goal."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Self
@@ -10,6 +10,8 @@ from cp_knight.values.errors import InputError, blaming, describe
 from cp_knight.values.facts import LAST_STEP, Facts
 from cp_knight.values.goals import Goal, Longest, Objective
 from cp_knight.values.protocols import Rule
+from cp_knight.values.squares import Indices
+from cp_knight.values.tour import Tour
 from cp_knight.values.words import quoted
 
 
@@ -60,6 +62,10 @@ class Problem:
     def with_rules(self, *rules: Rule) -> Self:
         """The same problem with more rules."""
         return replace(self, rules=[*self.rules, *rules])
+
+
+Guess = Problem | tuple[Problem, Callable[[Tour], Iterable[str] | Indices]]
+"""An easier problem; and, if it is on another board, the way from its tour to the real one's."""
 
 
 def _facts_of(part: Any, board: Board) -> Facts | None:

@@ -54,7 +54,8 @@ class Model(Protocol):
 class Rule(Protocol):
     """A condition on tours, stated twice so that each half checks the other.
 
-    A rule may also have `facts(board)`, which returns its `Facts`.
+    A rule may also have `facts(board)`, which returns its `Facts`, and `guesses(problem)`,
+    which yields easier problems to try.
     """
 
     def constrain(self, model: Model) -> None:

@@ -14,6 +14,7 @@ from cp_knight.values.squares import Mask
 
 # A domain of every other step is a long list; on a large board it costs more than it saves.
 MOST_SQUARES_FOR_PARITY = 1000
+UNEXPANDED = {"max_alldiff_domain_size": 1}
 
 
 class StepEncoding:
@@ -69,6 +70,14 @@ class StepEncoding:
                 # Implied, but the solver would find it out only with the whole path laid.
                 cp.add(step == len(self._names)).only_enforce_if(self.last(square))
                 cp.add(step != len(self._names)).only_enforce_if(~self.last(square))
+        # Both are implied too, and let the solver count: if 32 squares come first, the rest cannot.
+        if compiled.skips_squares:
+            length = cp.new_int_var(1, len(steps), "length")
+            cp.add(length + sum(self._circuit.skips[square] for square in steps) == len(steps))
+            for square, step in steps.items():
+                cp.add(step == length).only_enforce_if(self.last(square))
+        elif compiled.unstated:
+            cp.add_all_different(steps.values())
         for a, b, taken in self._moves:
             # Every move leads to the next step, but for the one that closes the tour.
             if (possible[a, :-1] & possible[b, 1:]).any():

@@ -8,6 +8,7 @@ from ortools.sat.python.cp_model import CpModel
 from cp_knight.engines.cp_sat.circuit import DUMMY
 from cp_knight.engines.cp_sat.variables import TourModel
 from cp_knight.values.board import Board
+from cp_knight.values.protocols import is_built_in
 from cp_knight.values.squares import Indices
 
 # Comparing a prefix is just as sound, and later edges hardly ever decide.
@@ -16,7 +17,9 @@ EDGES_COMPARED = 40
 
 def keep_one_direction(model: TourModel, cp: CpModel) -> None:
     """Where no rule can tell a tour from its reverse, keep only the lesser listing of the two."""
-    if model.reads.direction:
+    # A user's rule may have reached the arcs through the proto, unseen.
+    parts = (part for part, _ in model.compiled.problem.facts_by_part)
+    if model.reads.direction or not all(map(is_built_in, parts)):
         return
     origin, takes = min(model.names) if model.closed else DUMMY, model.circuit.takes
     leaving = [(b, taken) for (a, b), taken in takes.items() if a == origin]

@@ -104,8 +104,15 @@ class TourModel:
         except (AttributeError, RuntimeError):
             raise InputError("decode takes the CpSolver that has solved this model") from None
         values = np.fromiter(response.solution, np.int64)
-        if len(values) != len(self.cp.proto.variables):
-            raise InputError(f"the solver has no solution of this model: {response.status.name}")
+        # Variables that were made after the solve have no values, and the tour needs none of them.
+        last = self.steps.first(max(self.names)).index if self.rotates else len(self.circuit.takes)
+        if not last < len(values) <= len(self.cp.proto.variables):
+            cause = (
+                "it has solved another, or steps came later"
+                if values.size
+                else response.status.name
+            )
+            raise InputError(f"the solver has no solution of this model: {cause}")
         return verify(self.tour_in(values), self.compiled.problem, "the model")
 
     def tour_in(self, values: Indices) -> Tour:

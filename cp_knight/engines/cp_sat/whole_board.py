@@ -1,19 +1,24 @@
 """One circuit over the whole board: build, solve, decode. Complete, and it keeps any rule."""
 
 import itertools
-from collections.abc import Iterator
 
 from cp_knight.compiled import CompiledProblem
-from cp_knight.engines.answer import Answer
+from cp_knight.engines import MAX_CIRCUIT_SQUARES
+from cp_knight.engines.answer import Answer, Tries
 from cp_knight.engines.cp_sat.model import build_model
 from cp_knight.engines.cp_sat.parameters import LEAN
 from cp_knight.engines.cp_sat.runner import attempt
+from cp_knight.engines.cp_sat.steps import UNEXPANDED
 from cp_knight.values.budget import Budget
+from cp_knight.values.protocols import is_built_in
+from cp_knight.values.tour import Tour
 
 ROUTE = "circuit"
+# Up to here one circuit is the quickest way to a tour.
+SMALL_BOARD = 400
 
 
-def attempts(compiled: CompiledProblem, budget: Budget) -> Iterator[Answer | None]:
+def attempts(compiled: CompiledProblem, budget: Budget) -> Tries:
     """Ever longer attempts on one model. Each settles the problem, or gives None."""
     model = build_model(compiled, budget)
     # Deterministic time, so that a seed repeats its result.
@@ -22,9 +27,18 @@ def attempts(compiled: CompiledProblem, budget: Budget) -> Iterator[Answer | Non
     full = {"num_workers": budget.workers or 1}
     for parameters in itertools.cycle([LEAN, LEAN, LEAN, full]):
         limit = effort if parameters is LEAN else 2 * effort
-        solution, finished = attempt(model.cp, budget, parameters, limit)
+        solution, finished = attempt(model.cp, budget, {**parameters, **UNEXPANDED}, limit)
         if solution:
             yield Answer(ROUTE, model.tour_in(solution.values))
         else:
             yield Answer(ROUTE) if finished else None
         effort *= 1.5 if parameters is LEAN else 1
+
+
+def admits(compiled: CompiledProblem, tour: Tour, budget: Budget) -> bool:
+    """Whether users' `constrain`, which a shortcut has not seen, agrees to a valid tour."""
+    if all(map(is_built_in, compiled.unstated)) or compiled.board.area > MAX_CIRCUIT_SQUARES:
+        return True
+    model = build_model(compiled, budget)
+    model.cp.add_bool_and(model.literals_of(tour))
+    return attempt(model.cp, budget, {**LEAN, **UNEXPANDED})[0] is not None

@@ -18,11 +18,11 @@ from cp_knight.engines.answer import Answer
 from cp_knight.engines.cp_sat.large import flow_proofs
 from cp_knight.engines.cp_sat.large.cover import Cover
 from cp_knight.engines.cp_sat.large.ends import FreeEnds
-from cp_knight.engines.cp_sat.large.loops import Loops
 from cp_knight.engines.cp_sat.large.swaps import join_by_swaps
 from cp_knight.engines.cp_sat.large.tiles import lay_tiles
 from cp_knight.engines.cp_sat.large.windows import join_in_windows
 from cp_knight.values.budget import Budget
+from cp_knight.values.squares import Indices
 from cp_knight.values.tour import Tour
 from cp_knight.values.words import counted
 
@@ -65,7 +65,10 @@ def find(compiled: CompiledProblem, budget: Budget) -> Answer | None:
             loops = join_by_swaps(cover)
             log.info("%s after swaps", counted(len(loops.by_label), "loop"))
             if join_in_windows(loops, cover):
-                return Answer(ROUTE, _as_tour(loops, cover))
+                return Answer(
+                    ROUTE,
+                    Tour(compiled.board, listing_of(loops.smallest(), cover), compiled.closed),
+                )
             if reason := flow_proofs.no_way_out(cover, loops):
                 return Answer(flow_proofs.ROUTE, reason=reason)
             trouble = loops.smallest()
@@ -73,15 +76,16 @@ def find(compiled: CompiledProblem, budget: Budget) -> Answer | None:
     return None
 
 
-def _as_tour(loops: Loops, cover: Cover) -> Tour:
-    """Cut the one loop open at the place, and run it in the direction, that suit the pins."""
-    compiled, loop = cover.compiled, loops.smallest()
+def listing_of(loop: Indices, cover: Cover) -> Indices:
+    """Cut a loop open at the place, and run it in the direction, that suit the pins."""
+    compiled = cover.compiled
     step, anchor = (
         min(compiled.pins, default=(1, loop.min())) if compiled.closed else (0, cover.dummy)
     )
     for direction in (loop, loop[::-1]):
-        place = np.argmax(direction == anchor)
-        listing = np.roll(direction, step - 1 - place)[: len(compiled.board)]
-        if all(listing[step - 1] == square for step, square in compiled.pins):
+        turned = np.roll(direction, step - 1 - np.argmax(direction == anchor))
+        listing: Indices = turned[turned != cover.dummy]
+        # The last pin is the end, also of a loop that is short of the whole board.
+        if all(listing[min(step, len(listing)) - 1] == square for step, square in compiled.pins):
             break
-    return Tour(compiled.board, listing, compiled.closed)
+    return listing

@@ -6,7 +6,9 @@ import os
 from collections.abc import Iterator
 
 from cp_knight.compiled import CompiledProblem
+from cp_knight.engines import MAX_CIRCUIT_SQUARES
 from cp_knight.engines.answer import Answer
+from cp_knight.engines.cp_sat.large.longest import most_moves
 from cp_knight.engines.cp_sat.model import build_model
 from cp_knight.engines.cp_sat.optimize.copies import for_proving, restricted
 from cp_knight.engines.cp_sat.optimize.first_tours import first_tours
@@ -16,7 +18,7 @@ from cp_knight.engines.cp_sat.runner import Run, Solution, attempt
 from cp_knight.engines.cp_sat.variables import TourModel
 from cp_knight.engines.cp_sat.whole_board import ROUTE
 from cp_knight.values.budget import Budget
-from cp_knight.values.errors import RuleError, describe
+from cp_knight.values.errors import GaveUpError, RuleError, describe
 from cp_knight.values.goals import Objective
 from cp_knight.values.tour import Tour
 from cp_knight.values.words import listed
@@ -30,10 +32,12 @@ def improve(compiled: CompiledProblem, budget: Budget) -> Iterator[Answer]:
     """An answer for each better tour or bound, until the two meet or there is no tour."""
     goal = compiled.problem.goal
     assert isinstance(goal, Objective)
-    model = build_model(compiled, budget)
+    # A longest path may be proved without the model, even on a board that is too large for one.
+    model = None if compiled.skips_squares else build_model(compiled, budget)
     # With the goal's sign, so that less is better and the bound rises.
     facts, best, least = compiled.facts, None, math.inf
     stated = facts.least if goal.sign > 0 else facts.most
+    stated = most_moves(compiled, budget) if compiled.skips_squares else stated
     bound = -math.inf if stated is None else goal.sign * stated
 
     def standing(route: str) -> Answer:
@@ -48,7 +52,12 @@ def improve(compiled: CompiledProblem, budget: Budget) -> Iterator[Answer]:
         if (value := goal.sign * goal.value(answer.tour)) < least:
             best, least = answer.tour, value
             yield standing(answer.route)
+            if least == bound and model is None:
+                return
     assert best is not None
+    if model is None and compiled.board.area > MAX_CIRCUIT_SQUARES:
+        raise GaveUpError("the board is too large for the one circuit that could settle it")
+    model = model or build_model(compiled, budget)
 
     first = _solution_for(best, model, budget)
     constant = goal.sign * model.constant

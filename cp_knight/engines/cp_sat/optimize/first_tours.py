@@ -2,15 +2,19 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import islice
 
 from cp_knight.compiled import CompiledProblem
 from cp_knight.engines.answer import Answer
-from cp_knight.engines.cp_sat import large, routes, whole_board
-from cp_knight.proofs import refute
+from cp_knight.engines.cp_sat import large, routes
+from cp_knight.engines.cp_sat.guessing import solved
+from cp_knight.engines.cp_sat.large import longest
 from cp_knight.rules import Use
 from cp_knight.values.board import Board
 from cp_knight.values.budget import Budget
 from cp_knight.values.problem import Problem
+
+QUICK_TRIES = 2
 
 
 def first_tours(compiled: CompiledProblem, budget: Budget) -> Iterator[Answer]:
@@ -22,9 +26,7 @@ def first_tours(compiled: CompiledProblem, budget: Budget) -> Iterator[Answer]:
     problem = compiled.problem
     plain = replace(problem, goal=None)
     if problem.skips_squares:
-        yield _quick_tour(plain, budget) or next(
-            filter(None, whole_board.attempts(compiled, budget))
-        )
+        yield from _long_paths(compiled, budget)
         return
     yield routes.find(CompiledProblem(plain), budget)
     board = problem.board
@@ -36,15 +38,22 @@ def first_tours(compiled: CompiledProblem, budget: Budget) -> Iterator[Answer]:
                 break
 
 
+def _long_paths(compiled: CompiledProblem, budget: Budget) -> Iterator[Answer]:
+    """A tour of all squares, or else of most, or else any path."""
+    found = _quick_tour(replace(compiled.problem, goal=None), budget)
+    if found:
+        yield found
+        return
+    if not compiled.unstated:
+        for tour in longest.long_paths(compiled, budget):
+            yield (found := Answer(large.ROUTE, tour))
+    if not found or budget.tuning.hint:
+        yield routes.find(compiled, budget)
+
+
 def _quick_tour(problem: Problem, budget: Budget) -> Answer | None:
-    compiled = CompiledProblem(problem)
-    if refute(compiled, budget):
-        return None
-    if large.can_keep(compiled):
-        answer = large.find(compiled, budget)
-    else:
-        answer = next(whole_board.attempts(compiled, budget))
-    return answer if answer and answer.tour else None
+    tries = solved(problem, budget, lambda easy: routes.tries(easy, budget, as_guess=True))
+    return next(filter(None, islice(tries, QUICK_TRIES if problem.facts.complete else 1)), None)
 
 
 def _comb(board: Board, leap: tuple[int, int], rim: int) -> Iterator[Use]:

@@ -1,14 +1,15 @@
-"""Rules about the tour as a drawn line."""
+"""Tours that look the same when the board is turned."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
-from cp_knight.measures.crossings import Crossings, crossing_edges, crossing_moves
+from cp_knight.rules.sectors import sector_tours
 from cp_knight.values.board import Board
 from cp_knight.values.errors import InputError
 from cp_knight.values.facts import Facts
+from cp_knight.values.problem import Guess, Problem
 from cp_knight.values.protocols import Model
 from cp_knight.values.tour import Tour
 from cp_knight.values.words import suggestion
@@ -69,6 +70,9 @@ class Symmetry:
             )
         return Facts()
 
+    def guesses(self, problem: Problem) -> Iterator[Guess]:
+        return sector_tours(problem, QUARTERS[self.turn])
+
     def __str__(self) -> str:
         return f"--symmetry {self.turn}"
 
@@ -85,24 +89,3 @@ def _no_fourfold_loop(board: Board) -> str | None:
             f" {by_steps} its colour, but on this board the turn {by_turn} it"
         )
     return None
-
-
-@dataclass(frozen=True)
-class Uncrossed:
-    """No move crosses another."""
-
-    def constrain(self, model: Model) -> None:
-        for one, other in crossing_edges(model.board):
-            model.cp.add_at_most_one(model.edge(*one), model.edge(*other))
-
-    def violations(self, tour: Tour) -> Iterator[str]:
-        firsts = [min(zip(a.tolist(), b.tolist(), strict=True)) for a, b in crossing_moves(tour)]
-        for steps in sorted(map(sorted, firsts))[:1]:
-            one, other = (f"{tour[s - 1]}-{tour[s % len(tour)]} from step {s}" for s in steps)
-            yield f"{one} crosses {other}"
-
-    def facts(self, board: Board) -> Facts:
-        return Crossings().facts(board)
-
-    def __str__(self) -> str:
-        return "--uncrossed"

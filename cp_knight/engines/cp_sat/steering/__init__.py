@@ -1,0 +1,87 @@
+"""Steering: take a tour that ignores the rules on steps, and reverse stretches until it keeps them.
+
+Pins and order say how far a tour is from keeping them. For a user's rule without such facts, the
+number of its violations has to do.
+"""
+
+import itertools
+from collections.abc import Iterator
+
+from cp_knight.checker import is_valid
+from cp_knight.compiled import CompiledProblem
+from cp_knight.engines import MAX_CIRCUIT_SQUARES
+from cp_knight.engines.answer import Answer, Tries
+from cp_knight.engines.cp_sat import whole_board
+from cp_knight.engines.cp_sat.guessing import Solving, solved
+from cp_knight.engines.cp_sat.steering.reversals import Steering
+from cp_knight.engines.cp_sat.steering.short_paths import short_paths
+from cp_knight.rules import Avoid, End, Start, Use
+from cp_knight.values.budget import Budget
+from cp_knight.values.problem import Problem
+from cp_knight.values.protocols import Rule, is_built_in
+
+ROUTE = "steering"
+RESTARTS = 24
+TRIES_FOR_A_FIRST_TOUR = 4
+REVERSALS_IN_A_TRY = 100
+# Tries in a row that bring the tour no nearer, before it is given up for another.
+PATIENCE = 3
+
+
+def can_steer(compiled: CompiledProblem, budget: Budget) -> bool:
+    """Whether there is something to steer by, and nothing that reversals would never satisfy."""
+    unstated = compiled.unstated
+    if compiled.skips_squares or len(compiled.board) < 4 or any(map(is_built_in, unstated)):
+        return False
+    if unstated:
+        # The model must confirm the tour; and someone who tunes the solver wants it to search.
+        return compiled.board.area <= MAX_CIRCUIT_SQUARES and not budget.tuning.parameters
+    return bool(compiled.order) or any(1 < step < len(compiled.board) for step, _ in compiled.pins)
+
+
+def tries(compiled: CompiledProblem, budget: Budget, solving: Solving) -> Tries:
+    """Steer one tour after another."""
+    for restart in range(RESTARTS):
+        # Reversals seldom make a stretch run straight, so lay the short ones first, mostly.
+        if (paths := [] if restart % 4 == 3 else short_paths(compiled, budget)) is None:
+            continue
+        relaxed = Problem(compiled.board, compiled.closed, list(_on_moves(compiled, paths)))
+        for first in itertools.islice(solved(relaxed, budget, solving), TRIES_FOR_A_FIRST_TOUR):
+            if first and first.tour:
+                steering = Steering(first.tour, CompiledProblem(relaxed), compiled, budget)
+                for answer in _steer(steering, compiled, budget):
+                    if (
+                        answer
+                        and answer.tour
+                        and not whole_board.admits(compiled, answer.tour, budget)
+                    ):
+                        return
+                    yield answer
+            yield None
+
+
+def _steer(steering: Steering, compiled: CompiledProblem, budget: Budget) -> Tries:
+    idle = 0
+    while idle < PATIENCE:
+        nearest = steering.nearest
+        for _ in range(REVERSALS_IN_A_TRY):
+            budget.check()
+            if steering.step() and is_valid(steering.tour, compiled.problem):
+                yield Answer(ROUTE, steering.tour)
+        budget.state = f"steering, {sum(steering.nearest)} from the goal"
+        idle = 0 if steering.nearest < nearest else idle + 1
+        yield None
+
+
+def _on_moves(compiled: CompiledProblem, paths: list[dict[int, int]]) -> Iterator[Rule]:
+    """What the facts and the laid paths say of moves and of an open tour's ends."""
+    name, square_at = compiled.board.name, dict(compiled.square_at_step)
+    moves = set(compiled.used)
+    for path in paths:
+        square_at |= path
+        moves |= set(itertools.pairwise(path.values()))
+    yield from (Use(name(a), name(b)) for a, b in sorted(moves))
+    yield from (Avoid(a, b) for a, b in compiled.facts.avoided)
+    for step, rule in ((1, Start), (len(compiled.board), End)):
+        if step in square_at and not compiled.closed:
+            yield rule(name(square_at[step]))

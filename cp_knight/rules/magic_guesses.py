@@ -1,0 +1,62 @@
+"""Structure that some magic tours have, and that makes them far easier to find."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from cp_knight.rules.symmetry import Symmetry
+from cp_knight.values.board import Board
+from cp_knight.values.protocols import Model
+from cp_knight.values.tour import Tour
+
+
+@dataclass(frozen=True)
+class Quartes:
+    """Steps 4k+1 to 4k+4 go round one of the four loops of a 4x4 block.
+
+    Each loop has one square in every rank and file of its block, so the sums nearly even out.
+    """
+
+    def constrain(self, model: Model) -> None:
+        cp, board = model.cp, model.board
+        for loop in _loops(board):
+            quarte = cp.new_int_var(0, len(board) // 4 - 1, f"quarte of {loop[0]}")
+            moves = [(a, b) for a in loop for b in board.neighbours(a)]
+            cp.add(sum(model.move(a, b) for a, b in moves if b in loop) == 3)
+            for square in loop:
+                place = cp.new_int_var(1, 4, f"place of {square}")
+                cp.add(model.step(square) == 4 * quarte + place)
+                for other in sorted(set(board.neighbours(square)) - set(loop)):
+                    cp.add(place == 4).only_enforce_if(model.move(square, other))
+                    cp.add(place == 1).only_enforce_if(model.move(other, square))
+
+    def violations(self, tour: Tour) -> Iterator[str]:
+        for loop in _loops(tour.board):
+            if len({(tour.step(square) - 1) // 4 for square in loop}) > 1:
+                yield f"the loop of {loop[0]} is not one quarte"
+
+
+def _loops(board: Board) -> list[list[str]]:
+    loops = defaultdict(list)
+    for square in board.squares:
+        file, rank = board.coordinates(square)
+        loops[file // 4, rank // 4, rank % 4 ^ (0, 2, 1, 3)[file % 4]].append(square)
+    return list(loops.values())
+
+
+@dataclass(frozen=True)
+class HalfATourApart:
+    """Opposite squares are half a closed tour apart."""
+
+    def constrain(self, model: Model) -> None:
+        cp, squares = model.cp, model.board.squares
+        Symmetry("half-turn").constrain(model)
+        half = len(squares) // 2
+        for a, b in zip(squares[:half], reversed(squares), strict=False):
+            later = cp.new_bool_var(f"{a} after {b}")
+            cp.add(model.step(a) - model.step(b) == half).only_enforce_if(later)
+            cp.add(model.step(b) - model.step(a) == half).only_enforce_if(~later)
+
+    def violations(self, tour: Tour) -> Iterator[str]:
+        if (abs(tour.steps - tour.steps[::-1]) != len(tour) // 2).any():
+            yield "some opposite squares are not half a tour apart"
