@@ -52,8 +52,8 @@ def can_keep(compiled: CompiledProblem) -> bool:
 def find(compiled: CompiledProblem, budget: Budget) -> Answer | None:
     """A tour, a proof from the flow, or None. The quick proofs must have found nothing."""
     ends = FreeEnds()
-    for _ in range(TRIES):
-        cover = Cover(compiled, lay_tiles(compiled, budget), budget)
+    for failures in range(TRIES):
+        cover = Cover(compiled, lay_tiles(compiled, budget), budget, failures)
         cover.fill()
         if reason := flow_proofs.too_few_moves(cover):
             return Answer(flow_proofs.ROUTE, reason=reason)

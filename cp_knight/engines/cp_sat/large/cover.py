@@ -20,10 +20,13 @@ UNSEEN = -2
 class Cover:
     """`links[node]` are a node's two neighbours, or NOWHERE. The last node is the dummy.
 
-    A link is `locked` if a rule demands it or it leads to the dummy.
+    A link is `locked` if a rule demands it or it leads to the dummy. After `failures`, more is
+    left to chance.
     """
 
-    def __init__(self, compiled: CompiledProblem, links: Indices, budget: Budget) -> None:
+    def __init__(
+        self, compiled: CompiledProblem, links: Indices, budget: Budget, failures: int = 0
+    ) -> None:
         self.compiled, self.links, self.budget = compiled, links, budget
         self.board = board = compiled.board
         self.table = compiled.table
@@ -38,7 +41,12 @@ class Cover:
         for a, b in compiled.used + [(self.dummy, end) for end in compiled.ends]:
             self.lock(a, b)
         if not board.two_coloured:
-            self._restore_two_colours()
+            self._restore_two_colours(at_random=2 * failures)
+        self._preferences = self.table
+        if failures:
+            # With its own order of moves for each square, the flow lays no regular pattern.
+            chance = np.random.default_rng(budget.random.randrange(2**32))
+            self._preferences = chance.permuted(self.table, axis=0)
 
     @property
     def ends(self) -> list[int]:
@@ -76,13 +84,17 @@ class Cover:
         self.links[a, self.links[a] == b] = NOWHERE
         self.links[b, self.links[b] == a] = NOWHERE
 
-    def _restore_two_colours(self) -> None:
+    def _restore_two_colours(self, at_random: int) -> None:
         """Round an odd side, moves keep their colour. Lock enough to even out; drop the rest."""
         dark, table = self.board.dark, self.table
         keeps_colour = (dark[table] == dark) & (table != NOWHERE)
         self.table = np.where(keeps_colour, NOWHERE, table)
         seam = np.argwhere(keeps_colour).tolist()
         self.budget.random.shuffle(seam)
+        forced = [(leap, a) for leap, a in seam if self.compiled.degrees[a] <= 2]
+        for leap, a in (forced if self.compiled.closed or at_random else []) + seam[:at_random]:
+            if not self.locked[[a, table[leap, a]]].all(axis=1).any():
+                self.lock(a, int(table[leap, a]))
         surplus = self.surplus()
         for leap, a in seam:
             b = int(table[leap, a])
@@ -128,7 +140,7 @@ class Cover:
         while frontier.size and depth < deepest:
             self.budget.check()
             depth += 1
-            moves, own = self.table.take(frontier, axis=1), links.take(frontier, axis=0)
+            moves, own = self._preferences.take(frontier, axis=1), links.take(frontier, axis=0)
             reached = adopt(frontier, moves, (moves != own[:, 0]) & (moves != own[:, 1]))
             theirs = links.take(reached, axis=0)
             with_room = reached[(theirs[:, 0] == NOWHERE) | (theirs[:, 1] == NOWHERE)]

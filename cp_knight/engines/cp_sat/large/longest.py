@@ -112,6 +112,8 @@ def _poorest(squares: Indices, cover: Cover) -> list[int]:
     degrees, dark, random = cover.compiled.degrees, cover.board.dark, cover.budget.random
     colours = [squares[dark[squares]], squares[~dark[squares]]]
     chosen = [
-        int(random.choice(own[degrees[own] == degrees[own].min()])) for own in colours if own.size
+        int(random.choice(own[degrees[own] == degrees[own].min()].tolist()))
+        for own in colours
+        if own.size
     ]
     return chosen if cover.compiled.closed else sorted(chosen, key=degrees.item)[:1]

@@ -1,4 +1,4 @@
-"""Steering: take a tour that ignores the rules on steps, and reverse stretches until it keeps them.
+"""Steering: take a tour that ignores the rules on steps, and change it until it keeps them.
 
 Pins and order say how far a tour is from keeping them. For a user's rule without such facts, the
 number of its violations has to do.
@@ -13,7 +13,7 @@ from cp_knight.engines import MAX_CIRCUIT_SQUARES
 from cp_knight.engines.answer import Answer, Tries
 from cp_knight.engines.cp_sat import whole_board
 from cp_knight.engines.cp_sat.guessing import Solving, solved
-from cp_knight.engines.cp_sat.steering.reversals import Steering
+from cp_knight.engines.cp_sat.steering.descent import Descent
 from cp_knight.engines.cp_sat.steering.short_paths import short_paths
 from cp_knight.rules import Avoid, End, Start, Use
 from cp_knight.values.budget import Budget
@@ -23,13 +23,13 @@ from cp_knight.values.protocols import Rule, is_built_in
 ROUTE = "steering"
 RESTARTS = 24
 TRIES_FOR_A_FIRST_TOUR = 4
-REVERSALS_IN_A_TRY = 100
+CHANGES_IN_A_TRY = 40
 # Tries in a row that bring the tour no nearer, before it is given up for another.
-PATIENCE = 3
+PATIENCE, PATIENCE_WITHOUT_FACTS = 2, 25
 
 
 def can_steer(compiled: CompiledProblem, budget: Budget) -> bool:
-    """Whether there is something to steer by, and nothing that reversals would never satisfy."""
+    """Whether there is something to steer by, and no rule on the shape of the whole tour."""
     unstated = compiled.unstated
     if compiled.skips_squares or len(compiled.board) < 4 or any(map(is_built_in, unstated)):
         return False
@@ -42,14 +42,14 @@ def can_steer(compiled: CompiledProblem, budget: Budget) -> bool:
 def tries(compiled: CompiledProblem, budget: Budget, solving: Solving) -> Tries:
     """Steer one tour after another."""
     for restart in range(RESTARTS):
-        # Reversals seldom make a stretch run straight, so lay the short ones first, mostly.
+        # Changes seldom make a stretch run straight, so lay the short ones first, mostly.
         if (paths := [] if restart % 4 == 3 else short_paths(compiled, budget)) is None:
             continue
         relaxed = Problem(compiled.board, compiled.closed, list(_on_moves(compiled, paths)))
         for first in itertools.islice(solved(relaxed, budget, solving), TRIES_FOR_A_FIRST_TOUR):
             if first and first.tour:
-                steering = Steering(first.tour, CompiledProblem(relaxed), compiled, budget)
-                for answer in _steer(steering, compiled, budget):
+                descent = Descent(first.tour, CompiledProblem(relaxed), compiled, budget)
+                for answer in _steer(descent, compiled, budget):
                     if (
                         answer
                         and answer.tour
@@ -60,16 +60,16 @@ def tries(compiled: CompiledProblem, budget: Budget, solving: Solving) -> Tries:
             yield None
 
 
-def _steer(steering: Steering, compiled: CompiledProblem, budget: Budget) -> Tries:
+def _steer(descent: Descent, compiled: CompiledProblem, budget: Budget) -> Tries:
     idle = 0
-    while idle < PATIENCE:
-        nearest = steering.nearest
-        for _ in range(REVERSALS_IN_A_TRY):
+    while idle < (PATIENCE if descent.nearest[0] else PATIENCE_WITHOUT_FACTS):
+        nearest = descent.nearest
+        for _ in range(CHANGES_IN_A_TRY):
             budget.check()
-            if steering.step() and is_valid(steering.tour, compiled.problem):
-                yield Answer(ROUTE, steering.tour)
-        budget.state = f"steering, {sum(steering.nearest)} from the goal"
-        idle = 0 if steering.nearest < nearest else idle + 1
+            if (tour := descent.step()) and is_valid(tour, compiled.problem):
+                yield Answer(ROUTE, tour)
+        budget.state = f"steering, {descent.nearest[0] or descent.nearest[1]:.0f} from the goal"
+        idle = 0 if descent.nearest < nearest else idle + 1
         yield None
 
 
