@@ -27,7 +27,7 @@ class Turns:
             # All but the two ends, which are one square if the tour has no more.
             visited, passed_through = (
                 passed_through,
-                cp.new_int_var(0, len(squares), "passed through"),
+                cp.new_int_var(0, max(len(squares) - 2, 0), "passed through"),
             )
             cp.add_max_equality(passed_through, [visited - 2, 0])
         return passed_through - sum(way for square in squares for way in _straight(square, model))
@@ -40,7 +40,7 @@ class Turns:
         return int(np.count_nonzero(changes if tour.closed else changes[1:]))
 
     def facts(self, board: Board) -> Facts:
-        return Facts(symmetric=True, least=0, most=len(board))
+        return Facts(symmetric=True, least=0)
 
     def __str__(self) -> str:
         return "turns"

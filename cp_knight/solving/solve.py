@@ -6,6 +6,7 @@ from typing import Unpack
 
 from cp_knight.engines import ENGINES, load
 from cp_knight.engines.answer import Answer
+from cp_knight.solving.advice import advice
 from cp_knight.solving.call import Call, Limits
 from cp_knight.solving.clash import explain, sentence
 from cp_knight.solving.first import lesser_tours
@@ -48,7 +49,7 @@ def solve(problem: Problem, *, engine: str = "auto", **limits: Unpack[Limits]) -
                 reason, clash = explain(answer, call)
                 result = replace(result, reason=reason, clash=clash)
     except GaveUpError as error:
-        return cut_short(str(error))
+        return cut_short(str(error) + ("" if result.tour else advice(call)))
     except KeyboardInterrupt:
         raise Interrupted(cut_short("interrupted")) from None
     if problem.goal and result.tour:

@@ -54,6 +54,8 @@ class Budget:
         self.tuning, self.statistics = Tuning(), Statistics()
         self.state = "solving"
         """What a progress line says now."""
+        self.step_readers: list[object] = []
+        """The rules that a model has seen to read steps, which is slow."""
         self.share: float | None = None
         """How much of the work is done, from 0 to 1, where that is known."""
         self._progress, self._told = progress, set[str]()

@@ -2,6 +2,8 @@
 
 import itertools
 
+from ortools.sat.python.cp_model import SatParameters
+
 from cp_knight.compiled import CompiledProblem
 from cp_knight.engines import MAX_CIRCUIT_SQUARES
 from cp_knight.engines.answer import Answer, Tries
@@ -16,6 +18,8 @@ from cp_knight.values.tour import Tour
 ROUTE = "circuit"
 # Up to here one circuit is the quickest way to a tour.
 SMALL_BOARD = 400
+# Taking moves, and not ruling them out, suits rules that tie moves to each other.
+EAGER = {**LEAN, "initial_polarity": SatParameters.POLARITY_TRUE}
 
 
 def attempts(compiled: CompiledProblem, budget: Budget) -> Tries:
@@ -25,14 +29,14 @@ def attempts(compiled: CompiledProblem, budget: Budget) -> Tries:
     effort = 0.02 + len(compiled.board) / 4000
     # The full solver is slower to find a tour, but it can count.
     full = {"num_workers": budget.workers or 1}
-    for parameters in itertools.cycle([LEAN, LEAN, LEAN, full]):
-        limit = effort if parameters is LEAN else 2 * effort
+    for parameters in itertools.cycle([LEAN, EAGER, LEAN, full]):
+        limit = 2 * effort if parameters is full else effort
         solution, finished = attempt(model.cp, budget, {**parameters, **UNEXPANDED}, limit)
         if solution:
             yield Answer(ROUTE, model.tour_in(solution.values))
         else:
             yield Answer(ROUTE) if finished else None
-        effort *= 1.5 if parameters is LEAN else 1
+        effort *= 1 if parameters is full else 1.5
 
 
 def admits(compiled: CompiledProblem, tour: Tour, budget: Budget) -> bool:

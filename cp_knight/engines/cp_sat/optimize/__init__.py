@@ -35,10 +35,8 @@ def improve(compiled: CompiledProblem, budget: Budget) -> Iterator[Answer]:
     # A longest path may be proved without the model, even on a board that is too large for one.
     model = None if compiled.skips_squares else build_model(compiled, budget)
     # With the goal's sign, so that less is better and the bound rises.
-    facts, best, least = compiled.facts, None, math.inf
-    stated = facts.least if goal.sign > 0 else facts.most
-    stated = most_moves(compiled, budget) if compiled.skips_squares else stated
-    bound = -math.inf if stated is None else goal.sign * stated
+    best, least = None, math.inf
+    bound = _first_bound(model, goal) if model else -most_moves(compiled, budget)
 
     def standing(route: str) -> Answer:
         # A bound that a tour beats is wrong, whoever gave it.
@@ -71,6 +69,17 @@ def improve(compiled: CompiledProblem, budget: Budget) -> Iterator[Answer]:
             yield standing(ROUTE)
             if bound == least:
                 return
+
+
+def _first_bound(model: TourModel, goal: Objective) -> float:
+    """What the measure's facts say, or else the domains of its terms."""
+    facts, proto = model.compiled.facts, model.cp.proto
+    terms = zip(proto.objective.coeffs, proto.objective.vars, strict=True)
+    least = sum(min(weight * end for end in proto.variables[at].domain) for weight, at in terms)
+    stated = facts.least if goal.sign > 0 else facts.most
+    return max(
+        least + goal.sign * model.constant, -math.inf if stated is None else goal.sign * stated
+    )
 
 
 def _solution_for(tour: Tour, model: TourModel, budget: Budget) -> Solution:
