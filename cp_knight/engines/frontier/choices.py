@@ -1,0 +1,62 @@
+"""What is left to choose in a graph, once everything that is forced has been laid down."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from cp_knight.engines.frontier.graph import Edge, Graph
+from cp_knight.values.squares import Indices
+
+
+@dataclass(frozen=True)
+class Choices(Graph):
+    """A graph of optional edges. Of each path of required edges only the two ends are left."""
+
+    mates: list[int]
+    """For each node, the other end of its path; itself if it is on none."""
+    sign: int
+    """The product of the required edges' signs."""
+
+    @cached_property
+    def needs(self) -> Indices:
+        """How many edges each node still needs."""
+        return np.where(np.array(self.mates) == np.arange(self.size), 2, 1)
+
+
+def choices_in(graph: Graph) -> Choices | None:
+    """None if it turns out that there is no loop."""
+    edges = _propagated(graph)
+    if edges is None:
+        return None
+    mates, sign, optional = {node: node for node in range(graph.size)}, 1, []
+    for edge in edges:
+        # An edge that closes a loop is left to the sweep, which knows if that loop is the whole.
+        if not edge.required or mates[edge.a] == edge.b:
+            optional.append(edge)
+            continue
+        far_a, far_b = mates.pop(edge.a), mates.pop(edge.b)
+        mates[far_a], mates[far_b] = far_b, far_a
+        sign *= edge.sign
+    number = {node: place for place, node in enumerate(sorted(mates))}
+    optional = [Edge(number[edge.a], number[edge.b], sign=edge.sign) for edge in optional]
+    return Choices(len(number), optional, [number[mates[node]] for node in number], sign)
+
+
+def _propagated(graph: Graph) -> list[Edge] | None:
+    """A node with only two edges takes both, and one with two required edges takes no other."""
+    edges, pending = dict(enumerate(graph.edges)), set(range(graph.size))
+    while pending:
+        node = pending.pop()
+        left = [number for number in graph.edges_at[node] if number in edges]
+        optional = [number for number in left if not edges[number].required]
+        required = len(left) - len(optional)
+        if len(left) < 2 or required > 2:
+            return None
+        if len(left) == 2 or required == 2:
+            for number in optional:
+                edge = edges.pop(number)
+                pending.add(edge.other(node))
+                if len(left) == 2:
+                    edges[number] = edge._replace(required=True)
+    return list(edges.values())
