@@ -6,13 +6,15 @@ to know only how the paths so far meet the frontier, so partial tours that agree
 
 import math
 from collections.abc import Sequence
+from contextlib import suppress
+from fractions import Fraction
 from functools import partial
 
 from cp_knight.compiled import CompiledProblem
 from cp_knight.engines.frontier import sampling
 from cp_knight.engines.frontier.choices import choices_in
 from cp_knight.engines.frontier.graph import Graph
-from cp_knight.engines.frontier.plan import Plan, TooManyStatesError
+from cp_knight.engines.frontier.plan import Plan, TooWideError
 from cp_knight.engines.frontier.sweep import count_loops
 from cp_knight.engines.frontier.symmetry import unchanged_loops
 from cp_knight.engines.frontier.translation import Translation
@@ -20,11 +22,15 @@ from cp_knight.values.budget import Budget
 from cp_knight.values.estimate import Estimate
 from cp_knight.values.squares import Indices
 
+__all__ = ["TooWideError", "count", "count_distinct", "estimate", "rough_count"]
+
 # How hard to search for an order. It matters far less to a sweep whose states are capped.
 LOOKS_TO_COUNT, LOOKS_TO_SAMPLE = 5e7, 1e6
 SMALL_CAP = 500
 # An order that costs no more than this is counted sooner than it is estimated.
 QUICK_COST = 3e7
+# Free moves beyond two for each square. A plain 15x15 board has about so many.
+ROOMY = 300
 
 
 def count(compiled: CompiledProblem, budget: Budget, undirected: bool, limit: int | None) -> int:
@@ -67,6 +73,20 @@ def estimate(compiled: CompiledProblem, budget: Budget, undirected: bool) -> Est
             return Estimate(tours.value * each, tours.low * each, tours.high * each)
     exact = count(compiled, budget, undirected, None)
     return Estimate(exact, exact, exact)
+
+
+def rough_count(compiled: CompiledProblem, budget: Budget) -> Fraction | float:
+    """The number of tours by one small sample: a guess at whether they could be listed.
+
+    Infinity if it sees none, but so many moves are free that one tour would mean a vast number.
+    """
+    problem = Translation(compiled)
+    if problem.evident_count() is not None or not (choices := choices_in(problem.graph())):
+        return 0
+    with suppress(TooWideError):
+        if tours := sampling.one_run(Plan(choices, 0, budget), SMALL_CAP, budget)[0]:
+            return tours
+    return math.inf if len(choices.edges) - 2 * choices.size > ROOMY else 0
 
 
 def _loops(graph: Graph, budget: Budget, enough: int | None = None) -> int:

@@ -3,10 +3,7 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-import numpy as np
-
 from cp_knight.engines.frontier.graph import Edge, Graph
-from cp_knight.values.squares import Indices
 
 
 @dataclass(frozen=True)
@@ -19,9 +16,9 @@ class Choices(Graph):
     """The product of the required edges' signs."""
 
     @cached_property
-    def needs(self) -> Indices:
+    def needs(self) -> list[int]:
         """How many edges each node still needs."""
-        return np.where(np.array(self.mates) == np.arange(self.size), 2, 1)
+        return [2 if mate == node else 1 for node, mate in enumerate(self.mates)]
 
 
 def choices_in(graph: Graph) -> Choices | None:

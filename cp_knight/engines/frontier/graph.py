@@ -5,6 +5,11 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float64]
+
 
 class Edge(NamedTuple):
     """A move. Two nodes may have several edges, and a loop counts as the product of its signs."""
@@ -42,6 +47,10 @@ class Graph:
             numbers[edge.b].append(number)
         return numbers
 
+    def neighbours(self, node: int) -> list[int]:
+        """The far side of each of a node's edges."""
+        return [self.edges[number].other(node) for number in self.edges_at[node]]
+
 
 def with_dummy(graph: Graph, ends: Iterable[End]) -> Graph:
     """A graph with one loop for each path of this one: the loop returns through a dummy node."""
@@ -66,8 +75,7 @@ def _colours(graph: Graph) -> list[int] | None:
     """1 or -1 for each node so that every edge joins the two, if there is just one such split."""
     colours, reached = [1] + [0] * (graph.size - 1), [0]
     for node in reached:
-        for number in graph.edges_at[node]:
-            other = graph.edges[number].other(node)
+        for other in graph.neighbours(node):
             if colours[other] == colours[node]:
                 return None
             if not colours[other]:

@@ -1,11 +1,13 @@
 """The order of the nodes, which decides the number of states more than anything else does."""
 
-from typing import NamedTuple
+import math
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from cp_knight.engines.frontier.choices import Choices
+from cp_knight.engines.frontier.graph import Floats
 from cp_knight.values.budget import Budget
 from cp_knight.values.squares import Indices
 
@@ -15,11 +17,9 @@ FACTORS = (1.0, 2.4, 3.6)
 FACTOR_OF_A_NEWCOMER = 3.0
 HOPELESS = 1e35
 
-Floats = NDArray[np.float64]
-
 
 class Order(NamedTuple):
-    """Every node once, and a guess at the states after each. It is good only for comparing."""
+    """Every node once, and a guess at the states after each. Guesses are good only to compare."""
 
     nodes: list[int]
     guesses: list[float]
@@ -35,54 +35,57 @@ def search_order(choices: Choices, beam: int, budget: Budget) -> Order | None:
 
     None as soon as the frontier is too wide for any sweep.
     """
-    nodes, weights = np.arange(choices.size), _log_factors(choices)
-    tails, heads = np.array(sorted(arc for a, b, *_ in choices.edges for arc in ((a, b), (b, a)))).T
-    first_arcs = np.searchsorted(tails, nodes)
-    neighbours = np.split(heads, first_arcs[1:])
+    neighbours = [np.array(choices.neighbours(node)) for node in range(choices.size)]
+    all_neighbours, firsts = _end_to_end(neighbours)
+    weights, origins = _end_to_end([_weights(choices, node) for node in range(choices.size)])
     labels = np.random.default_rng(0).integers(2**62, size=choices.size)
-    # A row for each set. `behind` counts a node's edges into it, and `keys` tell sets apart.
-    behind, waiting = np.zeros((1, choices.size), np.intp), np.ones((1, choices.size), bool)
-    costs, keys, history = np.zeros(1), np.zeros(1, np.int64), []
-    for _ in nodes:
+    # A row for each set. A node's place in `weights` moves up with each edge that falls behind it.
+    places, waiting = origins[np.newaxis], np.ones((1, choices.size), dtype=bool)
+    costs, keys, history = np.zeros(1), np.zeros(1, dtype=np.int64), []
+    for _ in range(choices.size):
         budget.check()
-        shares = weights[nodes, behind] * waiting
-        gains = weights[nodes, behind + 1] * waiting - shares
-        changes = np.add.reduceat(gains[:, heads], first_arcs, axis=1) - shares
-        rows, added = waiting.nonzero()
-        guesses = np.exp(np.minimum(shares.sum(axis=1)[rows] + changes[waiting], 99))
-        # Rounding keeps a tie a tie, whatever the processor makes of the last digits.
-        totals = (costs[rows] + guesses).astype(np.float32)
-        best = _cheapest(totals, keys[rows] ^ labels[added], beam)
-        rows, added, guesses = rows[best], added[best], guesses[best]
-        if guesses[0] > HOPELESS:
+        now = weights.take(places) * waiting
+        gains = weights.take(places + 1) * waiting - now
+        # To add a node is to lose its own weight, and to put an edge behind each neighbour.
+        changes = np.add.reduceat(gains.take(all_neighbours, axis=1), firsts, axis=1) - now
+        rows, nodes = waiting.nonzero()
+        guesses = np.exp(now.sum(axis=1)[rows] + changes[waiting].clip(max=math.log(HOPELESS)))
+        best = _cheapest(costs[rows] + guesses, keys[rows] ^ labels[nodes], beam)
+        rows, nodes, guesses = rows[best], nodes[best], guesses[best]
+        if guesses[0] >= HOPELESS:
             return None
-        history.append((rows, added, guesses))
-        costs, keys = costs[rows] + guesses, keys[rows] ^ labels[added]
-        costs -= costs.min()
-        behind, waiting = behind[rows], waiting[rows]
-        for row, node in enumerate(added.tolist()):
+        history.append((rows, nodes, guesses))
+        costs, keys = costs[rows] + guesses, keys[rows] ^ labels[nodes]
+        places, waiting = places[rows], waiting[rows]
+        costs -= costs.min()  # Or the small guesses at the end would vanish in the sum.
+        for row, node in enumerate(nodes.tolist()):
             waiting[row, node] = False
-            behind[row, neighbours[node]] += 1
+            np.add.at(places[row], neighbours[node], 1)
     order, row = Order([], []), 0
-    for rows, added, guesses in reversed(history):
-        order.nodes.insert(0, int(added[row]))
+    for rows, nodes, guesses in reversed(history):
+        order.nodes.insert(0, int(nodes[row]))
         order.guesses.insert(0, float(guesses[row]))
         row = rows[row]
     return order
 
 
-def _cheapest(totals: NDArray[np.float32], keys: Indices, beam: int) -> Indices:
-    """The places of the least totals, one for each key."""
-    ranked = np.argsort(totals, kind="stable")[: 6 * beam]
+def _weights(choices: Choices, node: int) -> Floats:
+    """The logarithm of a node's factor, by the number of edges behind it; one more to spare."""
+    need, degree, factors = choices.needs[node], len(choices.edges_at[node]), []
+    for behind in range(degree + 1):
+        most, fewest = min(behind, need), max(need - (degree - behind), 0)
+        factors.append(FACTOR_OF_A_NEWCOMER if behind == 1 < need else FACTORS[most - fewest])
+    return np.log([*factors, 1])
+
+
+def _end_to_end(arrays: list[NDArray[Any]]) -> tuple[NDArray[Any], Indices]:
+    """The arrays as one, and where each begins."""
+    return np.concatenate(arrays), np.cumsum([0, *map(len, arrays[:-1])])
+
+
+def _cheapest(costs: Floats, keys: Indices, beam: int) -> Indices:
+    """The places of the least costs, one for each key."""
+    # With fewer digits a tie stays a tie, whatever the processor makes of the last ones.
+    ranked = np.argsort(costs.clip(max=HOPELESS).astype(np.float32), kind="stable")[: 6 * beam]
     _, firsts = np.unique(keys[ranked], return_index=True)
     return ranked[np.sort(firsts)[:beam]]
-
-
-def _log_factors(choices: Choices) -> Floats:
-    """For each node and each number of edges behind it, the logarithm of its factor."""
-    degrees = np.array([len(edges) for edges in choices.edges_at])[:, np.newaxis]
-    needs, behind = choices.needs[:, np.newaxis], np.arange(degrees.max() + 2)
-    most, fewest = np.minimum(behind, needs), np.maximum(needs - (degrees - behind), 0)
-    factors = np.take(FACTORS, most - fewest, mode="clip")
-    factors[choices.needs == 2, 1] = FACTOR_OF_A_NEWCOMER
-    return np.log(factors)

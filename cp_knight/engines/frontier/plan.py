@@ -1,10 +1,10 @@
 """All that a sweep needs to know, worked out beforehand."""
 
-import logging
 from functools import cached_property
 
 from cp_knight.engines.frontier.choices import Choices
-from cp_knight.engines.frontier.order import Floats, Order, search_order
+from cp_knight.engines.frontier.graph import Floats
+from cp_knight.engines.frontier.order import Order, search_order
 from cp_knight.engines.frontier.outlook import outlooks_for
 from cp_knight.engines.frontier.states import FULL
 from cp_knight.engines.frontier.steps import slots_in, steps_for
@@ -14,18 +14,17 @@ from cp_knight.values.errors import GaveUpError
 BEAMS = (1, 8, 64, 512, 4096)
 # A search looks at every edge, for each node and each set in its beam. It may look this often:
 LOOKS_FOR_EACH_GUESSED_STATE = 0.05
-log = logging.getLogger(__name__)
 
 
-class TooManyStatesError(GaveUpError):
-    """The work is past this engine, however much time there is."""
+class TooWideError(GaveUpError):
+    """No order keeps the frontier narrow enough even to sample."""
 
 
 class Plan:
     """The cheapest order that a search of at most `most_looks` finds, and its steps."""
 
     def __init__(self, choices: Choices, most_looks: float, budget: Budget) -> None:
-        budget.state = "choosing an order of the squares"
+        budget.state, budget.share = "choosing an order of the squares", None
         best: Order | None = None
         for beam in BEAMS:
             looks = beam * choices.size * len(choices.edges)
@@ -37,9 +36,8 @@ class Plan:
             if best is None or order.cost < best.cost:
                 best, self.steps = order, steps
         if best is None:
-            raise TooManyStatesError("the board is too wide for the frontier engine")
+            raise TooWideError("the board is too wide to count or to estimate")
         self.choices, self.order, self.slots = choices, best, slots_in(self.steps)
-        log.info("frontier: %d steps, %d slots", len(self.steps), self.slots)
 
     @cached_property
     def outlooks(self) -> list[Floats]:

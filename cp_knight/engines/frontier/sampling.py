@@ -9,9 +9,9 @@ from functools import partial
 
 import numpy as np
 
-from cp_knight.engines.frontier.order import Floats
+from cp_knight.engines.frontier.graph import Floats
 from cp_knight.engines.frontier.outlook import promises
-from cp_knight.engines.frontier.plan import Plan, TooManyStatesError
+from cp_knight.engines.frontier.plan import Plan
 from cp_knight.engines.frontier.states import States, advanced
 from cp_knight.values.budget import Budget
 from cp_knight.values.errors import GaveUpError
@@ -56,7 +56,7 @@ def estimate(plan: Plan, budget: Budget, cap: int = FIRST_CAP) -> Estimate | Non
                 return None
             runs.append(result)
         cap *= 4
-    raise TooManyStatesError("the runs disagree too much for an honest interval")
+    raise GaveUpError("the runs disagree too much for an honest interval")
 
 
 def _scatter(runs: list[Fraction]) -> float:

@@ -7,10 +7,11 @@ from functools import partial
 
 import numpy as np
 
-from cp_knight.engines.frontier.plan import Plan, TooManyStatesError
+from cp_knight.engines.frontier.plan import Plan
 from cp_knight.engines.frontier.states import States, advanced, hashes
 from cp_knight.engines.frontier.steps import Step
 from cp_knight.values.budget import Budget
+from cp_knight.values.errors import GaveUpError
 from cp_knight.values.squares import Indices
 
 # For the states before and after a step. The rest of 4 GB is room to work in.
@@ -88,4 +89,4 @@ def _bytes(part: States) -> int:
 
 def _check_memory(needed: float) -> None:
     if needed > MAX_BYTES:
-        raise TooManyStatesError("an exact count would not fit in 4 GB")
+        raise GaveUpError("an exact count would not fit in 4 GB")

@@ -7,25 +7,6 @@ import numpy as np
 from cp_knight.compiled import CompiledProblem
 from cp_knight.engines.frontier.graph import Edge, End, Graph, with_coloured_dummy, with_dummy
 
-MAX_COUNTED_SQUARES = 10_000
-
-
-def obstacle(compiled: CompiledProblem) -> str | None:
-    """What this engine cannot keep in a problem, if anything."""
-    squares, steps = len(compiled.board), compiled.square_at_step.keys()
-    if squares > MAX_COUNTED_SQUARES:
-        return f"more than {MAX_COUNTED_SQUARES:,} squares"
-    if not compiled.facts.complete or compiled.facts.order:
-        return "any rule but a start, an end, a beginning, and used and avoided moves"
-    # A state knows no step numbers, so pins must follow from used moves and the tour's ends.
-    run_starts = [step for step in steps if step - 1 not in steps]
-    if compiled.closed:
-        if len(run_starts) - (1 in steps and squares in steps) > 1:
-            return "pinned steps of a closed tour that are not all in a row"
-    elif len(run_starts) > len({1, squares} & steps):
-        return "a pinned step that no row of pinned steps joins to the start or the end"
-    return None
-
 
 class Translation:
     """The squares as nodes, numbered so that a board and its transpose give the same graph."""
@@ -33,9 +14,9 @@ class Translation:
     def __init__(self, compiled: CompiledProblem) -> None:
         self.compiled, board = compiled, compiled.board
         cells = np.arange(board.area).reshape(board.width, board.height)
-        cells = (cells.T if board.height > board.width else cells).ravel()
+        squares = (cells.T if board.height > board.width else cells).ravel()
         self.node_of: dict[int, int] = {
-            square: node for node, square in enumerate(cells[board.present[cells]].tolist())
+            square: node for node, square in enumerate(squares[board.present[squares]].tolist())
         }
 
     @cached_property
