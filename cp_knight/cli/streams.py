@@ -1,12 +1,13 @@
-"""The commands about all tours: `count`, `list` and `starts`."""
+"""The commands that print a stream: `list` and `starts`."""
 
 import json
+import math
 import time
 from argparse import Namespace
 from collections.abc import Callable, Generator, Iterable
 from contextlib import closing
 from dataclasses import dataclass
-from typing import TypeVar
+from typing import Self, TypeVar
 
 from cp_knight.cli.console import Console
 from cp_knight.cli.exit_codes import Exit
@@ -18,9 +19,10 @@ from cp_knight.solving.solve import solve
 from cp_knight.solving.streams import starts, tours
 from cp_knight.values.errors import GaveUpError, KnightError
 from cp_knight.values.result import Status
-from cp_knight.values.tour import Tour, Tours
+from cp_knight.values.tour import Tour
 
 Item = TypeVar("Item", Tour, str)
+SECONDS_FOR_A_REASON = 10
 
 
 @dataclass(frozen=True)
@@ -32,33 +34,30 @@ class Ending:
     reason: str | None
     seconds: float
 
+    @classmethod
+    def since(cls, began: float, count: int | None, status: Status, reason: str | None) -> Self:
+        """The ending of work that began at that time."""
+        return cls(count, status, reason, round(time.monotonic() - began, 3))
+
     def report(self, console: Console) -> None:
         """Say why, if there is more to say than the items."""
         if self.reason:
             console.say(HEADINGS.get(self.status, "") + self.reason)
 
 
-def count_command(options: Namespace, console: Console) -> Exit:
-    """One number, and only if it is the count."""
-    request = Request(options, console)
-    with Output(options.output, console) as output:
-        ending = _drain(_tours(request), request, show=lambda number, tour: None)
-        if request.format == "json":
-            output.write([json.dumps(vars(ending)), "\n"])
-        elif ending.count is not None:
-            output.write([f"{ending.count}\n"])
-        if ending.count is not None:
-            output.keep()
-    ending.report(console)
-    return Exit.GAVE_UP if ending.count is None else Exit.YES
-
-
 def list_command(options: Namespace, console: Console) -> Exit:
     """Each tour as it is found. A blank line follows one that takes several lines."""
     request = Request(options, console)
     write, gap = WRITERS[request.format], "" if request.format == "line" else "\n"
+    listings = tours(
+        request.problem,
+        undirected=options.undirected,
+        limit=options.limit,
+        engine=request.engine,
+        **request.limits,
+    )
     return _print_each(
-        _tours(request), request, "tours", lambda tour: [*write(tour, options.convention), gap]
+        listings, request, "tours", lambda tour: [*write(tour, options.convention), gap]
     )
 
 
@@ -67,17 +66,6 @@ def starts_command(options: Namespace, console: Console) -> Exit:
     request = Request(options, console)
     squares = starts(request.problem, engine=request.engine, **request.limits)
     return _print_each(squares, request, "starts", lambda square: [square, "\n"])
-
-
-def _tours(request: Request) -> Tours:
-    options = request.options
-    return tours(
-        request.problem,
-        undirected=options.undirected,
-        limit=options.limit,
-        engine=request.engine,
-        **request.limits,
-    )
 
 
 def _print_each(
@@ -118,8 +106,7 @@ def _print_json(
         return finish(_drain(items, request, show))
     except (KnightError, KeyboardInterrupt) as error:
         if shown:
-            seconds = round(time.monotonic() - began, 3)
-            finish(Ending(None, Status.UNKNOWN, str(error) or "interrupted", seconds))
+            finish(Ending.since(began, None, Status.UNKNOWN, str(error) or "interrupted"))
         raise
 
 
@@ -127,28 +114,30 @@ def _drain(
     items: Generator[Item, None, None], request: Request, show: Callable[[int, Item], None]
 ) -> Ending:
     began, number = time.monotonic(), 0
-
-    def seconds() -> float:
-        return round(time.monotonic() - began, 3)
-
     try:
         with closing(items):
             for number, item in enumerate(items, start=1):
                 show(number, item)
     except GaveUpError as error:
-        return Ending(None, Status.UNKNOWN, str(error), seconds())
+        return Ending.since(began, None, Status.UNKNOWN, str(error))
+    return ending_after(number, request, began)
+
+
+def ending_after(number: int, request: Request, began: float) -> Ending:
+    """The ending of work that found that many, and did not give up."""
     if not number:
-        return Ending(0, Status.IMPOSSIBLE, _why_none(request, seconds()), seconds())
+        return Ending.since(began, 0, Status.IMPOSSIBLE, _why_none(request, began))
     at_limit = number == vars(request.options).get("limit")
     reason = f"stopped at --limit {number}; there may be more" if at_limit else None
-    return Ending(number, Status.FOUND, reason, seconds())
+    return Ending.since(began, number, Status.FOUND, reason)
 
 
-def _why_none(request: Request, spent: float) -> str:
-    """Solve again for the reason, in what is left of the time."""
-    limits = request.limits
-    if limits["time_limit"] is not None:
-        limits["time_limit"] = max(limits["time_limit"] - spent, 0)
-    result = solve(request.problem, engine=request.engine, **limits)
+def _why_none(request: Request, began: float) -> str:
+    """Solve again for the reason, but not for much longer than the verdict took."""
+    limits, spent = request.limits, time.monotonic() - began
+    left = math.inf if limits["time_limit"] is None else max(limits["time_limit"] - spent, 0)
+    limits["time_limit"] = min(left, 2 * spent + SECONDS_FOR_A_REASON)
+    engine = "auto" if request.engine == "frontier" else request.engine
+    result = solve(request.problem, engine=engine, **limits)
     explained = result.status == Status.IMPOSSIBLE and result.reason
     return explained or "there is no tour; time ran out before the reason was found"

@@ -1,7 +1,7 @@
 """The table of engines, and what each can do. An engine is a module with a function per task."""
 
 import logging
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from importlib import import_module
 from typing import Literal, Protocol, cast
@@ -10,18 +10,19 @@ from cp_knight.compiled import CompiledProblem
 from cp_knight.engines.answer import Answer
 from cp_knight.values.board import MAX_SQUARES
 from cp_knight.values.budget import Budget
-from cp_knight.values.errors import InputError, LimitError
+from cp_knight.values.errors import InputError, LimitError, describe
 from cp_knight.values.tour import Tours
 
-Task = Literal["find", "list", "optimize"]
+Task = Literal["find", "list", "optimize", "count"]
 # CP-SAT has no memory limit of its own, and would find nothing on a larger board anyway.
 MAX_CIRCUIT_SQUARES = 10_000
 MAX_SEARCH_SQUARES = 2_000_000
+MAX_FRONTIER_SQUARES = 10_000
 log = logging.getLogger(__name__)
 
 
 class Functions(Protocol):
-    """What an engine's module has, for the tasks that it takes. Each may raise GaveUpError."""
+    """What an engine's module has, to find, list and optimize. Each may raise GaveUpError."""
 
     def find(self, compiled: CompiledProblem, budget: Budget) -> Answer:
         """One tour, or a proof that there is none."""
@@ -39,6 +40,8 @@ class Engine:
 
     name: str
     most_squares: Mapping[Task, int]
+    cannot_keep: Callable[[CompiledProblem], str | None] = lambda _: None
+    """The rule of a problem that is beyond the engine, if there is one."""
 
     def refusal(self, task: Task, compiled: CompiledProblem) -> InputError | None:
         """Why the engine cannot take on a task, known before any work is done."""
@@ -50,7 +53,25 @@ class Engine:
                 f"the {self.name} engine can {task} tours up to a limit of {most:,} squares,"
                 f" not {compiled.board.area:,}"
             )
+        if rule := self.cannot_keep(compiled):
+            return InputError(f"the {self.name} engine cannot keep {rule}")
         return None
+
+
+def _beyond_the_frontier(compiled: CompiledProblem) -> str | None:
+    for rule, facts in compiled.problem.facts_by_part:
+        if not facts or not facts.complete or facts.order:
+            return (
+                f"{describe(rule)}: only a start, an end, a beginning, and used and avoided moves"
+            )
+    # A state knows no step numbers, so pins must come down to used moves and the tour's ends.
+    steps, last = compiled.square_at_step.keys(), len(compiled.board)
+    firsts = [step for step in steps if step - 1 not in steps]
+    if compiled.closed and len(firsts) - (1 in steps and last in steps) > 1:
+        return "pinned steps of a closed tour unless they are all in a row"
+    if not compiled.closed and len(set(firsts) - {1}) > (last in steps):
+        return "pinned steps unless they are in a row from the start, or up to the end"
+    return None
 
 
 ENGINES = {
@@ -60,6 +81,7 @@ ENGINES = {
             "cp-sat", {"find": MAX_SQUARES, "list": MAX_CIRCUIT_SQUARES, "optimize": MAX_SQUARES}
         ),
         Engine("warnsdorff", {"find": MAX_SEARCH_SQUARES, "list": MAX_SEARCH_SQUARES}),
+        Engine("frontier", {"count": MAX_FRONTIER_SQUARES}, _beyond_the_frontier),
     )
 }
 

@@ -1,4 +1,4 @@
-"""`tours`, `count` and `starts`: questions about all tours, answered as a stream."""
+"""`tours` and `starts`: questions about all tours, answered as a stream."""
 
 import logging
 from collections import deque
@@ -35,44 +35,36 @@ def tours(
 
     `undirected` gives a tour and its reverse as one. The time limit raises GaveUpError.
     """
-    call = _call_without_goal(problem, engine, limits)
-    if not isinstance(undirected, int | np.bool_ | None):
-        raise InputError(f"undirected is True or False, not {quoted(undirected)}")
-    if limit is not None:
-        whole_number(limit, 1, "the limit")
-    return _tallied(_listings(call, undirected), "tour", limit, call)
-
-
-def count(
-    problem: Problem,
-    *,
-    undirected: bool = False,
-    limit: int | None = None,
-    engine: str = "auto",
-    **limits: Unpack[Limits],
-) -> int:
-    """How many listings `tours` gives. A count cut short by time raises GaveUpError instead."""
-    found = tours(problem, undirected=undirected, limit=limit, engine=engine, **limits)
-    with closing(found):
-        return sum(1 for _ in found)
+    call = call_without_goal(problem, engine, limits)
+    check_listing_options(undirected, limit)
+    return tallied(listings(call, undirected), "tour", limit, call)
 
 
 def starts(
     problem: Problem, *, engine: str = "auto", **limits: Unpack[Limits]
 ) -> Generator[str, None, None]:
     """Each square from which a tour exists, in order. The time limit raises GaveUpError."""
-    call = _call_without_goal(problem, engine, limits)
-    return _tallied(_starts(call), "start", None, call)
+    call = call_without_goal(problem, engine, limits)
+    return tallied(_starts(call), "start", None, call)
 
 
-def _call_without_goal(problem: Problem, engine: str, limits: Limits) -> Call:
+def call_without_goal(problem: Problem, engine: str, limits: Limits) -> Call:
+    """A call for a question about all tours."""
     call = Call(problem, engine, **limits)
     if problem.goal:
         raise InputError("a goal picks one tour, so it has no meaning for count, list or starts")
     return call
 
 
-def _tallied(
+def check_listing_options(undirected: bool, limit: int | None) -> None:
+    """Refuse values that make no sense."""
+    if not isinstance(undirected, int | np.bool_ | None):
+        raise InputError(f"undirected is True or False, not {quoted(undirected)}")
+    if limit is not None:
+        whole_number(limit, 1, "the limit")
+
+
+def tallied(
     items: Generator[Item, None, None], noun: str, limit: int | None, call: Call
 ) -> Generator[Item, None, None]:
     """Keep count: for the limit, for the progress line, and for the error if time runs out."""
@@ -90,7 +82,8 @@ def _tallied(
         raise error from None
 
 
-def _listings(call: Call, undirected: bool) -> Tours:
+def listings(call: Call, undirected: bool) -> Tours:
+    """Each listing of the call's problem, verified."""
     compiled, problem = call.compiled, call.compiled.problem
     if call.prove(compiled):
         return
