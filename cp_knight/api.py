@@ -6,9 +6,10 @@ from cp_knight.formats.model_file import bundled_models, load_model
 from cp_knight.formats.read import read_tour
 from cp_knight.formats.svg import draw
 from cp_knight.formats.write import write_tour
+from cp_knight.solving.counting import count, estimate
 from cp_knight.solving.model import build_model
 from cp_knight.solving.solve import compare, solve
-from cp_knight.solving.streams import count, starts, tours
+from cp_knight.solving.streams import starts, tours
 from cp_knight.values.board import Board
 from cp_knight.values.errors import (
     EngineError,
@@ -19,6 +20,7 @@ from cp_knight.values.errors import (
     LimitError,
     RuleError,
 )
+from cp_knight.values.estimate import Estimate
 from cp_knight.values.facts import Facts
 from cp_knight.values.goals import First, Longest, Maximize, Minimize
 from cp_knight.values.problem import Problem
@@ -29,6 +31,7 @@ from cp_knight.values.tour import Tour
 __all__ = [
     "Board",
     "EngineError",
+    "Estimate",
     "Facts",
     "First",
     "GaveUpError",
@@ -55,6 +58,7 @@ __all__ = [
     "compare",
     "count",
     "draw",
+    "estimate",
     "load_model",
     "read_board",
     "read_tour",

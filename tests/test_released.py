@@ -95,7 +95,7 @@ def test_the_solving_keywords(name):
     keywords = {"time_limit": None, "seed": 1, "workers": 1, "progress": states.append}
     answer = getattr(cp_knight, name)(Problem(Board(3, 4)), **keywords)
     assert list(answer) if name in ("tours", "starts") else answer
-    assert {type(state) for state in states} == {str}
+    assert {isinstance(state, str) for state in states} == {True}
 
 
 FIELDS = {

@@ -6,13 +6,14 @@ from argparse import Namespace
 from collections.abc import Callable, Iterator
 
 from cp_knight.cli.console import Console
+from cp_knight.cli.counting import count_command
 from cp_knight.cli.exit_codes import Exit
 from cp_knight.cli.exporting import export_command
 from cp_knight.cli.judging import check_command, draw_command
 from cp_knight.cli.outcomes import EXIT_OF, remark_on
 from cp_knight.cli.output import Output
 from cp_knight.cli.request import Request
-from cp_knight.cli.streams import count_command, list_command, starts_command
+from cp_knight.cli.streams import list_command, starts_command
 from cp_knight.formats.model_file import bundled_models
 from cp_knight.formats.svg import draw, refuse_large_picture
 from cp_knight.formats.write import WRITERS, json_object, result_fields

@@ -58,6 +58,8 @@ class Call:
         self.budget = Budget(time_limit, seed, limits.get("workers"), limits.get("progress"))
         self.budget.tuning = _tuning(problem, limits)
         self.compiled = self.compile(problem)
+        if "find" not in ENGINES[self.engine_name].most_squares:
+            raise InputError(f"the {engine} engine only counts; choose auto, cp-sat or warnsdorff")
 
     def compile(self, problem: Problem) -> CompiledProblem:
         """The call's problem, or one that the call derives from it."""

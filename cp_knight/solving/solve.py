@@ -100,7 +100,7 @@ def compare(problem: Problem, **limits: Unpack[Limits]) -> list[Result]:
     """
     Call(problem, "auto", **limits)  # Refuses bad arguments before they pass for an engine's.
     results = []
-    for engine in ENGINES:
+    for engine in (name for name in ENGINES if "find" in ENGINES[name].most_squares):
         try:
             load(engine)  # Importing is not solving, so it stays off the clock.
             results.append(solve(problem, engine=engine, **limits))

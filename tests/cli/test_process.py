@@ -121,7 +121,7 @@ def test_an_abandoned_list_leaves_no_thread():
 def test_a_count_cut_short_is_not_returned():
     before = threading.active_count()
     with pytest.raises(GaveUpError, match="there may be more") as caught:
-        count(Problem(), time_limit=1)
+        count(Problem(), engine="cp-sat", time_limit=1)
     assert caught.value.found > 0
     assert threading.active_count() == before
 
