@@ -1,0 +1,114 @@
+"""The benchmarks of counting: python tests/benchmarks/counts.py times|coverage
+
+`times` sets whole processes beside listing and, if it is installed, Graphillion.
+`coverage` tells how often the interval of an estimate holds a published count.
+"""
+
+import json
+import os
+import statistics
+import sys
+import tempfile
+from importlib.util import find_spec
+from pathlib import Path
+
+from run import IMPORT, OURS, header, row, timed
+
+from cp_knight import Board, Problem, estimate
+
+BASELINE_SECONDS = 10
+SEEDS = range(20)
+# (kind, width, height): undirected tours. From OEIS A001230, A165134, A175881, A193055 and
+# A306281; 9x10 has one source, the emath.ac.cn forum (2015).
+PUBLISHED = {
+    ("closed", 6, 6): 9862,
+    ("open", 6, 6): 6637920 // 2,
+    ("closed", 6, 7): 1067638,
+    ("closed", 6, 8): 55488142,
+    ("open", 6, 7): 389969466,
+    ("open", 7, 7): 165575218320 // 2,
+    ("closed", 7, 8): 34524432316,
+    ("closed", 8, 8): 13267364410532,
+    ("open", 8, 8): 19591828170979904 // 2,
+    ("closed", 9, 10): 19381952998732022416892,
+}
+ESTIMATED = [("closed", 8, 8), ("open", 8, 8), ("closed", 9, 10)]
+COUNTED = [*(case for case in PUBLISHED if case not in ESTIMATED), ("closed", 3, 100)]
+COUNTED += [("closed", 5, 30)]
+# An open tour is a loop through one more node.
+GRAPHILLION = """
+import sys
+from graphillion import GraphSet
+kind, width, height = sys.argv[1], int(sys.argv[2]), int(sys.argv[3])
+squares = [(x, y) for y in range(height) for x in range(width)]
+edges = [
+    (a, b) for a in squares for b in squares if a < b and abs((a[0] - b[0]) * (a[1] - b[1])) == 2
+]
+GraphSet.set_universe(edges + [(a, (-1, -1)) for a in squares if kind == "open"])
+print(GraphSet.cycles(is_hamilton=True).len())
+"""
+
+
+def flags_for(kind, width, height):
+    return f"count --size {width}x{height} --{kind} --undirected --time-limit none"
+
+
+def name_of(kind, width, height):
+    return f"{kind.capitalize()} {width}x{height}"
+
+
+def baseline(program, flags, expected):
+    timing = timed(program, flags, BASELINE_SECONDS)
+    if timing.code == 3:
+        return f"over {BASELINE_SECONDS} s"
+    assert int(Path("out").read_text()) == expected, f"{flags} disagrees"
+    return f"{timing.seconds:.2f} s"
+
+
+def times():
+    header("Count", "Undirected tours", "Seconds", "In U", "Memory", "Listing", "Graphillion")
+    for case in COUNTED:
+        # Alternating with the import evens out a machine whose speed drifts.
+        units, runs = [], []
+        while len(runs) < 7 and sum(run.seconds for run in runs) < 4:
+            units.append(timed(IMPORT).seconds)
+            runs.append(timed(OURS, flags_for(*case)))
+        found = int(Path("out").read_text())
+        assert found == PUBLISHED.get(case, found), f"{case} gave {found}"
+        seconds = statistics.median(run.seconds for run in runs)
+        row(
+            *(name_of(*case), found if found < 10**15 else f"{len(str(found))} digits"),
+            *(f"{seconds:.2f}", f"{seconds / statistics.median(units):.1f}"),
+            f"{max(run.megabytes for run in runs):.0f} MB",
+            baseline(OURS, f"{flags_for(*case)} --engine cp-sat", found),
+            baseline([sys.executable, "-c", GRAPHILLION], " ".join(map(str, case)), found)
+            if find_spec("graphillion")
+            else "not installed",
+        )
+    print()
+    header("Estimate", "Off by", "95% interval", "Seconds")
+    for case in ESTIMATED:
+        seconds = timed(OURS, f"{flags_for(*case)} --estimate --format json").seconds
+        result = json.loads(Path("out").read_text())
+        off, low, high = (result[key] / PUBLISHED[case] - 1 for key in ("estimate", "low", "high"))
+        row(name_of(*case), f"{off:+.1%}", f"{low:+.1%} to {high:+.1%}", f"{seconds:.1f}")
+
+
+def coverage():
+    header("Estimate", "Intervals that hold the count", "Worst error")
+    for case in [("open", 7, 7), ("closed", 7, 8), *ESTIMATED]:
+        problem, truth = Problem(Board(*case[1:]), closed=case[0] == "closed"), PUBLISHED[case]
+        results = [estimate(problem, undirected=True, seed=seed, time_limit=None) for seed in SEEDS]
+        assert not any(result.exact for result in results), "an exact count tests no interval"
+        held = sum(result.low <= truth <= result.high for result in results)
+        worst = max(abs(result.value / truth - 1) for result in results)
+        row(name_of(*case), f"{held} of {len(results)}", f"{worst:.1%}")
+
+
+if __name__ == "__main__":
+    tables = {table.__name__: table for table in (times, coverage)}
+    if len(sys.argv) != 2 or sys.argv[1] not in tables:
+        sys.exit(__doc__)
+    with tempfile.TemporaryDirectory() as folder:
+        os.chdir(folder)
+        tables[sys.argv[1]]()

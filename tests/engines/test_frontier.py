@@ -1,0 +1,201 @@
+"""The frontier engine against published counts, brute force and the other two engines."""
+
+import random
+import sys
+from itertools import pairwise
+
+import pytest
+from support import SMALL_BOARDS
+
+from cp_knight import Board, Facts, GaveUpError, Problem, count, estimate, tours
+from cp_knight.compiled import CompiledProblem
+from cp_knight.engines import ENGINES, frontier
+from cp_knight.engines.frontier import sampling, states, sweep
+from cp_knight.engines.frontier.choices import choices_in
+from cp_knight.engines.frontier.plan import Plan
+from cp_knight.engines.frontier.translation import Translation
+from cp_knight.rules import At, Avoid, Begin, End, Start, Use
+from cp_knight.values.budget import Budget
+
+OPEN_6X6, CLOSED_6X7 = Problem(Board(6)), Problem(Board(6, 7), closed=True)
+
+
+def unaided(problem, undirected=False):
+    """The engine alone: no quick proof answers for it."""
+    return frontier.count(CompiledProblem(problem), Budget(), undirected, None)
+
+
+def plan_for(problem):
+    return Plan(choices_in(Translation(CompiledProblem(problem)).graph()), 1e6, Budget())
+
+
+@pytest.mark.parametrize(
+    ("width", "height", "closed", "undirected", "expected"),
+    [
+        # OEIS A165134, A118067, A079137, A083386, A306281 and A169696.
+        *((n, n, False, False, c) for n, c in enumerate([1, 0, 0, 0, 1728, 6637920], start=1)),
+        *((3, n, False, False, c) for n, c in enumerate([16, 0, 0, 104, 792, 1120, 6096], start=4)),
+        *((4, n, False, True, c) for n, c in enumerate([8, 0, 82, 744], start=3)),
+        (5, 8, False, True, 18061054),
+        (6, 7, False, True, 389969466),
+        (3, 20, False, True, 1322849752),
+        # OEIS A070030, A175855, A001230 and A175881.
+        (3, 10, True, True, 16),
+        (3, 12, True, True, 176),
+        (5, 6, True, True, 8),
+        (6, 6, True, True, 9862),
+        (5, 8, True, True, 44202),
+        (6, 7, True, True, 1067638),
+        (6, 8, True, True, 55488142),
+        (5, 20, True, True, 53034853662012222798),
+    ],
+)
+def test_published_counts(width, height, closed, undirected, expected):
+    assert unaided(Problem(Board(width, height), closed), undirected) == expected
+
+
+def test_published_counts_by_start():
+    found = [unaided(Problem(Board(5), rules=[Start(s)])) for s in ("a1", "c1", "b2", "c3", "b1")]
+    assert found == [304, 56, 56, 64, 0]  # OEIS A165134
+
+
+def random_problem(chance):
+    """Rules that are mostly read off one of the board's tours, so that many have answers."""
+    if chance.random() < 0.6:
+        board = chance.choice(SMALL_BOARDS)
+    else:
+        width, height = chance.randint(1, 4), chance.randint(1, 3)
+        squares = chance.sample(Board(width, height).squares, width * height)
+        leaper = chance.choice([(1, 2), (0, 1), (0, 1), (1, 1), (1, 3)])
+        wrap = chance.choice([None, "cylinder", "torus"])
+        board = Board(width, height, squares[chance.choice([1, 2, 3, 6, 7, 8]) :], leaper, wrap)
+    problem, last = Problem(board, closed=chance.random() < 0.5), len(board)
+    some = list(tours(problem, limit=5, engine="warnsdorff"))
+    path = list(chance.choice(some)) if some else chance.sample(board.squares, last)
+    turn, row = chance.randrange(last) * problem.closed, chance.randint(1, last)
+    path, moves = path[turn:] + path[:turn], list(board.edges())
+    step = chance.randint(1, last)
+    groups = [
+        [Start(path[0])],
+        [End(path[-1])],
+        [Begin(*path[:row])],
+        [At(n, path[n - 1]) for n in range(step, min(step + 2, last + 1))],
+        [At(n, path[n - 1]) for n in range(step, last + 1)],
+        [At(chance.choice([1, last, min(2, last)]), chance.choice(path))],
+        *([rule(*chance.choice(moves))] for rule in (Use, Use, Avoid, Avoid) if moves),
+    ]
+    chosen = chance.sample(groups, chance.randint(0, 3))
+    return problem.with_rules(*(rule for group in chosen for rule in group))
+
+
+def test_three_engines_agree_on_random_problems():
+    chance, answers, sizes = random.Random(1), [], set()
+    while len(answers) < 100:
+        problem, undirected = random_problem(chance), chance.random() < 0.5
+        if ENGINES["frontier"].refusal("count", CompiledProblem(problem)):
+            continue
+        answers.append(unaided(problem, undirected))
+        sizes.add(len(problem.board))
+        for engine in ["warnsdorff", "cp-sat"]:
+            assert count(problem, undirected=undirected, engine=engine) == answers[-1], problem
+    assert {1, 2, 3} <= sizes
+    assert 40 < sum(map(bool, answers)) < 95
+
+
+def test_a_row_of_pins_may_run_through_the_closing_move():
+    loops = Problem(Board(4, 4, leaper=(0, 1)), True, [At(15, "a3"), End("a2"), Begin("a1", "b1")])
+    assert count(loops, engine="frontier") == count(loops, engine="warnsdorff") > 0
+
+
+def test_rotations_count_when_a_rule_without_pins_reads_steps():
+    class ReadsSteps(Use):
+        def facts(self, board):
+            return Facts(used=[(self.a, self.b)], reads_steps=True, complete=True)
+
+    ring = Problem(Board(3, 3, ["b2"]), True, [ReadsSteps("a1", "b3")])
+    for undirected, expected in [(False, 16), (True, 8)]:
+        assert unaided(ring, undirected) == expected
+        assert count(ring, undirected=undirected, engine="warnsdorff") == expected
+
+
+def test_a_long_beginning_leaves_a_narrow_frontier_on_a_wide_board():
+    tour = next(tours(Problem(Board(20)), limit=1, engine="warnsdorff"))
+    ending = Problem(Board(20), rules=[Begin(*tour[:-15])])
+    assert unaided(ending) == count(ending, engine="warnsdorff") > 0
+
+
+def test_a_board_and_its_transpose_get_the_same_plan():
+    one, other = (plan_for(Problem(Board(*sides))) for sides in [(5, 8), (8, 5)])
+    assert one.steps == other.steps
+
+
+@pytest.mark.parametrize("workers", [1, 3])
+def test_piles_and_threads_change_nothing(monkeypatch, workers):
+    monkeypatch.setattr(sweep, "PART_SIZE", 500)
+    assert count(CLOSED_6X7, undirected=True, workers=workers) == 1067638
+
+
+def test_clashing_hashes_change_nothing(monkeypatch):
+    whole = states.hashes
+    monkeypatch.setattr(states, "hashes", lambda rows: whole(rows) >> 56 << 56)
+    assert unaided(Problem(Board(6), closed=True), undirected=True) == 9862
+
+
+@pytest.mark.parametrize("forecast_from", [100, 10**9], ids=["foreseen", "met"])
+def test_the_memory_limit_holds(monkeypatch, forecast_from):
+    monkeypatch.setattr(sweep, "MAX_BYTES", 50_000)
+    monkeypatch.setattr(sweep, "PART_SIZE", 500 if forecast_from > 100 else 10**9)
+    monkeypatch.setattr(sweep, "ENOUGH_TO_FORECAST", forecast_from)
+    with pytest.raises(GaveUpError, match="would not fit"):
+        unaided(OPEN_6X6)
+
+
+def test_progress_rises_to_the_end():
+    shares = []
+    count(OPEN_6X6, progress=lambda words: shares.append(getattr(words, "share", None)))
+    shares = [share for share in shares if share is not None]
+    assert all(earlier <= later for earlier, later in pairwise(shares))
+    assert shares[0] == 0
+    assert 0.99 < shares[-1] <= 1
+
+
+def test_a_lower_bound_is_one_and_grows_with_the_cap():
+    plan = plan_for(CLOSED_6X7)
+    bounds = [sampling.lower_bound(plan, cap, Budget()) for cap in (30, 300, 10**6)]
+    assert 0 < bounds[0] < bounds[1] < bounds[2] == 1067638
+
+
+def test_even_the_smallest_samples_are_right_on_average():
+    plan, budget = plan_for(Problem(Board(3, 7))), Budget(seed=1)
+    runs = [sampling.one_run(plan, 6, budget)[0] for _ in range(100)]
+    assert len(set(runs)) > 20
+    assert sum(runs) / len(runs) == pytest.approx(104 / 2, rel=0.1)
+
+
+def test_runs_that_disagree_give_no_interval(monkeypatch):
+    monkeypatch.setattr(sampling, "LAST_CAP", 2)
+    with pytest.raises(GaveUpError, match="disagree"):
+        sampling.estimate(plan_for(OPEN_6X6), Budget(), cap=2)
+
+
+def test_an_estimate_is_seeded_and_holds_the_count():
+    plan = plan_for(Problem(Board(3, 8)))
+    one, same, other = (sampling.estimate(plan, Budget(seed=seed), cap=20) for seed in (0, 0, 1))
+    assert one == same != other
+    assert 300 < one.low < 792 / 2 < one.high < 500
+
+
+def test_a_sample_may_pass_the_largest_float(monkeypatch):
+    def with_huge_counts(before, step):
+        after = states.advanced(before, step)
+        return after._replace(counts=after.counts * 2.0**100)
+
+    monkeypatch.setattr(sampling, "advanced", with_huge_counts)
+    plan = plan_for(Problem(Board(5, 6), closed=True))
+    assert sampling.one_run(plan, 10**6, Budget()) == (8 * 2 ** (100 * len(plan.steps)), False)
+    assert len(plan.steps) * 100 > sys.float_info.max_exp
+
+
+def test_an_exact_estimate_is_the_count():
+    result = estimate(OPEN_6X6)
+    assert (result.exact, result.low, result.value, result.high) == (True, *[6637920] * 3)

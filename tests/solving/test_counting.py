@@ -1,0 +1,241 @@
+"""What a count means, which engine makes it, and how the command prints it."""
+
+import json
+import random
+import subprocess
+import sys
+import threading
+
+import pytest
+
+from cp_knight import Board, Estimate, GaveUpError, Problem, count, estimate, tours
+from cp_knight.engines import frontier
+from cp_knight.engines.frontier import sampling, sweep
+from cp_knight.rules import At, Avoid, Before, End, Start, Symmetry, Uncrossed, Use
+
+WAZIR = (0, 1)
+
+
+def as_json(cli, line):
+    return json.loads(cli(f"count {line} --format json").out)
+
+
+@pytest.mark.parametrize(
+    ("line", "engine", "expected"),
+    [
+        ("--size 6", "frontier", 6637920),
+        ("--size 6 --limit 5000", "frontier", 5000),
+        ("--size 5 --limit 5000", "frontier", 1728),
+        ("--size 9 --limit 5000", "frontier", 5000),
+        ("--size 9 --limit 2 --engine frontier", "frontier", 2),
+        ("--size 9 --limit 5000 --distinct", "frontier", 5000),
+        ("--size 9 --limit 2", "cp-sat", 2),
+        ("--size 3x4 --before a1,c4", "cp-sat", 8),
+        ("--size 3x4 --engine warnsdorff", "warnsdorff", 16),
+        ("--size 4 --engine frontier", "frontier", 0),
+    ],
+)
+def test_who_counts(cli, line, engine, expected):
+    result = as_json(cli, line)
+    assert (result["engine"], result["count"]) == (engine, expected)
+    assert result.keys() == {"count", "status", "reason", "seconds", "engine"}
+
+
+def test_a_count_never_imports_or_tools():
+    code = "import sys, cp_knight as k; k.count(k.Problem(k.Board(5))); print(*sys.modules)"
+    modules = subprocess.run([sys.executable, "-c", code], capture_output=True, check=True).stdout
+    assert b"cp_knight.engines.frontier" in modules
+    assert b"ortools" not in modules
+
+
+def test_auto_lists_a_few_tours_that_the_frontier_cannot_hold(cli, monkeypatch):
+    monkeypatch.setattr(sweep, "MAX_BYTES", 0)
+    monkeypatch.setattr(sweep, "ENOUGH_TO_FORECAST", 2)
+    result = as_json(cli, "--size 3x7")
+    assert (result["engine"], result["count"]) == ("cp-sat", 104)
+    assert cli("count --size 3x7 --engine frontier").code == 3
+
+
+def test_a_count_that_cannot_fit_gives_up_and_suggests_an_estimate(cli):
+    outcome = cli("count --size 9 --time-limit none")
+    assert (outcome.code, outcome.out) == (3, "")
+    assert outcome.err == "gave up: an exact count would not fit in 4 GB; try --estimate\n"
+
+
+def test_a_board_too_wide_to_sample_is_listed_only_if_it_has_no_tour(monkeypatch):
+    monkeypatch.setattr(frontier.order, "HOPELESS", 2)
+    monkeypatch.setattr(frontier, "ROOMY", -100)
+    assert count(Problem(Board(4))) == 0
+    with pytest.raises(GaveUpError, match="too wide"):
+        count(Problem(Board(5)))
+
+
+def test_running_out_of_time_leaves_no_thread_behind(monkeypatch):
+    def expire(words):
+        if threading.active_count() > before:
+            monkeypatch.setattr("cp_knight.values.budget.Budget.remaining", 0)
+
+    before = threading.active_count()
+    with pytest.raises(GaveUpError, match="time limit") as caught:
+        count(Problem(Board(6, 8), closed=True), engine="frontier", progress=expire)
+    assert (caught.value.found, threading.active_count()) == (0, before)
+
+
+def test_a_count_of_any_length_is_printed(cli, monkeypatch):
+    monkeypatch.setattr(frontier, "count", lambda *_: 10**5000)
+    assert cli("count --size 3x4").out == f"1{'0' * 5000}\n"
+
+
+@pytest.mark.parametrize(
+    ("line", "words"),
+    [
+        ("--closed --engine frontier", "only counts"),
+        ("list --engine frontier", "only counts"),
+        ("starts --engine frontier", "only counts"),
+        ("count --engine frontier --uncrossed", "cannot keep --uncrossed"),
+        ("count --engine frontier --before a1,a2", "cannot keep --before"),
+        ("count --engine frontier --at 3=c3", "in a row from the start"),
+        ("count --engine frontier --at 3=c3 --start a1 --end i9", "in a row from the start"),
+        ("count --engine frontier --size 6 --closed --start a1 --at 3=c3", "all in a row"),
+        ("count --engine frontier --size 101", "limit of 10,000 squares"),
+        ("count --size 2000 --closed", "limit of 10,000 squares"),
+        ("count --estimate --magic", "cannot keep --magic"),
+        ("count --estimate --engine cp-sat", "cannot estimate"),
+        ("count --estimate --limit 2", "no meaning"),
+        ("count --estimate --distinct", "--undirected"),
+        ("count --distinct --wrap torus", "shifted"),
+        ("count --distinct --size 6 --closed --start a1", "rotations"),
+        ("count --distinct --symmetry half-turn", "mirror images"),
+    ],
+)
+def test_refusals(cli, line, words):
+    outcome = cli(line)
+    assert (outcome.code, outcome.out, outcome.err.count("\n")) == (2, "", 1)
+    assert words in outcome.err
+
+
+@pytest.mark.parametrize(
+    ("width", "height", "closed", "expected"),
+    # OEIS A169769, A169777 and A328341; 6x6 from Jelliss's symmetric classes.
+    [
+        (3, 10, True, 6),
+        (3, 12, True, 44),
+        (6, 6, True, 1245),
+        (3, 4, False, 3),
+        (3, 7, False, 14),
+        (4, 5, False, 22),
+    ],
+)
+def test_published_distinct_counts(width, height, closed, expected):
+    assert count(Problem(Board(width, height), closed), distinct=True) == expected
+
+
+def test_symmetric_tours_are_as_many_as_jelliss_found():
+    loops = Problem(Board(6), closed=True)
+    found = [loops.with_rules(Symmetry(turn)) for turn in ("quarter-turn", "half-turn")]
+    assert [count(problem, undirected=True) for problem in found] == [10, 78]
+
+
+def shapes(problem, only=range(8)):
+    """The tours as drawings, each class once, by the maps that take the set of them to itself."""
+    board = problem.board
+    width, height = board.width - 1, board.height - 1
+    drawings = {
+        frozenset(frozenset(map(board.coordinates, move)) for move in tour.moves())
+        for tour in tours(problem, engine="warnsdorff")
+    }
+    flips = [
+        lambda x, y, i=i, j=j: (abs(i - x), abs(j - y)) for i in (0, width) for j in (0, height)
+    ]
+    flips += [lambda x, y, flip=flip: flip(y, x) for flip in flips if width == height]
+    images = [
+        {d: frozenset(frozenset(flip(*end) for end in move) for move in d) for d in drawings}
+        for number, flip in enumerate(flips)
+        if number in only
+    ]
+    images = [image for image in images if set(image.values()) == drawings]
+    return len({frozenset(image[drawing] for image in images) for drawing in drawings})
+
+
+def test_distinct_counts_on_random_symmetric_boards():
+    chance, answers = random.Random(2), []
+    while sum(map(bool, answers)) < 30:
+        width, height = chance.choice(
+            [(1, 1), (2, 1), (1, 5), (2, 2), (3, 3), (4, 4), (3, 4), (5, 3)]
+        )
+        whole = Board(width, height)
+        x, y = chance.randrange(width), chance.randrange(height)
+        far_x, far_y = width - 1 - x, height - 1 - y
+        images = chance.sample(
+            [(far_x, y), (x, far_y), (far_x, far_y), (y, x)], chance.randint(0, 3)
+        )
+        holes = {whole.square_at(*cell) for cell in [(x, y), *images] if images} - {None}
+        if len(holes) < len(whole):
+            board = Board(width, height, holes, chance.choice([WAZIR, WAZIR, (1, 2)]))
+            problem = Problem(board, closed=chance.random() < 0.5)
+            answers.append(count(problem, distinct=True, engine="frontier"))
+            assert answers[-1] == shapes(problem), problem
+
+
+@pytest.mark.parametrize(
+    ("closed", "rules"),
+    [
+        (False, [Start("a1")]),
+        (False, [Start("a1"), End("d1")]),
+        (False, [Start("a2"), End("a3")]),
+        (False, [Use("b2", "c2")]),
+        (False, [Use("b2", "c2"), Use("b3", "c3")]),
+        (True, [Use("b1", "c1"), Use("b4", "c4")]),
+        (True, [Avoid("b2", "c2")]),
+        (False, [At(8, "b2"), At(9, "c2")]),
+        (False, [Uncrossed(), Start("a1")]),
+    ],
+    ids=str,
+)
+def test_rules_leave_the_symmetries_that_keep_them(closed, rules):
+    problem = Problem(Board(4, leaper=WAZIR), closed, rules)
+    expected = shapes(problem)
+    for engine in ("auto", "warnsdorff"):
+        assert count(problem, distinct=True, engine=engine) == expected > 0
+
+
+def test_a_symmetry_may_keep_a_rule_by_reversing_the_tour():
+    problem, identity_and_half_turn = Problem(Board(3, 4), rules=[Before("a1", "c4")]), (0, 3)
+    assert count(problem, distinct=True) == shapes(problem, identity_and_half_turn) < count(problem)
+
+
+def test_an_estimate_never_passes_for_a_count(cli, monkeypatch):
+    monkeypatch.setattr(sampling, "RUNS", sampling.FEWEST_RUNS)
+    result = as_json(cli, "--size 8 --closed --undirected --estimate")
+    assert (result["count"], result["status"], result["engine"]) == (None, "found", "frontier")
+    assert 0.9 * result["estimate"] < result["low"] < 13267364410532 < result["high"]  # A193055
+
+
+def test_an_exact_estimate_says_so(cli):
+    assert cli("count --size 5 --estimate").out == "exactly 1728\n"
+    assert cli("count --closed --estimate").out == "exactly 0\n"
+    result = as_json(cli, "--size 5 --estimate")
+    assert [result[key] for key in ("count", "estimate", "low", "high")] == [1728] * 4
+
+
+def test_an_estimate_is_rounded_outwards():
+    huge = 10**400
+    text = str(Estimate(1234 * huge, 1229 * huge, 1241 * huge))
+    assert text == "about 1.23e403 (95% interval: 1.22e403 to 1.25e403)"
+
+
+@pytest.mark.parametrize("runs", [sampling.FEWEST_RUNS - 1, sampling.FEWEST_RUNS])
+def test_an_estimate_cut_short_needs_enough_runs(monkeypatch, runs):
+    results = [(1000 + run, True) for run in range(runs)]
+
+    def one_run(plan, cap, budget):
+        if not results:
+            raise budget.out_of_time()
+        return results.pop()
+
+    monkeypatch.setattr(sampling, "one_run", one_run)
+    if runs < sampling.FEWEST_RUNS:
+        with pytest.raises(GaveUpError, match="before 8 runs agreed"):
+            estimate(Problem())
+    else:
+        assert estimate(Problem()).value == 2 * 1004
