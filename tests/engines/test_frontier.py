@@ -4,10 +4,11 @@ import random
 import sys
 from itertools import pairwise
 
+import oracle
 import pytest
 from support import SMALL_BOARDS
 
-from cp_knight import Board, Facts, GaveUpError, Problem, count, estimate, tours
+from cp_knight import Board, Facts, GaveUpError, Problem, count, estimate, solve, tours
 from cp_knight.compiled import CompiledProblem
 from cp_knight.engines import ENGINES, frontier
 from cp_knight.engines.frontier import sampling, states, sweep
@@ -96,6 +97,8 @@ def test_three_engines_agree_on_random_problems():
             continue
         answers.append(unaided(problem, undirected))
         sizes.add(len(problem.board))
+        paths = oracle.listings(problem)
+        assert answers[-1] == len(set(oracle.undirected(problem, paths) if undirected else paths))
         for engine in ["warnsdorff", "cp-sat"]:
             assert count(problem, undirected=undirected, engine=engine) == answers[-1], problem
     assert {1, 2, 3} <= sizes
@@ -118,10 +121,12 @@ def test_rotations_count_when_a_rule_without_pins_reads_steps():
         assert count(ring, undirected=undirected, engine="warnsdorff") == expected
 
 
-def test_a_long_beginning_leaves_a_narrow_frontier_on_a_wide_board():
-    tour = next(tours(Problem(Board(20)), limit=1, engine="warnsdorff"))
-    ending = Problem(Board(20), rules=[Begin(*tour[:-15])])
-    assert unaided(ending) == count(ending, engine="warnsdorff") > 0
+def test_a_long_beginning_leaves_only_the_rest_to_sweep():
+    tour = solve(Problem(Board(40)), engine="warnsdorff").tour
+    ending = Problem(Board(40), rules=[Begin(*tour[:-20])])
+    rest = Problem(Board(40, holes=tour[:-21]), rules=[Start(tour[-21])])
+    assert plan_for(ending).choices.size < 25
+    assert unaided(ending) == count(rest, engine="warnsdorff") > 0
 
 
 def test_a_board_and_its_transpose_get_the_same_plan():
