@@ -53,7 +53,8 @@ class Counting:
 
     def __init__(self, problem: Problem, engine: str, **limits: Unpack[Limits]) -> None:
         # The call's own engine is the one that lists.
-        self._call = call_without_goal(problem, "auto" if engine == FRONTIER else engine, limits)
+        lister = "auto" if str(engine) == FRONTIER else engine
+        self._call = call_without_goal(problem, lister, limits)
         self._compiled, self._budget = self._call.compiled, self._call.budget
         self._asked_for, self._on_frontier = engine, False
         self._refusal = ENGINES[FRONTIER].refusal("count", self._compiled)
@@ -104,30 +105,36 @@ class Counting:
         """None if the engine gave up, and 'auto' may still get there by listing."""
         from cp_knight.engines import frontier  # noqa: PLC0415
 
-        compiled, budget, auto = self._compiled, self._budget, self._asked_for == "auto"
+        compiled, budget = self._compiled, self._budget
         self._take_frontier()
         if self._call.prove(compiled):
             return 0
-        rough = frontier.rough_count(compiled, budget) if auto else None
+        roughly, at_least = frontier.survey(compiled, budget, undirected or bool(maps))
+        if maps:
+            at_least //= len(maps)  # A class has at most one tour for each symmetry.
+        if limit and at_least >= limit:
+            return limit
         reach = LISTED_IN_A_SECOND * min(budget.remaining, LONGEST_LISTING_SECONDS)
-        listable = rough is not None and min(rough, limit or math.inf) <= reach
+        may_list = self._asked_for == "auto"
+        listable = may_list and roughly is not None and min(roughly, limit or math.inf) <= reach
         try:
             with budget.at_most(budget.remaining * (FRONTIER_SHARE_OF_TIME if listable else 1)):
                 if maps:
-                    return frontier.count_distinct(compiled, budget, maps, limit)
-                return frontier.count(compiled, budget, undirected, limit)
-        except GaveUpError as error:
+                    return frontier.count_distinct(compiled, budget, maps)
+                return frontier.count(compiled, budget, undirected)
+        except GaveUpError as cause:
             budget.share = None
             if listable:
                 log.info("the frontier engine gave up, so the tours are listed")
                 return None
-            # If no sample has seen a tour, there may yet be none.
-            if rough == math.inf and not self._by_listing(undirected, None, 1):
+            # No sweep has seen a tour, so there may yet be none.
+            if may_list and roughly == math.inf and not self._by_listing(undirected, None, 1):
                 return 0
             self._on_frontier = True
-            if isinstance(error, frontier.TooWideError):
-                raise
-            raise GaveUpError(f"{error}; try --estimate") from None
+            advice = "" if isinstance(cause, frontier.TooWideError) else "; try --estimate"
+            error = GaveUpError(f"{cause}{advice}")
+            error.found = at_least
+            raise error from None
 
     def _by_listing(self, undirected: bool, maps: list[Indices] | None, limit: int | None) -> int:
         self._on_frontier = False

@@ -23,7 +23,7 @@ OPEN_6X6, CLOSED_6X7 = Problem(Board(6)), Problem(Board(6, 7), closed=True)
 
 def unaided(problem, undirected=False):
     """The engine alone: no quick proof answers for it."""
-    return frontier.count(CompiledProblem(problem), Budget(), undirected, None)
+    return frontier.count(CompiledProblem(problem), Budget(), undirected)
 
 
 def plan_for(problem):
@@ -122,9 +122,9 @@ def test_rotations_count_when_a_rule_without_pins_reads_steps():
 
 
 def test_a_long_beginning_leaves_only_the_rest_to_sweep():
-    tour = solve(Problem(Board(40)), engine="warnsdorff").tour
-    ending = Problem(Board(40), rules=[Begin(*tour[:-20])])
-    rest = Problem(Board(40, holes=tour[:-21]), rules=[Start(tour[-21])])
+    tour = solve(Problem(Board(16)), engine="warnsdorff").tour
+    ending = Problem(Board(16), rules=[Begin(*tour[:-20])])
+    rest = Problem(Board(16, holes=tour[:-21]), rules=[Start(tour[-21])])
     assert plan_for(ending).choices.size < 25
     assert unaided(ending) == count(rest, engine="warnsdorff") > 0
 

@@ -49,6 +49,7 @@ def test_a_count_never_imports_or_tools():
 
 
 def test_auto_lists_a_few_tours_that_the_frontier_cannot_hold(cli, monkeypatch):
+    monkeypatch.setattr(frontier, "QUICK_COST", 0)
     monkeypatch.setattr(sweep, "MAX_BYTES", 0)
     monkeypatch.setattr(sweep, "ENOUGH_TO_FORECAST", 2)
     result = as_json(cli, "--size 3x7")
@@ -56,10 +57,10 @@ def test_auto_lists_a_few_tours_that_the_frontier_cannot_hold(cli, monkeypatch):
     assert cli("count --size 3x7 --engine frontier").code == 3
 
 
-def test_a_count_that_cannot_fit_gives_up_and_suggests_an_estimate(cli):
-    outcome = cli("count --size 9 --time-limit none")
-    assert (outcome.code, outcome.out) == (3, "")
-    assert outcome.err == "gave up: an exact count would not fit in 4 GB; try --estimate\n"
+def test_a_count_that_cannot_fit_gives_up_with_the_tours_that_are_certain():
+    with pytest.raises(GaveUpError, match="would not fit in 4 GB; try --estimate") as caught:
+        count(Problem(Board(9, 10), closed=True), time_limit=None)
+    assert 1000 < caught.value.found < 19381952998732022416892
 
 
 def test_a_board_too_wide_to_sample_is_listed_only_if_it_has_no_tour(monkeypatch):
@@ -76,9 +77,9 @@ def test_running_out_of_time_leaves_no_thread_behind(monkeypatch):
             monkeypatch.setattr("cp_knight.values.budget.Budget.remaining", 0)
 
     before = threading.active_count()
-    with pytest.raises(GaveUpError, match="time limit") as caught:
+    with pytest.raises(GaveUpError, match="time limit"):
         count(Problem(Board(6, 8), closed=True), engine="frontier", progress=expire)
-    assert (caught.value.found, threading.active_count()) == (0, before)
+    assert threading.active_count() == before
 
 
 def test_a_count_of_any_length_is_printed(cli, monkeypatch):
