@@ -124,7 +124,7 @@ class Counting:
                 return frontier.count(compiled, budget, undirected)
         except GaveUpError as cause:
             budget.share = None
-            if listable:
+            if listable or (may_list and roughly is None and budget.remaining):
                 log.info("the frontier engine gave up, so the tours are listed")
                 return None
             # No sweep has seen a tour, so there may yet be none.

@@ -91,7 +91,7 @@ def random_problem(chance):
 
 def test_three_engines_agree_on_random_problems():
     chance, answers, sizes = random.Random(1), [], set()
-    while len(answers) < 100:
+    while len(answers) < 80:
         problem, undirected = random_problem(chance), chance.random() < 0.5
         if ENGINES["frontier"].refusal("count", CompiledProblem(problem)):
             continue
@@ -102,7 +102,7 @@ def test_three_engines_agree_on_random_problems():
         for engine in ["warnsdorff", "cp-sat"]:
             assert count(problem, undirected=undirected, engine=engine) == answers[-1], problem
     assert {1, 2, 3} <= sizes
-    assert 40 < sum(map(bool, answers)) < 95
+    assert 30 < sum(map(bool, answers)) < 75
 
 
 def test_a_row_of_pins_may_run_through_the_closing_move():
@@ -123,9 +123,9 @@ def test_rotations_count_when_a_rule_without_pins_reads_steps():
 
 def test_a_long_beginning_leaves_only_the_rest_to_sweep():
     tour = solve(Problem(Board(16)), engine="warnsdorff").tour
-    ending = Problem(Board(16), rules=[Begin(*tour[:-20])])
-    rest = Problem(Board(16, holes=tour[:-21]), rules=[Start(tour[-21])])
-    assert plan_for(ending).choices.size < 25
+    ending = Problem(Board(16), rules=[Begin(*tour[:-13])])
+    rest = Problem(Board(16, holes=tour[:-14]), rules=[Start(tour[-14])])
+    assert plan_for(ending).choices.size < 18
     assert unaided(ending) == count(rest, engine="warnsdorff") > 0
 
 

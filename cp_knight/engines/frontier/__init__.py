@@ -95,7 +95,7 @@ def survey(compiled: CompiledProblem, budget: Budget, undirected: bool) -> Surve
     sample, _ = sampling.one_run(plan, SMALL_CAP, budget)
     certain = sampling.lower_bound(plan, SMALL_CAP, budget)
     each = problem.listings_per_tour(undirected)
-    return Survey(max(sample, certain) * each or unseen, certain * each)
+    return Survey((sample or certain) * each or unseen, certain * each)
 
 
 def _loops(graph: Graph, budget: Budget) -> int:
