@@ -57,7 +57,8 @@ def test_auto_lists_a_few_tours_that_the_frontier_cannot_hold(cli, monkeypatch):
     assert cli("count --size 3x7 --engine frontier").code == 3
 
 
-def test_a_count_that_cannot_fit_gives_up_with_the_tours_that_are_certain():
+def test_a_count_that_cannot_fit_gives_up_with_the_tours_that_are_certain(monkeypatch):
+    monkeypatch.setattr(sweep, "ENOUGH_TO_FORECAST", 20_000)
     with pytest.raises(GaveUpError, match="would not fit in 4 GB; try --estimate") as caught:
         count(Problem(Board(9, 10), closed=True), time_limit=None)
     assert 1000 < caught.value.found < 19381952998732022416892

@@ -19,7 +19,7 @@ MAX_BYTES = 3_500_000_000
 PART_SIZE, MOST_PARTS = 30_000, 400
 MOST_THREADS = 4
 # With fewer states than this, the order's guesses say little about those to come.
-ENOUGH_TO_FORECAST = 200_000
+ENOUGH_TO_FORECAST = 1_000_000
 
 
 def count_loops(plan: Plan, budget: Budget) -> int:
@@ -34,7 +34,8 @@ def count_loops(plan: Plan, budget: Budget) -> int:
             budget.state, budget.share = f"{size:,} states", work_done / plan.order.cost
             budget.check()
             if size >= ENOUGH_TO_FORECAST:
-                growth = max(guesses[number - 1 :]) / guesses[number - 1]
+                # On the way up, the states grow about as the square of the guesses.
+                growth = (max(guesses[number - 1 :]) / guesses[number - 1]) ** 2
                 _check_memory(2 * growth * sum(map(_bytes, parts)))
             if size <= PART_SIZE:
                 parts = [advanced(States.together(parts), step)]
