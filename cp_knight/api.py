@@ -9,7 +9,8 @@ from cp_knight.formats.write import write_tour
 from cp_knight.solving.counting import count, estimate
 from cp_knight.solving.model import build_model
 from cp_knight.solving.solve import compare, solve
-from cp_knight.solving.streams import starts, tours
+from cp_knight.solving.starts import starts
+from cp_knight.solving.streams import tours
 from cp_knight.values.board import Board
 from cp_knight.values.errors import (
     EngineError,

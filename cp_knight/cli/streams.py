@@ -16,7 +16,8 @@ from cp_knight.cli.output import Output
 from cp_knight.cli.request import Request
 from cp_knight.formats.write import WRITERS
 from cp_knight.solving.solve import solve
-from cp_knight.solving.streams import starts, tours
+from cp_knight.solving.starts import starts
+from cp_knight.solving.streams import tours
 from cp_knight.values.errors import GaveUpError, KnightError
 from cp_knight.values.result import Status
 from cp_knight.values.tour import Tour

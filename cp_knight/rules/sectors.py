@@ -6,7 +6,7 @@ open one, with ends chosen so that it joins up with its images.
 
 from collections.abc import Callable, Iterator
 from functools import partial
-from itertools import combinations, islice
+from itertools import combinations, islice, product
 
 import numpy as np
 
@@ -14,6 +14,7 @@ from cp_knight.rules.moves import Avoid, Use
 from cp_knight.rules.steps import End, Start
 from cp_knight.values.board import Board
 from cp_knight.values.facts import LAST_STEP
+from cp_knight.values.move_table import move_table
 from cp_knight.values.problem import Guess, Problem
 from cp_knight.values.protocols import Rule
 from cp_knight.values.squares import Indices, Mask
@@ -79,19 +80,19 @@ def _ends(
     off_centre = np.hypot(2 * files + 1 - board.width, 2 * ranks + 1 - board.height)
     middle = np.flatnonzero(board.present)[np.argsort(off_centre, kind="stable")[:400]].tolist()
     # Where a path can pass to its own image: by one move, or by way of the centre.
-    hinges = [
-        at
-        for at in middle
-        if (turn.centre if turn.centre.size else image[[at]])[0] in turn.neighbours(at)
-    ]
+    hinges = np.flatnonzero((move_table(board) == image).any(axis=0)).tolist()
+    by_centre = [near for centre in turn.centre.tolist() for near in turn.neighbours(centre)]
     if not problem.closed:
         given = [board.index(at) for step, at in problem.facts.pins if step in (1, LAST_STEP)]
         starts = [at for at in turn.images[:, given[:1]].ravel().tolist() if turn.sector[at]]
-        yield from ((next(iter(starts), None), end, turn.there_and_back) for end in hinges)
+        yield from (
+            (next(iter(starts), None), end, turn.there_and_back) for end in by_centre or hinges
+        )
         return
     if len(turn.images) == 2:
-        yield from ((a, b, turn.there_and_back) for a, b in combinations(hinges, 2))
-    for start in filter(turn.sector.__getitem__, middle):
+        pairs = product(hinges, by_centre) if by_centre else combinations(hinges, 2)
+        yield from ((start, end, turn.there_and_back) for start, end in pairs)
+    for start in filter(turn.sector.__getitem__, [] if by_centre else middle):
         for end in filter(turn.sector.__getitem__, turn.neighbours(image[start])):
             yield start, end, turn.round_the_board
 

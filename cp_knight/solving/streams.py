@@ -1,8 +1,7 @@
-"""`tours` and `starts`: questions about all tours, answered as a stream."""
+"""`tours`, and what all questions about every tour share."""
 
 import logging
-from collections import deque
-from collections.abc import Generator, Iterator
+from collections.abc import Generator
 from contextlib import closing
 from typing import TypeVar, Unpack
 
@@ -10,12 +9,10 @@ import numpy as np
 
 from cp_knight.checker import is_valid
 from cp_knight.compiled import CompiledProblem
-from cp_knight.rules import Start
 from cp_knight.solving.call import Call, Limits
 from cp_knight.values.board import whole_number
 from cp_knight.values.errors import GaveUpError, InputError, describe
 from cp_knight.values.problem import Problem
-from cp_knight.values.squares import Indices
 from cp_knight.values.tour import Tour, Tours
 from cp_knight.values.words import counted, quoted
 
@@ -38,14 +35,6 @@ def tours(
     call = call_without_goal(problem, engine, limits)
     check_listing_options(undirected, limit)
     return tallied(listings(call, undirected), "tour", limit, call)
-
-
-def starts(
-    problem: Problem, *, engine: str = "auto", **limits: Unpack[Limits]
-) -> Generator[str, None, None]:
-    """Each square from which a tour exists, in order. The time limit raises GaveUpError."""
-    call = call_without_goal(problem, engine, limits)
-    return tallied(_starts(call), "start", None, call)
 
 
 def call_without_goal(problem: Problem, engine: str, limits: Limits) -> Call:
@@ -117,46 +106,3 @@ def rotation_in_words(compiled: CompiledProblem) -> str:
         return "a closed tour is listed from its least square, as no rule reads steps or ends"
     reader = describe(compiled.step_readers[0])
     return f"each rotation of a closed tour counts as a listing, as {reader} reads steps or ends"
-
-
-def _starts(call: Call) -> Generator[str, None, None]:
-    problem = call.compiled.problem
-    board, any_tour = problem.board, call.decide(call.compiled).tour
-    if any_tour is None:
-        return
-    known = np.zeros(board.area, dtype=bool)
-
-    def note(tour: Tour) -> None:
-        """Mark its start, and those of the valid tours that are a few easy changes away."""
-        known[tour.indices[0]] = True
-        pending = deque([tour], maxlen=64)
-        while pending:
-            call.budget.check()
-            for variant in _variants(pending.pop()):
-                if not known[variant[0]] and is_valid(
-                    changed := Tour(board, variant, problem.closed), problem
-                ):
-                    known[variant[0]] = True
-                    pending.append(changed)
-
-    note(any_tour)
-    for index in map(int, np.flatnonzero(board.present)):
-        call.budget.check()
-        square = board.name(index)
-        if not known[index]:
-            from_here = call.compile(problem.with_rules(Start(square)))
-            if tour := call.decide(from_here).tour:
-                note(tour)
-        if known[index]:
-            yield square
-
-
-def _variants(tour: Tour) -> Iterator[Indices]:
-    """Listings with another start that are often tours too, and far cheaper than solving."""
-    indices = tour.indices
-    yield np.roll(indices, -1)
-    yield indices[::-1]
-    # If the start can move to a later square, the stretch before that square can be reversed.
-    for neighbour in tour.board.neighbours(tour[0]):
-        place = tour.step(neighbour) - 1
-        yield np.concatenate([indices[:place][::-1], indices[place:]])

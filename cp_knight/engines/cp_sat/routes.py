@@ -49,7 +49,7 @@ def tries(compiled: CompiledProblem, budget: Budget, *, as_guess: bool = False) 
         routes |= dict.fromkeys(guessing.routes(compiled, budget, for_guess), 0)
     if area <= (SMALL_BOARD if as_guess and joins else MAX_CIRCUIT_SQUARES):
         # The larger the board, the less hope there is in the circuit, and the longer it waits.
-        routes[circuit] = (area / SMALL_BOARD) ** 2 / 20
+        routes[circuit] = (area / SMALL_BOARD) ** 2 / 4 if area > SMALL_BOARD else 0
 
     tried = joins or as_guess
     for answer in _in_turns(routes, compiled, budget):

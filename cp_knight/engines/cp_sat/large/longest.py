@@ -5,7 +5,6 @@ from dataclasses import replace
 
 import numpy as np
 
-from cp_knight.checker import is_valid
 from cp_knight.compiled import CompiledProblem
 from cp_knight.engines.cp_sat import large
 from cp_knight.engines.cp_sat.large.cover import Cover
@@ -16,6 +15,7 @@ from cp_knight.engines.cp_sat.large.windows import join_in_windows
 from cp_knight.proofs import refute
 from cp_knight.values.board import NOWHERE
 from cp_knight.values.budget import Budget
+from cp_knight.values.facts import LAST_STEP
 from cp_knight.values.move_table import parts
 from cp_knight.values.problem import Problem
 from cp_knight.values.squares import Indices
@@ -37,12 +37,15 @@ def most_moves(compiled: CompiledProblem, budget: Budget) -> int:
         cover = Cover(bare, lay_tiles(bare, budget), budget)
         cover.fill()
         most = min(most, int(np.count_nonzero(cover.links != NOWHERE)) // 2)
-        most -= most % 2 if closed else 0
+        ends = {step: board.dark[board.index(square)] for step, square in compiled.facts.pins}
+        if closed or {1, LAST_STEP} <= ends.keys():
+            # The colours of the ends say whether the number of moves is odd.
+            most -= (most - int(not closed and ends[1] != ends[LAST_STEP])) % 2
     return most
 
 
 def long_paths(compiled: CompiledProblem, budget: Budget) -> Iterator[Tour]:
-    """Verified paths that keep the rules, as more and more squares are left out."""
+    """Paths, as more and more squares are left out. They ignore rules that a cover cannot keep."""
     board, named = compiled.board, _named(compiled)
     left_out = set(np.flatnonzero(board.present).tolist()) - set(_best_part(compiled))
     for _ in range(ROUNDS):
@@ -51,6 +54,8 @@ def long_paths(compiled: CompiledProblem, budget: Budget) -> Iterator[Tour]:
             return
         holed = replace(board, holes=board.holes | set(map(board.name, left_out)))
         smaller = CompiledProblem(Problem(holed, compiled.closed, compiled.problem.rules))
+        if not large.can_keep(smaller):
+            smaller = CompiledProblem(Problem(holed, compiled.closed))
         if not large.can_keep(smaller):
             return
         cover = Cover(smaller, lay_tiles(smaller, budget), budget)
@@ -65,13 +70,15 @@ def long_paths(compiled: CompiledProblem, budget: Budget) -> Iterator[Tour]:
                 loops = join_by_swaps(cover)
                 joined = join_in_windows(loops, cover)
                 loop = max(loops.by_label.values(), key=len)
-                tour = Tour(board, large.listing_of(loop, cover), compiled.closed)
-                if is_valid(tour, compiled.problem):
-                    yield tour
+                yield Tour(board, large.listing_of(loop, cover), compiled.closed)
                 if joined:
                     return
                 suspects = loops.smallest()
             trouble = _poorest(np.setdiff1d(suspects, [*named, cover.dummy]), cover)
+        for square in named.intersection(trouble):
+            # It has to stay, so one of its colour nearby makes room for it.
+            near = {far for one in smaller.neighbours(square) for far in smaller.neighbours(one)}
+            trouble += _poorest(np.array(sorted(near - named), dtype=int), cover)
         if not (trouble := [square for square in trouble if square not in named]):
             return
         left_out.update(trouble)

@@ -4,6 +4,9 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice
 
+import numpy as np
+
+from cp_knight.checker import is_valid
 from cp_knight.compiled import CompiledProblem
 from cp_knight.engines.answer import Answer
 from cp_knight.engines.cp_sat import large, routes
@@ -12,9 +15,11 @@ from cp_knight.engines.cp_sat.large import longest
 from cp_knight.rules import Use
 from cp_knight.values.board import Board
 from cp_knight.values.budget import Budget
+from cp_knight.values.errors import InputError
 from cp_knight.values.problem import Problem
+from cp_knight.values.tour import Tour
 
-QUICK_TRIES = 2
+QUICK_TRIES = 4
 
 
 def first_tours(compiled: CompiledProblem, budget: Budget) -> Iterator[Answer]:
@@ -40,20 +45,41 @@ def first_tours(compiled: CompiledProblem, budget: Budget) -> Iterator[Answer]:
 
 def _long_paths(compiled: CompiledProblem, budget: Budget) -> Iterator[Answer]:
     """A tour of all squares, or else of most, or else any path."""
-    found = _quick_tour(replace(compiled.problem, goal=None), budget)
-    if found:
+    problem, board = compiled.problem, compiled.board
+    if found := _quick_tour(replace(problem, goal=None), budget):
         yield found
         return
-    if not compiled.unstated:
-        for tour in longest.long_paths(compiled, budget):
-            yield (found := Answer(large.ROUTE, tour))
+    path = None
+    for path in () if compiled.unstated else longest.long_paths(compiled, budget):
+        if is_valid(path, problem):
+            yield (found := Answer(large.ROUTE, path))
+    smaller = _on_squares_of(path, problem) if path and not found else None
+    if smaller and (found := _quick_tour(smaller, budget)) and found.tour:
+        yield replace(found, tour=Tour(board, found.tour.indices, problem.closed))
     if not found or budget.tuning.hint:
         yield routes.find(compiled, budget)
 
 
+def _on_squares_of(path: Tour, problem: Problem) -> Problem | None:
+    """The problem of touring just the squares of a path, if the rules have a meaning there."""
+    holes = frozenset(map(problem.board.name, np.flatnonzero(path.steps == 0).tolist()))
+    try:
+        return Problem(replace(problem.board, holes=holes), problem.closed, problem.rules)
+    except InputError:
+        return None
+
+
 def _quick_tour(problem: Problem, budget: Budget) -> Answer | None:
     tries = solved(problem, budget, lambda easy: routes.tries(easy, budget, as_guess=True))
-    return next(filter(None, islice(tries, QUICK_TRIES if problem.facts.complete else 1)), None)
+    return next(
+        filter(
+            None,
+            islice(
+                tries, QUICK_TRIES if problem.facts.reads_steps and problem.facts.complete else 1
+            ),
+        ),
+        None,
+    )
 
 
 def _comb(board: Board, leap: tuple[int, int], rim: int) -> Iterator[Use]:

@@ -32,6 +32,10 @@ class Descent:
             earliest = [(1, square) for square, _ in wanted.order if square not in later]
             self.first_step, front = (self.pins or earliest)[0]
             self.listing = np.roll(self.listing, -int(np.argmax(self.listing == front)))
+        elif self.pins and relaxed.free_ends == 2:
+            # No small change alters the colour of the odd steps, so begin at the end that suits.
+            step, square = self.pins[0]
+            self.listing = self.listing[:: -1 if (tour.steps[square] - step) % 2 else 1]
         self.nearest = (math.inf, math.inf)
         """The least distance from the facts so far, and then the fewest violations."""
 
