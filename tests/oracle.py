@@ -10,14 +10,17 @@ from functools import cache
 from itertools import combinations, count, pairwise, product, takewhile
 from string import ascii_lowercase
 
+FILES = [*ascii_lowercase, *map("".join, product(ascii_lowercase, repeat=2))]
+
 
 def name(x, y):
-    return f"{ascii_lowercase[x]}{y + 1}"
+    return f"{FILES[x]}{y + 1}"
 
 
 @cache
 def place(square):
-    return ascii_lowercase.index(square[0]), int(square[1:]) - 1
+    letters = square.rstrip("0123456789")
+    return FILES.index(letters), int(square[len(letters) :]) - 1
 
 
 def wrapped(board, x, y):

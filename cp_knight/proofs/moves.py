@@ -27,8 +27,9 @@ def missing_move(compiled: CompiledProblem, budget: Budget) -> str | None:
 def pins_too_far_apart(compiled: CompiledProblem, budget: Budget) -> str | None:
     """There must be steps enough to get from each numbered square to the next."""
     board = compiled.board
-    for (step, square), (next_step, target) in pairwise(compiled.pins):
-        gap = next_step - step
+    round_the_loop = compiled.pins[:1] if compiled.closed else []
+    for (step, square), (next_step, target) in pairwise(compiled.pins + round_the_loop):
+        gap = (next_step - step) % len(board)
         if 1 < gap < board.width + board.height:
             budget.check()
             if not any(target in ring for ring in islice(rings(compiled.table, square), gap + 1)):

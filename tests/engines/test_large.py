@@ -69,6 +69,8 @@ def test_the_route_forced_onto_small_boards_agrees_with_the_complete_model():
         Problem(Board(51, 53, leaper=(2, 3))),
         Problem(Board(60, leaper=(3, 4)), closed=True),
         Problem(Board(105, wrap="torus"), closed=True),
+        Problem(Board(3000, 4, wrap="torus"), closed=True),
+        Problem(Board(3001, 2, wrap="cylinder"), closed=True),
     ],
     ids=lambda problem: " ".join(map(str, [problem.board, *problem.rules])),
 )
@@ -108,14 +110,14 @@ def test_a_failed_route_hands_over_or_gives_up(monkeypatch):
     assert solve(Problem(Board(200))).status == "unknown"
 
 
-def test_a_rule_that_the_route_cannot_keep_goes_to_the_whole_board():
+def test_a_rule_that_the_route_cannot_keep_is_not_left_to_it():
     assert not large.can_keep(CompiledProblem(Problem(Board(21), rules=[Symmetry("half-turn")])))
     one_way = OwnRule(
         lambda model: model.cp.add(model.move("e5", "f7") == 1),
         lambda path: ("e5", "f7") in pairwise(path),
     )
     problem = Problem(Board(21), rules=[one_way])
-    assert solve(problem).route == "circuit"
+    assert ("e5", "f7") in solve(problem).tour.moves()
 
 
 def test_a_sample_of_the_sweep():

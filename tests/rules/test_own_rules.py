@@ -120,3 +120,23 @@ def test_facts_can_say_that_rotations_count(engine):
     rule.facts = lambda board: Facts(reads_steps=True)
     problem = LOOPS.with_rules(rule)
     assert listings(tours(problem, engine=engine)) == oracle.listings(problem)
+
+
+@pytest.mark.parametrize("closed", [False, True])
+def test_eulers_two_halves_written_on_steps(closed):
+    lower = [file + rank for file in "abcdefgh" for rank in "1234"]
+    rule = OwnRule(
+        lambda model: [model.cp.add(model.step(square) <= 32) for square in lower],
+        lambda path: set(path[:32]) == set(lower),
+    )
+    assert set(solve(Problem(Board(8), closed, [rule])).tour[:32]) == set(lower)
+
+
+def test_many_free_variables_neither_repeat_tours_nor_stall_the_count():
+    rule = OwnRule(lambda model: [model.cp.new_bool_var("") for _ in range(30)])
+    assert count(Problem(Board(4, 5), rules=[rule])) == 164
+
+
+def test_a_rule_for_the_search_alone_needs_no_constrain_that_runs():
+    rule = OwnRule(lambda model: 1 / 0, lambda path: path[0] == "a1")
+    assert count(Problem(Board(3, holes=["b2"]), True, [rule]), engine="warnsdorff") == 2

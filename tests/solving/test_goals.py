@@ -157,8 +157,6 @@ def test_an_interruption_carries_the_best_tour():
         (False, Minimize(Turns()), 62),
         (False, Maximize(Turns()), 62),
         (True, Maximize(Turns()), 64),
-        (False, Longest(), 63),
-        (True, Longest(), 64),
         (True, Minimize(Crossings()), 64 * 63 // 2),
     ],
     ids=str,

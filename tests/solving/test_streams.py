@@ -5,7 +5,7 @@ import pytest
 from random_problems import by_tours, random_problems, sample
 from support import ENGINES, PRISM, OwnRule, listings
 
-from cp_knight import Facts, Problem, count, starts, tours
+from cp_knight import Board, Facts, Problem, count, starts, tours
 from cp_knight.rules import At, Before, Begin, End, Start
 
 
@@ -79,3 +79,9 @@ def test_starts():
         expected = [s for s in squares if oracle.listings(problem.with_rules(Start(s)))]
         for engine in ENGINES:
             assert list(starts(problem, engine=engine)) == expected, (engine, problem)
+
+
+@pytest.mark.parametrize("closed", [False, True])
+def test_a_loop_gives_every_start_at_once(closed):
+    board = Board(120, holes=["m13", "m14"])
+    assert tuple(starts(Problem(board, closed))) == board.squares

@@ -99,7 +99,7 @@ def test_nonsense_is_refused_in_words(make, words):
         lambda: Board(4001),
         lambda: Board(10**12),
         lambda: Board(99, leaper=(1, 32)),
-        lambda: solve(Problem(Board(101), rules=[At(51, "e5")])),
+        lambda: solve(Problem(Board(101), rules=[Uncrossed()])),
         lambda: solve(Problem(Board(101), goal=Minimize(Turns()))),
         lambda: solve(Problem(Board(1500)), engine="warnsdorff"),
     ],

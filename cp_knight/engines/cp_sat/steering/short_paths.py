@@ -7,6 +7,7 @@ import numpy as np
 from cp_knight.compiled import CompiledProblem
 from cp_knight.values.budget import Budget
 from cp_knight.values.move_table import distances
+from cp_knight.values.squares import Indices
 
 WALKS = 20
 
@@ -21,10 +22,12 @@ def short_paths(compiled: CompiledProblem, budget: Budget) -> list[dict[int, int
         gaps += [(pins[0], (1, None)), (pins[-1], (length, None))]
 
     paths, taken = [], {square for _, square in pins}
+    nowhere = np.full(compiled.board.area, -1)
     longest = min(length // 8, 4 * (compiled.board.width + compiled.board.height))
     for (step, square), (other_step, target) in gaps:
         if (target is not None) < (moves := abs(other_step - step)) <= longest:
-            walks = (_walk(square, target, moves, taken, compiled, budget) for _ in range(WALKS))
+            distance = nowhere if target is None else distances(compiled.table, target)
+            walks = (_walk(square, moves, distance, taken, compiled, budget) for _ in range(WALKS))
             if (path := next(filter(None, walks), None)) is None:
                 return None
             taken.update(path)
@@ -35,17 +38,14 @@ def short_paths(compiled: CompiledProblem, budget: Budget) -> list[dict[int, int
 
 def _walk(
     start: int,
-    target: int | None,
     moves: int,
+    distance: Indices,
     taken: set[int],
     compiled: CompiledProblem,
     budget: Budget,
 ) -> list[int] | None:
-    """Keep the target in reach, and otherwise go where the squares around have most to spare."""
+    """Keep the target, at `distance` 0, in reach; else go where the squares have most to spare."""
     budget.check()
-    distance = (
-        np.zeros(compiled.board.area) if target is None else distances(compiled.table, target)
-    )
     path, blocked = [start], set(taken)
 
     def room(square: int) -> float:
@@ -57,7 +57,7 @@ def _walk(
         options = [
             near
             for near in compiled.neighbours(path[-1])
-            if distance[near] <= left and (near not in blocked or (near == target and not left))
+            if distance[near] <= left and (near not in blocked or distance[near] == left == 0)
         ]
         if not options:
             return None

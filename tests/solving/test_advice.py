@@ -1,0 +1,50 @@
+"""What a run that gives up suggests. A clock that jumps stands in for the wait."""
+
+import time
+
+import pytest
+from support import OwnRule
+
+from cp_knight import Board, Problem, solve
+from cp_knight.rules import At, Magic, Start
+
+CORNERS_LAST = OwnRule(
+    lambda model: [model.cp.add(model.step(at) > 50) for at in ("a1", "a8", "h1", "h8")],
+    lambda path: False,
+)
+
+
+@pytest.mark.parametrize(
+    ("problem", "engine", "words"),
+    [
+        (
+            Problem(Board(8), rules=[CORNERS_LAST]),
+            "cp-sat",
+            "my rule reads steps, and a rule on moves",
+        ),
+        (Problem(Board(12), rules=[Magic()]), "cp-sat", "clues"),
+        (
+            Problem(Board(8), rules=[Magic()]),
+            "warnsdorff",
+            "only on finished tours, so try the cp-sat",
+        ),
+        (
+            Problem(Board(50), rules=[Start("a1"), At(999, "m13")]),
+            "warnsdorff",
+            "the cp-sat engine",
+        ),
+        (Problem(Board(200), rules=[Magic()]), "warnsdorff", None),
+        (Problem(Board(300), closed=True), "cp-sat", None),
+    ],
+)
+def test_advice_is_given_only_where_it_is_true(problem, engine, words, monkeypatch):
+    calls, clock = iter(range(10**9)), time.monotonic
+
+    def let_an_hour_pass(state):
+        if next(calls) == 2:
+            monkeypatch.setattr(time, "monotonic", lambda: clock() + 3600)
+
+    result = solve(problem, engine=engine, time_limit=3000, progress=let_an_hour_pass)
+    cause, _, advice = result.reason.partition("; ")
+    assert (result.status, cause) == ("unknown", "the time limit of 3000 s ran out")
+    assert words in advice if words else not advice
