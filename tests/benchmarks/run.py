@@ -1,4 +1,4 @@
-"""The benchmarks: python tests/benchmarks/run.py small|large|goals|limits
+"""The benchmarks: python tests/benchmarks/run.py small|large|rules|goals|limits
 
 Each prints a Markdown table. Times are of whole processes, on an otherwise idle POSIX machine.
 """
@@ -102,25 +102,24 @@ def rectangle(width, height):
 
 
 LARGE = [
-    ("250x250 closed", "3 U", lambda _: "--size 250 --closed"),
-    ("249x249 from a random square", "3 U", rectangle(249, 249)),
-    ("19x21 from a random square", "3 U", rectangle(19, 21)),
-    ("3x250 from a random square", "3 U", rectangle(3, 250)),
-    ("4x250 from a random square", "3 U", rectangle(4, 250)),
-    ("4x250 closed (impossible)", "3 U", lambda _: "--size 4x250 --closed"),
-    ("1000x1000 closed", "3 U, 400 MB", lambda _: "--size 1000 --closed"),
-    ("999x1003 from a random square", "4 U", rectangle(999, 1003)),
-    ("3x2001 from a corner", "6 U", lambda _: "--size 3x2001 --start a1"),
-    ("4x1001 from a corner", "6 U", lambda _: "--size 4x1001 --start a1"),
-    ("100x100 closed, 15% holes", "4 U", lambda seed: holes(100, 0.15, seed)),
-    ("300x300 closed, 5% holes", "10 U", lambda seed: holes(300, 0.05, seed)),
+    ("250x250 closed", lambda _: "--size 250 --closed"),
+    ("249x249 from a random square", rectangle(249, 249)),
+    ("19x21 from a random square", rectangle(19, 21)),
+    ("3x250 from a random square", rectangle(3, 250)),
+    ("4x250 from a random square", rectangle(4, 250)),
+    ("4x250 closed (impossible)", lambda _: "--size 4x250 --closed"),
+    ("1000x1000 closed", lambda _: "--size 1000 --closed"),
+    ("999x1003 from a random square", rectangle(999, 1003)),
+    ("3x2001 from a corner", lambda _: "--size 3x2001 --start a1"),
+    ("4x1001 from a corner", lambda _: "--size 4x1001 --start a1"),
+    ("100x100 closed, 15% holes", lambda seed: holes(100, 0.15, seed)),
+    ("300x300 closed, 5% holes", lambda seed: holes(300, 0.05, seed)),
     (
         "300x300, both ends random",
-        "10 U",
         lambda seed: f"{rectangle(300, 300)(seed)} --end {dark_square(300, 300, seed, True)}",
     ),
-    ("1000x1000 closed, 2% holes", "100 U, 2 GB", lambda seed: holes(1000, 0.02, seed)),
-    ("3000x3000 closed", "12 x 1000x1000", lambda _: "--size 3000 --closed"),
+    ("1000x1000 closed, 2% holes", lambda seed: holes(1000, 0.02, seed)),
+    ("3000x3000 closed", lambda _: "--size 3000 --closed"),
 ]
 
 
@@ -135,9 +134,9 @@ def baseline(program, flags_for):
 
 
 def large():
-    header("Problem", "Target", "Worst", "In U", "Memory", "Tours", "Plain model", "Warnsdorff")
+    header("Problem", "Worst", "In U", "Memory", "Tours", "Plain model", "Warnsdorff")
     all_units = []
-    for name, target, flags_for in LARGE:
+    for name, flags_for in LARGE:
         units, runs = [], []
         for seed in SEEDS:
             units.append(timed(IMPORT).seconds)
@@ -150,12 +149,92 @@ def large():
             else baseline([*OURS, "--engine", "warnsdorff"], flags_for)
         )
         row(
-            *(name, target, f"{worst:.2f} s", f"{worst / statistics.median(units):.1f}"),
+            *(name, f"{worst:.2f} s", f"{worst / statistics.median(units):.1f}"),
             f"{max(run.megabytes for run in runs):.0f} MB",
             f"{sum(run.code == 0 for run in runs)} of {len(runs)}",
             *(baseline(PLAIN, flags_for), search),
         )
     print(f"\nU = {statistics.median(all_units):.2f} s")
+
+
+def clues(side, number):
+    """A start, and random steps on random squares of the colour that suits."""
+
+    def flags(seed):
+        chance = random.Random(seed)
+        steps = [1, *chance.sample(range(2 * side, side * side - 2 * side), number)]
+        squares = [dark_square(side, side, f"{seed} {step}", step % 2 == 0) for step in steps]
+        pins = (f"--at {step}={square}" for step, square in zip(steps, squares, strict=True))
+        return f"--size {side} " + " ".join(pins)
+
+    return flags
+
+
+def order(seed):
+    return f"--size 300 --before {dark_square(300, 300, seed)},{dark_square(300, 300, seed, True)}"
+
+
+def closed(flags_for):
+    return lambda seed: f"{flags_for(seed)} --closed"
+
+
+LOWER_HALF_FIRST = """
+from cp_knight import Board, Problem
+
+LOWER = [file + rank for file in "abcdefgh" for rank in "1234"]
+
+class LowerHalfFirst:
+    def constrain(self, model):
+        for square in LOWER:
+            model.cp.add(model.step(square) <= 32)
+
+    def violations(self, tour):
+        return [square for square in LOWER if tour.step(square) > 32]
+
+problem = Problem(Board(8), closed=True, rules=[LowerHalfFirst()])
+"""
+RULES = [
+    ("300x300, a random `--before`", order),
+    ("The same, closed", closed(order)),
+    ("300x300, a start and a random `--at`", clues(300, 1)),
+    ("The same, closed", closed(clues(300, 1))),
+    ("100x100, a start and three random `--at`", clues(100, 3)),
+    ("The same, closed", closed(clues(100, 3))),
+    ("Closed 8x8, the lower half first, as a user's rule on steps", lambda _: "lower.py"),
+    "--size 100 --closed --symmetry half-turn",
+    "--size 102 --closed --symmetry quarter-turn",
+    "--size 1000 --closed --symmetry half-turn",
+    "--size 1002 --closed --symmetry quarter-turn",
+    "--size 8 --magic",
+    "--size 8 --semi-magic ranks",
+    "--size 6 --magic",
+    "--size 10 --magic",
+    "--size 4x20 --holes b1",
+    "--size 100 --longest",
+    "--size 99 --closed --longest",
+    "--size 4x100 --closed --longest",
+    "--size 7 --closed --longest --start d4 --at 12=e6 --end e6",
+    "starts --size 300 --closed",
+    "--size 3000x4 --closed --wrap torus",
+]
+
+
+def rules():
+    Path("lower.py").write_text(LOWER_HALF_FIRST)
+    header("Problem", "Outcome", "Worst", "In U")
+    units = []
+    for case in RULES:
+        name, flags_for = (f"`{case}`", lambda _, same=case: same) if type(case) is str else case
+        unit = statistics.median(timed(IMPORT).seconds for _ in range(3))
+        outcomes, worst = set(), 0
+        for seed in SEEDS:
+            worst = max(
+                worst, timed(OURS, f"{flags_for(seed)} --seed {seed} --format json").seconds
+            )
+            outcomes.add(json.loads(Path("out").read_text())["status"])
+        row(name, ", ".join(sorted(outcomes)), f"{worst:.2f} s", f"{worst / unit:.1f}")
+        units.append(unit)
+    print(f"\nU = {statistics.median(units):.2f} s")
 
 
 def goal_outcome(program, flags):
@@ -171,20 +250,19 @@ def goal_outcome(program, flags):
 
 
 def goals():
-    header("Problem", "Target", "cp-knight", "Straightforward model")
-    for name, target, flags in [
+    header("Problem", "cp-knight", "Straightforward model")
+    for name, flags in [
         (
             "Closed 8x8, fewest turns",
-            "proved 3 times as fast",
             "--size 8 --closed --minimize turns",
         ),
-        ("Closed 10x10, fewest turns", "proved", "--size 10 --closed --minimize turns"),
-        ("Closed 8x8, fewest crossings", "70", "--size 8 --closed --minimize crossings"),
-        ("Closed 30x30, fewest turns", "277", "--size 30 --closed --minimize turns"),
-        ("Longest uncrossed path, 6x6", "proved", "--size 6 --longest --uncrossed"),
-        ("Longest uncrossed path, 8x8", "35", "--size 8 --longest --uncrossed"),
+        ("Closed 10x10, fewest turns", "--size 10 --closed --minimize turns"),
+        ("Closed 8x8, fewest crossings", "--size 8 --closed --minimize crossings"),
+        ("Closed 30x30, fewest turns", "--size 30 --closed --minimize turns"),
+        ("Longest uncrossed path, 6x6", "--size 6 --longest --uncrossed"),
+        ("Longest uncrossed path, 8x8", "--size 8 --longest --uncrossed"),
     ]:
-        row(name, target, goal_outcome(OURS, flags), goal_outcome(PLAIN, flags))
+        row(name, goal_outcome(OURS, flags), goal_outcome(PLAIN, flags))
 
 
 def limits():
@@ -202,7 +280,7 @@ def limits():
 
 
 if __name__ == "__main__":
-    tables = {table.__name__: table for table in (small, large, goals, limits)}
+    tables = {table.__name__: table for table in (small, large, rules, goals, limits)}
     if len(sys.argv) != 2 or sys.argv[1] not in tables:
         sys.exit(__doc__)
     with tempfile.TemporaryDirectory() as folder:
