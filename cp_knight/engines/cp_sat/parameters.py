@@ -2,11 +2,12 @@
 
 import json
 import logging
+import math
 from collections.abc import Mapping
 
 from ortools.sat.python.cp_model import MODEL_INVALID, CpModel, CpSolver, SatParameters
 
-from cp_knight.values.budget import Budget
+from cp_knight.values.budget import MAX_WORKERS, Budget
 from cp_knight.values.errors import InputError
 from cp_knight.values.words import nearest, quoted
 
@@ -42,6 +43,32 @@ NEVER_SET = {
     "log_to_stdout": "the log has an option of its own",
     "log_search_progress": "the log has an option of its own",
     "subsolver_params": "it could set any other parameter",
+    "use_optional_variables": "it is experimental, and could change an answer",
+    "presolve_blocked_clause": "without it, presolve can abort the process",
+    "fill_tightened_domains_in_response": "with it, presolve can abort the process",
+    "debug_crash_on_bad_hint": "it would abort the process",
+    "debug_crash_if_presolve_breaks_hint": "it would abort the process",
+    **{
+        f"{verb}_{kind}_proof": "such proofs cover only clauses, and a circuit is none"
+        for verb in ("check", "output")
+        for kind in ("lrat", "drat")
+    },
+}
+# With several workers CP-SAT repeats solutions, and with the others it refuses to list at all.
+NOT_WHILE_LISTING = (
+    "num_workers",
+    "interleave_search",
+    "subsolvers",
+    "extra_subsolvers",
+    "ignore_subsolvers",
+    "filter_subsolvers",
+)
+# CP-SAT does not check these, and beyond them it aborts, hangs or runs out of memory.
+RANGES = {
+    "num_workers": (0, MAX_WORKERS),
+    "num_full_subsolvers": (0, MAX_WORKERS),
+    "cut_max_active_count_value": (1, math.inf),
+    "max_integer_rounding_scaling": (0, 10_000),
 }
 # These end a search early, in some cases with the status OPTIMAL.
 LIMITS = (
@@ -54,9 +81,10 @@ log = logging.getLogger(__name__)
 def configured(cp: CpModel, budget: Budget, ours: Parameters, effort: float) -> CpSolver:
     """A solver with our parameters for one search, and the user's over them."""
     solver, theirs = CpSolver(), dict(budget.tuning.parameters)
-    if ours.get("enumerate_all_solutions") and theirs.pop("num_workers", "1") != "1":
-        budget.tell("listing takes one worker, as several would repeat tours", logging.WARNING)
-    if len(cp.proto.search_strategy) and "search_branching" not in theirs:
+    for name in NOT_WHILE_LISTING if ours.get("enumerate_all_solutions") else ():
+        if theirs.pop(name, "1") != "1":
+            budget.tell(f"listing takes one plain worker, so it ignores {name}", logging.WARNING)
+    if len(cp.proto.search_strategy) and "search_branching" not in {**ours, **theirs}:
         advice = "a decision strategy counts only with the parameter search_branching=FIXED_SEARCH"
         budget.tell(advice, logging.WARNING)
     always = {
@@ -114,6 +142,8 @@ def checked(given: Parameters) -> dict[str, str]:
             wanted = {field.TYPE_BOOL: "true or false", field.TYPE_DOUBLE: "a number"}
             kind = ", ".join(choices) or wanted.get(field.type, "a whole number")
             raise InputError(f"the parameter {name} takes {kind}, not {quoted(value)}") from None
+        if name in RANGES and not RANGES[name][0] <= getattr(parsed, name) <= RANGES[name][1]:
+            raise InputError("the parameter {} must be from {} to {}".format(name, *RANGES[name]))
 
     solver = CpSolver()
     solver.parameters.catch_sigint_signal = False
