@@ -6,9 +6,12 @@ from cp_knight.formats.model_file import bundled_models, load_model
 from cp_knight.formats.read import read_tour
 from cp_knight.formats.svg import draw
 from cp_knight.formats.write import write_tour
+from cp_knight.solving.audit import audit
+from cp_knight.solving.audit.report import Audit
+from cp_knight.solving.compare import compare
 from cp_knight.solving.counting import count, estimate
 from cp_knight.solving.model import build_model
-from cp_knight.solving.solve import compare, solve
+from cp_knight.solving.solve import solve
 from cp_knight.solving.starts import starts
 from cp_knight.solving.streams import tours
 from cp_knight.values.board import Board
@@ -30,6 +33,7 @@ from cp_knight.values.result import Interrupted, Result, Status
 from cp_knight.values.tour import Tour
 
 __all__ = [
+    "Audit",
     "Board",
     "EngineError",
     "Estimate",
@@ -53,6 +57,7 @@ __all__ = [
     "Status",
     "Tour",
     "Verdict",
+    "audit",
     "build_model",
     "bundled_models",
     "check",
