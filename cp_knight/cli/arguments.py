@@ -12,7 +12,7 @@ from cp_knight.formats.settings import BOARD, GOALS, SETTINGS, TUNING
 from cp_knight.formats.write import WRITERS
 from cp_knight.rules.registry import RULES, Setting
 from cp_knight.values.errors import InputError
-from cp_knight.values.words import nearest, quoted
+from cp_knight.values.words import listed, nearest, quoted
 
 SUMMARIES = {
     "solve": "print one tour (the default command)",
@@ -21,7 +21,8 @@ SUMMARIES = {
     "starts": "print each square from which a tour exists",
     "check": "judge a tour from a file or standard input",
     "draw": "draw a tour from a file or standard input, as SVG",
-    "compare": "run both engines on one problem",
+    "compare": "run both engines on one problem, or over several sizes and seeds",
+    "audit": "test that the two halves of each rule and measure say the same",
     "export": "print the CP-SAT model as a text proto; -o FILE.pb writes it in binary",
     "models": "list the bundled models",
 }
@@ -53,6 +54,37 @@ EPILOGUE = """examples:
 exit codes: 0 found or valid, 1 impossible or invalid, 2 bad input, 3 gave up,
 70 a fault of the program or of a rule, 130 interrupted, 141 pipe closed"""
 
+EPILOGUES = {
+    "solve": EPILOGUE,
+    "compare": """examples:
+  cp-knight compare --size 8 --closed
+  cp-knight compare --sizes 6,8,10x12 --seeds 5 --time-limit 10
+
+Each run has the whole time limit. The exit code is that of the best outcome.""",
+    "audit": """A rule in a .py model is an object with constrain(model), which posts it to
+CP-SAT, and violations(tour), which names its faults on a finished tour. The
+audit holds the two, and any facts(board), against one another: on every tour
+of a small board, and elsewhere on tours at the edge of the rule.
+
+examples:
+  cp-knight audit two-halves
+  cp-knight audit my_rule.py --size 6 --closed
+
+exit codes: 0 they agree, 1 they differ on the tour that is printed, 2 bad input,
+3 it saw too little to say, 70 a rule could not be posted""",
+    "export": """The Boolean a1->b3 is true if the tour makes that move. An open tour runs from
+dummy->FIRST to LAST->dummy. A closed one is a loop, which begins where
+"starts at SQUARE" is true, if there are such variables.
+
+examples:
+  cp-knight export --size 8 --closed -o model.txt
+  cp-knight export fewest-turns -o model.pb -v
+
+to load the text in Python:
+  model = cp_model.CpModel()
+  model.proto.parse_text_format(open("model.txt").read())""",
+}
+
 
 class Parser(argparse.ArgumentParser):
     """Fails with one line."""
@@ -75,8 +107,7 @@ def parse(arguments: list[str]) -> argparse.Namespace:
     for word in unknown[:1]:
         if not word.startswith("--"):
             raise InputError(f"{quoted(word)} is one argument too many; see cp-knight --help")
-        flag = nearest(word.partition("=")[0], parser.flags())
-        advice = f"did you mean {flag}?" if flag else f"see cp-knight {command} --help"
+        advice = _advice_on(word.partition("=")[0], command, parser)
         raise InputError(f"{command} has no option {quoted(word)}; {advice}")
     if not named and options.model in SUMMARIES:
         raise InputError(f"put the command first: cp-knight {options.model} ...")
@@ -85,6 +116,13 @@ def parse(arguments: list[str]) -> argparse.Namespace:
         if meant in SUMMARIES:
             raise InputError(f"{quoted(options.model)} is not a command; did you mean {meant}?")
     return options
+
+
+def _advice_on(flag: str, command: str, parser: Parser) -> str:
+    if takers := [other for other in SUMMARIES if flag in _parser(other, named=True).flags()]:
+        return f"that is for {listed(takers)}"
+    meant = nearest(flag, parser.flags())
+    return f"did you mean {meant}?" if meant else f"see cp-knight {command} --help"
 
 
 def _gathered(arguments: list[str], parser: Parser) -> tuple[list[str], dict[str, list[str]]]:
@@ -122,7 +160,7 @@ def _parser(command: str, named: bool) -> Parser:
         prog="cp-knight",
         usage=f"cp-knight {command if named else '[COMMAND]'} {operand}[options]",
         description=SUMMARIES[command] if named else OVERVIEW,
-        epilog=EPILOGUE if command == "solve" else None,
+        epilog=EPILOGUES.get(command),
         formatter_class=argparse.RawDescriptionHelpFormatter,
         # An abbreviation that works today would break when a flag is added.
         allow_abbrev=False,
@@ -149,12 +187,13 @@ def _parser(command: str, named: bool) -> Parser:
         )
         parser.add_argument("--tour", type=int, metavar="N", help="of several tours, take the Nth")
     else:
-        if command in ("solve", "compare", "export"):
+        if command in ("solve", "compare", "audit", "export"):
             _add_settings(parser, "goals", GOALS)
         if command != "export":
             _add_solving(parser, command)
-        unused = {"solve": [], "compare": [], "export": ["param", "log"]}.get(command, ["hint"])
-        _add_settings(parser, "the solver", [one for one in TUNING if one.key not in unused])
+        if command != "audit":
+            unused = {"solve": [], "compare": [], "export": ["param", "log"]}.get(command, ["hint"])
+            _add_settings(parser, "the solver", [one for one in TUNING if one.key not in unused])
     _add_output(parser, command)
     return parser
 
@@ -179,7 +218,10 @@ def _add_settings(parser: Parser, title: str, settings: list[Setting]) -> None:
 
 def _add_solving(parser: Parser, command: str) -> None:
     add = parser.add_argument_group("solving").add_argument
-    if command != "compare":
+    if command == "compare":
+        add("--sizes", metavar="SIZES", help="a row for each of these boards, such as 6,8,10x12")
+        add("--seeds", type=int, metavar="N", help="run each row N times, from --seed upwards")
+    elif command != "audit":
         add(
             "--engine",
             metavar="|".join(["auto", *ENGINES]),
@@ -187,6 +229,9 @@ def _add_solving(parser: Parser, command: str) -> None:
         )
     add("--time-limit", dest="time-limit", metavar="SECONDS", help="default 60; none lifts it")
     add("--seed", type=int, metavar="N", help="another seed, another tour (default 0)")
+    if command == "audit":
+        add("--hint", metavar="FILE", help="a tour that keeps a rule too hard for the audit")
+        return
     add(
         "--workers",
         type=int,
@@ -210,7 +255,7 @@ def _add_output(parser: Parser, command: str) -> None:
     add = parser.add_argument_group("output").add_argument
     formats = formats_of(command)
     add("--format", choices=formats, metavar="|".join(formats), help=f"default {formats[0]}")
-    if command not in ("check", "compare"):
+    if command not in ("check", "compare", "audit"):
         add(
             "-o", "--output", metavar="FILE", help="write to a file, in the format of its extension"
         )

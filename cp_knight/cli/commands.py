@@ -1,10 +1,11 @@
 """The commands. Each makes its library call, prints the result, and returns the exit code."""
 
-import json
 import logging
 from argparse import Namespace
 from collections.abc import Callable, Iterator
 
+from cp_knight.cli.auditing import audit_command
+from cp_knight.cli.comparing import compare_command
 from cp_knight.cli.console import Console
 from cp_knight.cli.counting import count_command
 from cp_knight.cli.exit_codes import Exit
@@ -17,7 +18,7 @@ from cp_knight.cli.streams import list_command, starts_command
 from cp_knight.formats.model_file import bundled_models
 from cp_knight.formats.svg import draw, refuse_large_picture
 from cp_knight.formats.write import WRITERS, json_object, result_fields
-from cp_knight.solving.solve import compare, solve
+from cp_knight.solving.solve import solve
 from cp_knight.values.result import Interrupted, Result, Status
 
 log = logging.getLogger(__name__)
@@ -60,27 +61,6 @@ def _written(result: Result, request: Request) -> Iterator[str]:
         yield from WRITERS[request.format](result.tour, options.convention)
 
 
-def compare_command(options: Namespace, console: Console) -> Exit:
-    """A row for each engine."""
-    request = Request(options, console)
-    problem = request.problem
-    results = compare(problem, **request.limits)
-    code = min(EXIT_OF[result.status] for result in results)
-    if request.format == "json":
-        rows = [result_fields(r, bool(problem.goal)) | {"branches": r.branches} for r in results]
-        lines = [json.dumps({"results": rows})]
-    else:
-        row = "{:12}{:12}{:>8}{:>12}  {}".format
-        lines = [row("engine", "outcome", "seconds", "branches", "route")] + [
-            row(r.engine, r.status, f"{r.seconds:.3f}", r.branches, r.route or "-") for r in results
-        ]
-    Output(None, console).write(f"{line}\n" for line in lines)
-    for result in results:
-        if remark := remark_on(result, problem):
-            console.say(f"{result.engine}: {remark}")
-    return code
-
-
 def models_command(options: Namespace, console: Console) -> Exit:
     """The bundled models."""
     models = bundled_models()
@@ -97,6 +77,7 @@ COMMANDS: dict[str, Callable[[Namespace, Console], Exit]] = {
     "check": check_command,
     "draw": draw_command,
     "compare": compare_command,
+    "audit": audit_command,
     "export": export_command,
     "models": models_command,
 }

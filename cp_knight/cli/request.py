@@ -56,6 +56,10 @@ class Request:
         """The problem as stated."""
         return self.shown(apply(self.settings, self._model.base))
 
+    def problem_of_size(self, size: str) -> Problem:
+        """The same on a board of another size."""
+        return self.shown(apply(merged(self.settings, {"size": size}), self._model.base))
+
     @property
     def limits(self) -> Limits:
         """The keywords for a solving function."""

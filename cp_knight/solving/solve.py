@@ -1,22 +1,15 @@
-"""`solve`: one tour, the best one if there is a goal; and `compare`: both engines at it."""
+"""`solve`: one tour, the best one if there is a goal."""
 
 from collections.abc import Iterator
 from dataclasses import asdict, replace
 from typing import Unpack
 
-from cp_knight.engines import ENGINES, load
 from cp_knight.engines.answer import Answer
 from cp_knight.solving.advice import advice
 from cp_knight.solving.call import Call, Limits
 from cp_knight.solving.clash import explain, sentence
 from cp_knight.solving.first import lesser_tours
-from cp_knight.values.errors import (
-    EngineError,
-    GaveUpError,
-    InputError,
-    RuleError,
-    describe,
-)
+from cp_knight.values.errors import GaveUpError, RuleError, describe
 from cp_knight.values.goals import First
 from cp_knight.values.problem import Problem
 from cp_knight.values.result import Interrupted, Result, Status
@@ -91,22 +84,3 @@ def _result(answer: Answer, problem: Problem) -> Result:
         objective=answer.objective,
         bound=answer.bound,
     )
-
-
-def compare(problem: Problem, **limits: Unpack[Limits]) -> list[Result]:
-    """Solve with each engine in turn, each with the whole time limit.
-
-    An engine that cannot take the problem gives an unknown result that says why.
-    """
-    Call(problem, "auto", **limits)  # Refuses bad arguments before they pass for an engine's.
-    results = []
-    for engine in (name for name in ENGINES if "find" in ENGINES[name].most_squares):
-        try:
-            load(engine)  # Importing is not solving, so it stays off the clock.
-            results.append(solve(problem, engine=engine, **limits))
-        except InputError as error:
-            results.append(Result(status=Status.UNKNOWN, reason=str(error), engine=engine))
-    if any(r.tour for r in results) and any(r.status == Status.IMPOSSIBLE for r in results):
-        verdicts = ", ".join(f"{result.engine} says {result.status}" for result in results)
-        raise EngineError(f"the engines disagree: {verdicts}; do a rule's two halves differ?")
-    return results
