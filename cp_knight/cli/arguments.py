@@ -66,6 +66,15 @@ CP-SAT, and violations(tour), which names its faults on a finished tour. The
 audit holds the two, and any facts(board), against one another: on every tour
 of a small board, and elsewhere on tours at the edge of the rule.
 
+my_rule.py:
+  from cp_knight import Board, Problem
+  class CornerLate:
+      def constrain(self, model):
+          model.cp.add(model.step("a1") >= 20)
+      def violations(self, tour):
+          return ["a1 is early"] if tour.step("a1") < 20 else []
+  problem = Problem(Board(8), rules=[CornerLate()])
+
 examples:
   cp-knight audit two-halves
   cp-knight audit my_rule.py --size 6 --closed

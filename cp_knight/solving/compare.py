@@ -23,6 +23,8 @@ def compare(problem: Problem, **limits: Unpack[Limits]) -> list[Result]:
 def runs_by_engine(problem: Problem, seeds: int, limits: Limits) -> list[list[Result]]:
     """For each engine that can find a tour, its results for so many seeds from the given one."""
     whole_number(seeds, 1, "the number of seeds")
+    if "engine" in limits:
+        raise InputError("compare runs every engine, so it takes no keyword 'engine'")
     Call(problem, "auto", **limits)  # Refuses bad arguments before they pass for an engine's.
     finders = [name for name, engine in ENGINES.items() if "find" in engine.most_squares]
     runs = [list(_runs(problem, engine, seeds, limits)) for engine in finders]

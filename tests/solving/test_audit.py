@@ -247,7 +247,9 @@ def test_a_hint_shows_the_audit_a_tour_that_it_would_never_find(briefly):
         audited(problem, hint=tour[:5])
 
 
-def test_too_large_a_board_is_refused():
+def test_an_engine_or_too_large_a_board_is_refused():
+    with pytest.raises(InputError, match="no keyword 'engine'"):
+        audit(Problem(SMALL), engine="warnsdorff")
     with pytest.raises(LimitError, match="smaller board"):
         audit(Problem(Board(101)))
 

@@ -10,7 +10,7 @@ from typing import Unpack, cast
 from cp_knight.engines import MAX_CIRCUIT_SQUARES
 from cp_knight.solving.audit.report import Audit
 from cp_knight.solving.call import Call, Limits
-from cp_knight.values.errors import LimitError
+from cp_knight.values.errors import InputError, LimitError
 from cp_knight.values.problem import Problem
 
 
@@ -20,6 +20,8 @@ def audit(problem: Problem, **limits: Unpack[Limits]) -> Audit:
     It heeds `time_limit`, `seed`, `progress` and `hint`: a whole tour to try, for a rule so hard
     that the audit finds none that keeps it.
     """
+    if "engine" in limits:
+        raise InputError("an audit is of CP-SAT's model, so it takes no keyword 'engine'")
     call = Call(problem, "cp-sat", **limits)
     if problem.board.area > MAX_CIRCUIT_SQUARES:
         raise LimitError(
