@@ -6,7 +6,6 @@ from cp_knight.compiled import CompiledProblem
 from cp_knight.engines.cp_sat.model import build_model
 from cp_knight.engines.cp_sat.parameters import LEAN
 from cp_knight.engines.cp_sat.runner import Run
-from cp_knight.engines.cp_sat.steps import UNEXPANDED
 from cp_knight.engines.cp_sat.twins import keep_one_direction
 from cp_knight.values.budget import Budget
 from cp_knight.values.protocols import is_built_in
@@ -28,7 +27,7 @@ def every(compiled: CompiledProblem, budget: Budget, undirected: bool = False) -
         cp, seen, before = model.cp.clone() if held else model.cp, set[Tour](), None
         for index, value in held.items():
             cp.add(cp.get_int_var_from_proto_index(index) == value)
-        with Run(cp, budget, {**LEAN, **UNEXPANDED, "enumerate_all_solutions": True}) as run:
+        with Run(cp, budget, {**LEAN, "enumerate_all_solutions": True}) as run:
             for number, solution in enumerate(run.solutions()):
                 if (tour := model.tour_in(solution.values)) not in seen:
                     seen.update([tour] if may_repeat else [])

@@ -24,6 +24,8 @@ LEAN: Parameters = {
     # Without this every seed would give the same tour.
     "preferred_variable_order": SatParameters.IN_RANDOM_ORDER,
 }
+# Taking moves, and not ruling them out, suits rules that tie moves to each other.
+EAGER: Parameters = {**LEAN, "initial_polarity": SatParameters.POLARITY_TRUE}
 # Without presolve the linear relaxation holds just the inequalities on edges, and not the
 # circuit's directed arcs. That makes it small enough to solve at every node.
 SMALL_RELAXATION: Parameters = {
@@ -96,6 +98,8 @@ def configured(cp: CpModel, budget: Budget, ours: Parameters, effort: float) -> 
         "max_deterministic_time": effort,
         # The gap is measured in doubles, which cannot tell large costs apart.
         "absolute_gap_limit": 0,
+        # An all-different on steps is wanted for its bounds, not as a Boolean for each value.
+        "max_alldiff_domain_size": 1,
     }
     for name, value in {**always, **ours}.items():
         setattr(solver.parameters, name, value)

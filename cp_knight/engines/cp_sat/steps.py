@@ -14,7 +14,6 @@ from cp_knight.values.squares import Mask
 
 # A domain of every other step is a long list; on a large board it costs more than it saves.
 MOST_SQUARES_FOR_PARITY = 1000
-UNEXPANDED = {"max_alldiff_domain_size": 1}
 
 
 class StepEncoding:

@@ -2,15 +2,12 @@
 
 import itertools
 
-from ortools.sat.python.cp_model import SatParameters
-
 from cp_knight.compiled import CompiledProblem
 from cp_knight.engines import MAX_CIRCUIT_SQUARES
 from cp_knight.engines.answer import Answer, Tries
 from cp_knight.engines.cp_sat.model import build_model
-from cp_knight.engines.cp_sat.parameters import LEAN
+from cp_knight.engines.cp_sat.parameters import EAGER, LEAN
 from cp_knight.engines.cp_sat.runner import attempt
-from cp_knight.engines.cp_sat.steps import UNEXPANDED
 from cp_knight.values.budget import Budget
 from cp_knight.values.protocols import is_built_in
 from cp_knight.values.tour import Tour
@@ -18,8 +15,6 @@ from cp_knight.values.tour import Tour
 ROUTE = "circuit"
 # Up to here one circuit is the quickest way to a tour.
 SMALL_BOARD = 400
-# Taking moves, and not ruling them out, suits rules that tie moves to each other.
-EAGER = {**LEAN, "initial_polarity": SatParameters.POLARITY_TRUE}
 
 
 def attempts(compiled: CompiledProblem, budget: Budget) -> Tries:
@@ -31,7 +26,7 @@ def attempts(compiled: CompiledProblem, budget: Budget) -> Tries:
     full = {"num_workers": budget.workers or 1}
     for parameters in itertools.cycle([LEAN, EAGER, LEAN, full]):
         limit = 2 * effort if parameters is full else effort
-        solution, finished = attempt(model.cp, budget, {**parameters, **UNEXPANDED}, limit)
+        solution, finished = attempt(model.cp, budget, parameters, limit)
         if solution:
             yield Answer(ROUTE, model.tour_in(solution.values))
         else:
@@ -45,4 +40,4 @@ def admits(compiled: CompiledProblem, tour: Tour, budget: Budget) -> bool:
         return True
     model = build_model(compiled, budget)
     model.cp.add_bool_and(model.literals_of(tour))
-    return attempt(model.cp, budget, {**LEAN, **UNEXPANDED})[0] is not None
+    return attempt(model.cp, budget, LEAN)[0] is not None
