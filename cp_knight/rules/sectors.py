@@ -53,8 +53,9 @@ class Turn:
         if quarters == 1:
             sector = (files < (board.width + 1) // 2) & (ranks < board.height // 2)
         else:
-            # The cut goes across the longer side.
-            order = self.images[0] if board.width >= board.height else ranks * board.width + files
+            # The cut goes across the longer side; but a loop through the centre needs the seam.
+            upright = board.width >= board.height and not (board.wrap and self.centre.size)
+            order = self.images[0] if upright else ranks * board.width + files
             sector = order < board.area // 2
         self.sector: Mask = sector & board.present
 
@@ -129,7 +130,8 @@ def _as_board(sector: Mask, board: Board) -> Board:
     grid = sector.reshape(board.width, board.height)
     width, height = (int(np.flatnonzero(grid.any(axis=axis))[-1]) + 1 for axis in (1, 0))
     holes = [board.name(x * board.height + y) for x, y in np.argwhere(~grid[:width, :height])]
-    return Board(width, height, holes, board.leaper)
+    wrap = "cylinder" if board.wrap and width == board.width else None
+    return Board(width, height, holes, board.leaper, wrap)
 
 
 def _unfolded(board: Board, unfold: Callable[[Indices], Indices], tour: Tour) -> Indices:

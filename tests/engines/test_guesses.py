@@ -48,6 +48,7 @@ def test_sectors_forced_onto_small_boards_agree_with_the_complete_model():
         Problem(Board(101, 100), True, [HALF, Use("cv3", "ct4"), Avoid("j9", "k11")]),
         Problem(Board(103), False, [HALF, End("c5")]),
         Problem(Board(104, 101), False, [HALF]),
+        Problem(Board(101, 103, wrap="cylinder"), True, [HALF]),
         Problem(Board(3, 3402), True, [HALF]),
         Problem(
             Board(102, holes=["e5", "e98", "ct5", "ct98", "g7", "g96", "cr7", "cr96"]),

@@ -28,6 +28,11 @@ class StepEncoding:
             (a, b, taken) for (a, b), taken in circuit.takes.items() if DUMMY not in (a, b)
         ]
 
+    @property
+    def numbered(self) -> bool:
+        """Whether anything has asked for a step."""
+        return "_numbers" in vars(self)
+
     def first(self, square: int) -> IntVar:
         """True if the listing begins on the square."""
         return self._firsts[square] if self._compiled.closed else self._circuit.takes[DUMMY, square]

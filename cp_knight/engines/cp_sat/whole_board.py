@@ -22,6 +22,9 @@ def attempts(compiled: CompiledProblem, budget: Budget) -> Tries:
     model = build_model(compiled, budget)
     # Deterministic time, so that a seed repeats its result.
     effort = 0.02 + len(compiled.board) / 4000
+    if model.steps.numbered:
+        # Here the solver has much to learn, and each new attempt forgets it.
+        effort = max(effort, 0.2)
     # The full solver is slower to find a tour, but it can count.
     full = {"num_workers": budget.workers or 1}
     for parameters in itertools.cycle([LEAN, EAGER, LEAN, full]):
