@@ -18,8 +18,9 @@ class Forcing:
 
     def __init__(self, compiled: CompiledProblem, ends: list[int]) -> None:
         self.compiled, self.ends = compiled, ends
-        # While an end is free, any square may make do with one move.
+        # While an end is free, any square that is not pinned may make do with one move.
         self.ends_known = compiled.closed or len(ends) == 2
+        self.step_of = {square: step for step, square in compiled.pins}
         self.forced = defaultdict[int, list[int]](list)
         self.barred = defaultdict[int, set[int]](set)
         # The far tip and the length of a chain, by its tip. The two ends count as chained.
@@ -35,6 +36,22 @@ class Forcing:
             self._revise(self.pending.popleft())
             if (visits := visits + 1) % 4096 == 0:
                 budget.check()
+        for pinned in self.step_of:
+            for first in self.forced[pinned]:
+                self._measure_chain(pinned, first)
+
+    def _measure_chain(self, pinned: int, square: int) -> None:
+        """Forced moves from one pinned square to the next must be as many as the steps between."""
+        board, behind, moves = self.compiled.board, pinned, 1
+        while square not in self.step_of and len(self.forced[square]) == 2:
+            behind, square, moves = square, sum(self.forced[square]) - behind, moves + 1
+        gap = abs(self.step_of.get(square, 0) - self.step_of[pinned])
+        if square in self.step_of and moves not in (gap, self.compiled.closed * (len(board) - gap)):
+            raise ContradictionError(
+                f"{board.name(pinned)} is forced to be {counted(moves, 'move')} from"
+                f" {board.name(square)}, but they are steps {self.step_of[pinned]} and"
+                f" {self.step_of[square]}"
+            )
 
     def _needs(self, square: int) -> int:
         return 1 if square in self.ends else 2
@@ -46,7 +63,7 @@ class Forcing:
         if len(self.forced[square]) == self._needs(square):
             for other in left:
                 self._bar(square, other)
-        elif self.ends_known and len(left) == self._needs(square):
+        elif (self.ends_known or square in self.step_of) and len(left) == self._needs(square):
             for other in left:
                 self._force(square, other)
         elif len(left) < (self._needs(square) if self.ends_known else 1):

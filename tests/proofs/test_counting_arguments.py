@@ -1,4 +1,4 @@
-"""The arguments on four lines and on magic sums, against exhaustive search."""
+"""The arguments on four lines, on forced chains and on magic sums, against exhaustive search."""
 
 import random
 from collections import Counter
@@ -10,6 +10,7 @@ import pytest
 
 from cp_knight import Board, Problem, solve
 from cp_knight.compiled import CompiledProblem
+from cp_knight.proofs import refute
 from cp_knight.proofs.colours import pin_on_wrong_line, possible_ends, side_of_four
 from cp_knight.rules import At, End, Magic, Start
 from cp_knight.values.budget import Budget
@@ -69,3 +70,18 @@ def test_that_argument_holds_for_any_piece_that_changes_colour(wrap):
     assert "odd numbers cannot sum" in Magic().facts(board).no_open_tour
     assert any(oracle.is_magic(board, path, "ranks") for path in paths)
     assert not any(oracle.is_magic(board, path, None) for path in paths)
+
+
+@pytest.mark.parametrize("closed", [False, True])
+def test_forced_chains_between_any_two_clues(closed):
+    board, chance, fired = Board(4, 3, leaper=(0, 1)), random.Random(0), 0
+    paths = oracle.routes(board, closed, False, ())
+    for _ in range(600):
+        clues = list(
+            zip(chance.sample(range(1, 13), 2), chance.sample(board.squares, 2), strict=True)
+        )
+        compiled = CompiledProblem(Problem(board, closed, [At(*clue) for clue in clues]))
+        if reason := refute(compiled, Budget()):
+            assert not any(all(path[step - 1] == at for step, at in clues) for path in paths), clues
+            fired += "is forced to be" in reason
+    assert fired > 10

@@ -84,6 +84,7 @@ def test_nor_one_with_a_path_that_may_leave_squares_out():
         (Problem(CHESS, rules=[At(3, "a1"), At(5, "a1")]), "both step 3 and step 5"),
         (Problem(CHESS, rules=[At(3, "a1"), At(4, "a2")]), "no knight's move"),
         (Problem(CHESS, True, [At(3, "a1"), At(63, "h8")]), "4 moves from step 63 to step 3"),
+        (Problem(CHESS, rules=[Start("b3"), At(30, "a1")]), "they are steps 1 and 30"),
         (Problem(CHESS, rules=[Start("a1"), At(5, "h8")]), "too few to get from a1 to h8"),
         (Problem(CHESS, rules=[Use("d4", "e6"), Avoid("e6", "d4")]), "forbidden"),
         (Problem(CHESS, rules=[Before("a1", "b1"), Before("b1", "a1")]), "circle"),

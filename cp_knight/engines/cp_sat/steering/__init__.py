@@ -6,6 +6,7 @@ number of its violations has to do.
 
 import itertools
 from collections.abc import Iterator
+from dataclasses import replace
 
 from cp_knight.checker import is_valid
 from cp_knight.compiled import CompiledProblem
@@ -46,7 +47,9 @@ def tries(compiled: CompiledProblem, budget: Budget, solving: Solving) -> Tries:
         if (paths := [] if restart % 4 == 3 else short_paths(compiled, budget)) is None:
             continue
         relaxed = Problem(compiled.board, compiled.closed, list(_on_moves(compiled, paths)))
-        for first in itertools.islice(solved(relaxed, budget, solving), TRIES_FOR_A_FIRST_TOUR):
+        # On a strip, only a loop goes there and back, so start from one now and then.
+        begun = replace(relaxed, closed=compiled.closed or restart % 3 == 1)
+        for first in itertools.islice(solved(begun, budget, solving), TRIES_FOR_A_FIRST_TOUR):
             if first and first.tour:
                 descent = Descent(first.tour, CompiledProblem(relaxed), compiled, budget)
                 for answer in _steer(descent, compiled, budget):

@@ -25,7 +25,9 @@ def short_paths(compiled: CompiledProblem, budget: Budget) -> list[dict[int, int
     nowhere = np.full(compiled.board.area, -1)
     longest = min(length // 8, 4 * (compiled.board.width + compiled.board.height))
     for (step, square), (other_step, target) in gaps:
-        if (target is not None) < (moves := abs(other_step - step)) <= longest:
+        if (target is not None) < (moves := abs(other_step - step)) <= longest and len(
+            taken
+        ) < length // 4:
             distance = nowhere if target is None else distances(compiled.table, target)
             walks = (_walk(square, moves, distance, taken, compiled, budget) for _ in range(WALKS))
             if (path := next(filter(None, walks), None)) is None:
