@@ -21,7 +21,7 @@ SUMMARIES = {
     "starts": "print each square from which a tour exists",
     "check": "judge a tour from a file or standard input",
     "draw": "draw a tour from a file or standard input, as SVG",
-    "compare": "run both engines on one problem, or over several sizes and seeds",
+    "compare": "run the model and the search on one problem, or over sizes and seeds",
     "audit": "test that the two halves of each rule and measure say the same",
     "export": "print the CP-SAT model as a text proto; -o FILE.pb writes it in binary",
     "models": "list the bundled models",
@@ -231,10 +231,13 @@ def _add_solving(parser: Parser, command: str) -> None:
         add("--sizes", metavar="SIZES", help="a row for each of these boards, such as 6,8,10x12")
         add("--seeds", type=int, metavar="N", help="run each row N times, from --seed upwards")
     elif command != "audit":
+        counts = command == "count"
+        engines = [name for name, one in ENGINES.items() if counts or "find" in one.most_squares]
+        first = "frontier where it can keep the rules, and else " * counts
         add(
             "--engine",
-            metavar="|".join(["auto", *ENGINES]),
-            help="auto is cp-sat where OR-Tools can be imported",
+            metavar="|".join(["auto", *engines]),
+            help=f"auto is {first}cp-sat where OR-Tools can be imported",
         )
     add("--time-limit", dest="time-limit", metavar="SECONDS", help="default 60; none lifts it")
     add("--seed", type=int, metavar="N", help="another seed, another tour (default 0)")
@@ -245,7 +248,7 @@ def _add_solving(parser: Parser, command: str) -> None:
         "--workers",
         type=int,
         metavar="N",
-        help="CP-SAT's threads (default 1; when optimizing, every core up to 8)",
+        help="threads (default 1; the usable cores, up to 8 to optimize and 4 to count)",
     )
     if command in ("count", "list"):
         add("--undirected", action="store_true", help="take a tour and its reverse as one")
