@@ -2,6 +2,7 @@
 
 import logging
 import math
+import os
 import random
 import time
 from collections.abc import Callable, Iterator
@@ -80,6 +81,11 @@ class Budget:
             yield
         finally:
             self.time_limit = whole
+
+    def threads(self, most_by_default: int) -> int:
+        """The workers that were asked for, or else the cores that this process may use."""
+        cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+        return self.workers or min(cores or 1, most_by_default)
 
     def check(self) -> None:
         """Report progress, and give up if the time is over. Every long loop calls this."""

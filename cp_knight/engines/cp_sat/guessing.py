@@ -2,11 +2,11 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
+from operator import attrgetter
 from typing import Any
 
 import numpy as np
 
-from cp_knight.checker import is_valid
 from cp_knight.compiled import CompiledProblem
 from cp_knight.engines.answer import Answer, Tries
 from cp_knight.engines.cp_sat import whole_board
@@ -30,8 +30,8 @@ def along_hint(compiled: CompiledProblem, budget: Budget, solving: Solving) -> T
     if hint is None or hint.board != compiled.board or len(hint) > len(hint.board):
         return
     whole = Tour(hint.board, hint.indices, compiled.closed)
-    if len(hint) > whole_board.SMALL_BOARD and is_valid(whole, compiled.problem):
-        yield Answer("hint", whole) if whole_board.admits(compiled, whole, budget) else None
+    if len(hint) > whole_board.SMALL_BOARD and whole_board.admits(compiled, whole, budget):
+        yield Answer("hint", whole)
     begun = compiled.problem.with_rules(Begin(*hint))
     for answer in islice(solved(begun, budget, solving), TRIES_FOR_A_HINT):
         yield answer if answer and answer.tour else None
@@ -59,9 +59,7 @@ def routes(compiled: CompiledProblem, budget: Budget, solving: Solving) -> Itera
 def _guesses_of(rule: Any, problem: Problem) -> Iterator[tuple[Problem, Callable[[Tour], Any]]]:
     with blaming(rule):
         for guess in rule.guesses(problem):
-            easier, unfold = (
-                guess if isinstance(guess, tuple) else (guess, lambda tour: tour.indices)
-            )
+            easier, unfold = guess if isinstance(guess, tuple) else (guess, attrgetter("indices"))
             expect(easier, Problem, "problem.with_rules(...)")
             yield easier, unfold
 
@@ -79,9 +77,7 @@ def _follow(
                 with blaming(rule):
                     listing = Tour(compiled.board, unfold(answer.tour)).indices
                 for tour in _each_way(listing, compiled):
-                    if is_valid(tour, compiled.problem) and whole_board.admits(
-                        compiled, tour, budget
-                    ):
+                    if whole_board.admits(compiled, tour, budget):
                         yield Answer("guess", tour)
             yield None
 

@@ -2,6 +2,7 @@
 
 import itertools
 
+from cp_knight.checker import is_valid
 from cp_knight.compiled import CompiledProblem
 from cp_knight.engines import MAX_CIRCUIT_SQUARES
 from cp_knight.engines.answer import Answer, Tries
@@ -38,7 +39,9 @@ def attempts(compiled: CompiledProblem, budget: Budget) -> Tries:
 
 
 def admits(compiled: CompiledProblem, tour: Tour, budget: Budget) -> bool:
-    """Whether users' `constrain`, which a shortcut has not seen, agrees to a valid tour."""
+    """Whether a shortcut's tour is valid, and also suits users' `constrain`, which it never saw."""
+    if not is_valid(tour, compiled.problem):
+        return False
     if all(map(is_built_in, compiled.unstated)) or compiled.board.area > MAX_CIRCUIT_SQUARES:
         return True
     model = build_model(compiled, budget)

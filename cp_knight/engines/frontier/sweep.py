@@ -1,6 +1,5 @@
 """The exact count: every state through every step, in parts that fit the processor's cache."""
 
-import os
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
@@ -25,7 +24,7 @@ ENOUGH_TO_FORECAST = 1_000_000
 def count_loops(plan: Plan, budget: Budget) -> int:
     """The number of loops, each counted as its sign."""
     parts, guesses, work_done = [States.at_first(plan.slots, 1)], plan.order.guesses, 0.0
-    pool = ThreadPoolExecutor(budget.workers or min(os.cpu_count() or 1, MOST_THREADS))
+    pool = ThreadPoolExecutor(budget.threads(MOST_THREADS))
     try:
         for number, step in enumerate(plan.steps):
             size = sum(part.size for part in parts)

@@ -2,7 +2,6 @@
 
 import itertools
 import math
-import os
 from collections.abc import Iterator
 
 from cp_knight.compiled import CompiledProblem
@@ -99,8 +98,7 @@ def _solution_for(tour: Tour, model: TourModel, budget: Budget) -> Solution:
 def _search(model: TourModel, first: Solution, budget: Budget) -> Iterator[tuple[Solution, float]]:
     """The best solution and a bound, over and over, from the prover and the neighbourhoods."""
     near = Neighbourhoods(model, first, budget)
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    workers = budget.workers or min(cores or 1, MOST_CORES_BY_DEFAULT)
+    workers = budget.threads(MOST_CORES_BY_DEFAULT)
     if workers > 1:
         cp = for_proving(model, first)
         with (

@@ -8,6 +8,7 @@ import numpy as np
 
 from cp_knight.checker import is_valid
 from cp_knight.compiled import CompiledProblem
+from cp_knight.engines import MAX_CIRCUIT_SQUARES
 from cp_knight.engines.answer import Answer
 from cp_knight.engines.cp_sat import large, routes
 from cp_knight.engines.cp_sat.guessing import solved
@@ -19,7 +20,7 @@ from cp_knight.values.errors import InputError
 from cp_knight.values.problem import Problem
 from cp_knight.values.tour import Tour
 
-QUICK_TRIES = 4
+TRIES_WHEN_STEERED = 4
 
 
 def first_tours(compiled: CompiledProblem, budget: Budget) -> Iterator[Answer]:
@@ -56,7 +57,7 @@ def _long_paths(compiled: CompiledProblem, budget: Budget) -> Iterator[Answer]:
     smaller = _on_squares_of(path, problem) if path and not found else None
     if smaller and (found := _quick_tour(smaller, budget)) and found.tour:
         yield replace(found, tour=Tour(board, found.tour.indices, problem.closed))
-    if not found or budget.tuning.hint:
+    if not found or (budget.tuning.hint and board.area <= MAX_CIRCUIT_SQUARES):
         yield routes.find(compiled, budget)
 
 
@@ -71,15 +72,8 @@ def _on_squares_of(path: Tour, problem: Problem) -> Problem | None:
 
 def _quick_tour(problem: Problem, budget: Budget) -> Answer | None:
     tries = solved(problem, budget, lambda easy: routes.tries(easy, budget, as_guess=True))
-    return next(
-        filter(
-            None,
-            islice(
-                tries, QUICK_TRIES if problem.facts.reads_steps and problem.facts.complete else 1
-            ),
-        ),
-        None,
-    )
+    steered = problem.facts.reads_steps and problem.facts.complete
+    return next(filter(None, islice(tries, TRIES_WHEN_STEERED if steered else 1)), None)
 
 
 def _comb(board: Board, leap: tuple[int, int], rim: int) -> Iterator[Use]:

@@ -8,7 +8,6 @@ import itertools
 from collections.abc import Iterator
 from dataclasses import replace
 
-from cp_knight.checker import is_valid
 from cp_knight.compiled import CompiledProblem
 from cp_knight.engines import MAX_CIRCUIT_SQUARES
 from cp_knight.engines.answer import Answer, Tries
@@ -52,14 +51,7 @@ def tries(compiled: CompiledProblem, budget: Budget, solving: Solving) -> Tries:
         for first in itertools.islice(solved(begun, budget, solving), TRIES_FOR_A_FIRST_TOUR):
             if first and first.tour:
                 descent = Descent(first.tour, CompiledProblem(relaxed), compiled, budget)
-                for answer in _steer(descent, compiled, budget):
-                    if (
-                        answer
-                        and answer.tour
-                        and not whole_board.admits(compiled, answer.tour, budget)
-                    ):
-                        return
-                    yield answer
+                yield from _steer(descent, compiled, budget)
             yield None
 
 
@@ -69,8 +61,10 @@ def _steer(descent: Descent, compiled: CompiledProblem, budget: Budget) -> Tries
         nearest = descent.nearest
         for _ in range(CHANGES_IN_A_TRY):
             budget.check()
-            if (tour := descent.step()) and is_valid(tour, compiled.problem):
-                yield Answer(ROUTE, tour)
+            if tour := descent.step():
+                if whole_board.admits(compiled, tour, budget):
+                    yield Answer(ROUTE, tour)
+                return
         budget.state = f"steering, {descent.nearest[0] or descent.nearest[1]:.0f} from the goal"
         idle = 0 if descent.nearest < nearest else idle + 1
         yield None
