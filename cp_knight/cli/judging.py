@@ -1,4 +1,4 @@
-"""The commands that read a tour: `check` and `draw`."""
+"""The commands that read tours: `check` and `draw`."""
 
 import json
 from argparse import Namespace
@@ -9,63 +9,111 @@ from cp_knight.cli.console import Console
 from cp_knight.cli.exit_codes import Exit
 from cp_knight.cli.output import Output
 from cp_knight.cli.request import Request
-from cp_knight.formats.read import read_tour
+from cp_knight.formats.read import readings_in
+from cp_knight.formats.reading import Known, NoTourError, Reading
 from cp_knight.formats.settings import apply
 from cp_knight.formats.svg import draw
-from cp_knight.values.errors import InvalidTourError
+from cp_knight.values.board import whole_number
+from cp_knight.values.errors import InputError
 from cp_knight.values.problem import Problem
 from cp_knight.values.tour import Tour
 from cp_knight.values.words import counted
 
+Judged = tuple[Tour | None, Verdict]
+
 
 def check_command(options: Namespace, console: Console) -> Exit:
-    """The verdict on a tour."""
+    """A verdict on each tour."""
     request = Request(options, console)
-    tour, verdict = _judged(request)
-    line = _in_words(tour, verdict, request)
+    readings = _readings(request.read(options.file), request)
+    judged = [_judged(reading, request) for reading in readings]
     if request.format == "json":
-        about = (
-            {"board": tour.board.size, "closed": tour.closed}
-            if tour
-            else {"board": None, "closed": None}
-        )
-        line = json.dumps({"valid": verdict.valid, **vars(verdict), **about})
-    Output(None, console).write([line, "\n"])
-    return Exit.YES if verdict else Exit.NO
+        lines = [json.dumps(_as_json(judged))]
+    else:
+        lines = [_in_words(tour, verdict, request) for tour, verdict in judged]
+    Output(None, console).write(f"{line}\n" for line in lines)
+    invalid = [number for number, (_, verdict) in enumerate(judged, start=1) if not verdict]
+    if invalid and len(judged) > 1:
+        console.say(f"invalid: {len(invalid)} of {len(judged)} tours, first --tour {invalid[0]}")
+    return Exit.NO if invalid else Exit.YES
 
 
 def draw_command(options: Namespace, console: Console) -> Exit:
-    """A picture of a valid tour."""
+    """A picture of a valid tour, or of a puzzle."""
     request = Request(options, console)
     with Output(options.output, console) as output:
-        tour, verdict = _judged(request)
-        if not tour or not verdict:
-            console.say(_in_words(tour, verdict, request))
-            return Exit.NO
-        output.write([draw(tour, title=options.title, animate=options.animate)])
+        data = request.read(options.file)
+        subject: Tour | Problem
+        try:
+            reading, *others = _readings(data, request)
+        except NoTourError as no_tour:
+            subject = _puzzle(data, request, no_tour)
+        else:
+            if others:
+                raise InputError(f"the input holds {len(others) + 1} tours; pick one with --tour N")
+            tour, verdict = _judged(reading, request)
+            if not tour or not verdict:
+                console.say(_in_words(tour, verdict, request))
+                return Exit.NO
+            subject = tour
+        output.write([draw(subject, title=options.title, animate=options.animate)])
         output.keep()
     return Exit.YES
 
 
-def _read_tour(request: Request) -> tuple[Tour, Problem]:
-    """The tour in the input, and the problem to hold it against."""
+def _readings(data: bytes, request: Request) -> list[Reading]:
+    """The tours in the input, or the one that --tour picks."""
     settings, board = request.settings, request.problem.board if request.states_board else None
     legend = settings.get("legend", "free=." if settings.get("longest") else None)
-    data = request.read(request.options.file)
-    tour = read_tour(data, board, convention=request.options.convention, legend=legend)
-    problem = request.problem if board else request.shown(apply(settings, Problem(tour.board)))
+    piece = apply({key: settings[key] for key in ("leaper", "wrap") if key in settings}, Problem())
+    known = Known(board, request.options.convention, legend, piece.board)
+    readings = readings_in(data, known)
+    if (number := vars(request.options).get("tour")) is None:
+        return readings
+    if whole_number(number, 1, "--tour") > len(readings):
+        raise InputError(f"there is no tour {number}: the input holds {len(readings)}")
+    return [readings[number - 1]]
+
+
+def _puzzle(data: bytes, request: Request, no_tour: NoTourError) -> Problem:
+    """The input as a drawing of a board. If it is none either, the first refusal stands."""
+    try:
+        puzzle = apply({**request.settings, "board": data}, Problem())
+    except InputError as error:
+        raise InputError(f"{no_tour}; and as a drawing of a board, {error}") from None
+    if len(puzzle.facts.pins) == len(puzzle.board):
+        raise no_tour
+    return request.shown(puzzle)
+
+
+def _judged(reading: Reading, request: Request) -> Judged:
+    if reading.error:
+        return None, Verdict(fault=str(reading.error))
+    tour, settings = reading.route, request.settings
+    if request.states_board:
+        problem = request.problem
+    else:
+        problem = request.shown(apply(settings, Problem(tour.board)))
     # Unless told otherwise, take a tour that says it is closed at its word.
     if tour.closed and "closed" not in settings and not request.options.model:
         problem = replace(problem, closed=True)
-    return Tour(problem.board, tour.indices, tour.closed or problem.closed), problem
-
-
-def _judged(request: Request) -> tuple[Tour | None, Verdict]:
-    try:
-        tour, problem = _read_tour(request)
-    except InvalidTourError as error:
-        return None, Verdict(fault=str(error))
+    tour = Tour(problem.board, tour.indices, tour.closed or problem.closed)
     return tour, check(tour, problem)
+
+
+def _as_json(judged: list[Judged]) -> dict[str, object]:
+    """For several tours, the keys of the first that is invalid, or else the first; and `tours`."""
+    each = [
+        {
+            "valid": verdict.valid,
+            **vars(verdict),
+            "board": tour.board.size if tour else None,
+            "closed": tour.closed if tour else None,
+        }
+        for tour, verdict in judged
+    ]
+    first = next((fields for fields in each if not fields["valid"]), each[0])
+    return first | {"tours": each} if len(each) > 1 else first
 
 
 def _in_words(tour: Tour | None, verdict: Verdict, request: Request) -> str:

@@ -26,11 +26,6 @@ class Convention:
     base: int | None = None
     """The first row, column and step. If None, it is written as 1 and read from the numbers."""
 
-    @property
-    def hint_to_transpose(self) -> str:
-        """The end of a message about numbers that would fit the board the other way round."""
-        return f"; it would fit with --convention {'column' if self.row_first else 'row'}"
-
     def changed_by(self, words: str | None) -> Self:
         """This convention, but for what words such as 'row,0,top' say."""
         changes: dict[str, Any] = {}
@@ -41,6 +36,17 @@ class Convention:
             if changes.setdefault(name, value) != value:
                 raise InputError(f"the convention {quoted(words)} contradicts itself")
         return replace(self, **changes)
+
+    def choices(self, words: str | None) -> list[Self]:
+        """The conventions that the words leave open, beginning with this one."""
+        tops, rows = (self.from_top, not self.from_top), (self.row_first, not self.row_first)
+        turned = (replace(self, row_first=row, from_top=top) for top in tops for row in rows)
+        return list(dict.fromkeys(convention.changed_by(words) for convention in turned))
+
+    def notes_beside(self, usual: Self) -> list[str]:
+        """What to say on reading by this convention, if it is not the usual one."""
+        words = f"{'row' if self.row_first else 'column'},{'top' if self.from_top else 'bottom'}"
+        return [f"reading by --convention {words}, which fits the board"] * (self != usual)
 
 
 FOR_PAIRS = Convention(row_first=False, from_top=False)

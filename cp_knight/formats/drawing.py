@@ -5,9 +5,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from cp_knight.formats.layout import BLANK
+from cp_knight.formats.blocks import data_in, marked, refuse_stray_word
 from cp_knight.formats.legend import option, parse_legend, spelled
-from cp_knight.formats.table import Table, read_table
+from cp_knight.formats.table import BLANK, Table, read_table
 from cp_knight.formats.text import decode, plain
 from cp_knight.rules import At, End, Start
 from cp_knight.values.board import Board
@@ -25,7 +25,9 @@ log = logging.getLogger(__name__)
 
 def read_board(data: str | bytes, legend: str | None = None) -> Problem:
     """The board in a drawing, with its clues as rules. `legend` reads like 'free=0,hole=x'."""
-    table = read_table(plain(decode(data)), drawing=True)
+    text = marked(plain(decode(data)))
+    refuse_stray_word(text, text)
+    table = read_table(data_in(text), drawing=True)
     roles = _roles(table, parse_legend(legend))
     clues = (table.cells > 0) & ~table.where(*roles)
     steps = table.cells[clues].tolist()
@@ -34,7 +36,7 @@ def read_board(data: str | bytes, legend: str | None = None) -> Problem:
             f"1 stands in {steps.count(1)} cells, so it is not the start; say what it is, as in"
             " --legend free=1,hole=0 or --legend free=0,hole=1"
         )
-    board = board_in(table, roles)
+    board = board_in(table, roles, Board(1))
     starts, ends = (_names_of(_with_role(role, table, roles)) for role in ("start", "end"))
     rules: list[Rule] = [*map(Start, starts)]
     for step, square in sorted(zip(steps, _names_of(clues), strict=True)):
@@ -42,10 +44,10 @@ def read_board(data: str | bytes, legend: str | None = None) -> Problem:
     return Problem(board, rules=[*rules, *map(End, ends)])
 
 
-def board_in(table: Table, roles: dict[str, str]) -> Board:
-    """The board with the table's shape and holes."""
+def board_in(table: Table, roles: dict[str, str], piece: Board) -> Board:
+    """The board with the table's shape and holes, for the piece of another board."""
     # The shape comes first, so that one past the limit is refused before its holes are named.
-    board = Board(*table.cells.shape[::-1])
+    board = Board(*table.cells.shape[::-1], leaper=piece.leaper, wrap=piece.wrap)
     return replace(board, holes=frozenset(_names_of(_with_role("hole", table, roles))))
 
 

@@ -1,83 +1,76 @@
 """Tours written as a grid of step numbers."""
 
-import logging
 from dataclasses import replace
 
 import numpy as np
 
-from cp_knight.formats.convention import Convention
+from cp_knight.formats.convention import FOR_GRIDS
 from cp_knight.formats.drawing import board_in
-from cp_knight.formats.layout import BLANK
-from cp_knight.formats.legend import option
-from cp_knight.formats.table import Table
-from cp_knight.values.board import Board
+from cp_knight.formats.legend import option, parse_legend, spelled
+from cp_knight.formats.reading import Known, NoTourError, Reading
+from cp_knight.formats.table import BLANK, Table
 from cp_knight.values.errors import InputError, InvalidTourError
 from cp_knight.values.squares import Indices
 from cp_knight.values.tour import Tour
 
-log = logging.getLogger(__name__)
+PUZZLE = "this is a board or a puzzle, not a tour; solve it with --board"
 
 
-def read_grid(
-    table: Table, board: Board | None, convention: Convention, roles: dict[str, str]
-) -> Tour:
+def read_grid(table: Table, known: Known, *notes: str) -> Reading:
     """The squares of a table in the order of their numbers."""
-    roles = _grid_roles(table, board, roles)
-    for symbol in table.symbols_present():
-        if symbol not in roles:
-            raise table.refusal(
-                symbol, f"is no step number; if it is a hole, say {option('hole', symbol)}"
-            )
-    cells = table.cells if convention.row_first else table.cells.T
-    table = replace(table, cells=cells if convention.from_top else cells[::-1])
-    height, width = table.cells.shape
+    roles, assumed = _roles(table, known)
+    unknown = [symbol for symbol in table.symbols_present() if symbol not in roles]
+    errors: list[InputError | InvalidTourError] = [
+        table.refusal(symbol, f"is no step; if it is a hole, say {option('hole', symbol)}")
+        for symbol in unknown[:1]
+    ]
+    (usual, *others), stated = FOR_GRIDS.choices(known.convention), known.board
+    for style in [usual, *others, usual]:
+        cells = table.cells if style.row_first else table.cells.T
+        if fits := not stated or cells.shape == (stated.height, stated.width):
+            break
+    table = replace(table, cells=cells if style.from_top else cells[::-1])
+    board = stated if stated and fits else board_in(table, roles, stated or known.piece)
+    if stated and not fits:
+        errors.append(InvalidTourError(f"the grid is {board.size}, but the board {stated.size}"))
+
     numbered = (table.cells >= 0) & ~table.where(*roles)
     if not numbered.any():
-        raise InputError("the grid holds no step numbers")
-    if board and (board.width, board.height) != (width, height):
-        hint = (
-            convention.hint_to_transpose if (board.height, board.width) == (width, height) else ""
-        )
-        raise InvalidTourError(f"the grid is {width}x{height}, but the board {board.size}{hint}")
-    board = board or board_in(table, roles)
-
-    rows, files = np.nonzero(numbered)
-    steps, indices = table.cells[numbered], files * height + (height - 1 - rows)
-    order = np.argsort(steps, kind="stable")
-    base = min(int(steps.min()), 1) if convention.base is None else convention.base
-    _refuse_gaps(steps[order], indices[order], base, board)
-    return Tour(board, indices[order])
+        raise NoTourError(PUZZLE)
+    (rows, files), order = np.nonzero(numbered), np.argsort(table.cells[numbered], kind="stable")
+    route = Tour(board, (files * board.height + board.height - 1 - rows)[order])
+    steps = table.cells[numbered][order]
+    counting = np.arange(len(steps)) + (min(steps[0], 1) if style.base is None else style.base)
+    missing = counting[~np.isin(counting, steps)]
+    unfilled = np.count_nonzero(~numbered & ~table.where("#", *unknown))
+    if 1 < len(missing) <= unfilled or (not stated and unfilled > 4 * len(steps) - 2):
+        return Reading(route, plain=fits, error=NoTourError(PUZZLE))
+    errors += [InvalidTourError(_gap(steps, step, route)) for step in missing[:1]]
+    plain = 3 * len(missing) < len(steps) and (min(cells.shape) > 1 or (stated and fits))
+    return Reading(route, bool(plain), (*notes, *assumed, *style.notes_beside(usual)), *errors[:1])
 
 
-def _grid_roles(table: Table, board: Board | None, given: dict[str, str]) -> dict[str, str]:
+def _roles(table: Table, known: Known) -> tuple[dict[str, str], list[str]]:
     """Programs fill the squares that they never reach with 0 or -1; other marks are holes."""
-    roles = dict.fromkeys(["#", "-", "x", "*", BLANK], "hole") | {"-1": "free"}
-    present = table.symbols_present()
-    roles |= dict.fromkeys([".", "_"], "free" if "#" in present else "hole")
-    if np.count_nonzero(table.cells == 0) > 1:
-        roles["0"], present = "free", [*present, "0"]
-    guessed = [symbol for symbol in present if symbol in (".", "-1", "0") and symbol not in given]
-    for symbol in () if board else guessed:
-        is_hole = roles[symbol] == "hole"
-        reading = "a hole" if is_hole else "a square left out"
-        other = option("free" if is_hole else "hole", symbol)
-        log.warning("reading %s as %s; otherwise say %s", symbol, reading, other)
-    return roles | given
+    present = table.symbols_present() + ["0"] * int(np.count_nonzero(table.cells == 0) > 1)
+    free, given = ["-1", "0", *"._" * ("#" in present)], parse_legend(known.legend)
+    roles = {s: "free" if s in free else "hole" for s in present if s in (*"#-x*._", BLANK, *free)}
+    notes = [
+        f"reading {spelled(symbol)} as {'a hole' if role == 'hole' else 'a square left out'};"
+        f" otherwise say {option('free' if role == 'hole' else 'hole', symbol)}"
+        for symbol, role in roles.items()
+        if not known.board and symbol not in ("#", *given)
+    ]
+    return roles | given, notes
 
 
-def _refuse_gaps(steps: Indices, indices: Indices, base: int, board: Board) -> None:
-    """The sorted step numbers must count up from the base."""
-    expected = np.arange(base, base + len(steps))
-    if np.array_equal(steps, expected):
-        return
-    grid = f"in a {board.size} grid"
-    never = f"step {np.setdiff1d(expected, steps)[0]} never"
+def _gap(steps: Indices, missing: int, route: Tour) -> str:
+    """Why the sorted step numbers do not count up."""
+    never, grid = f"step {missing} never", f"(in a {route.board.size} grid)"
     for repeated in steps[1:][steps[1:] == steps[:-1]][:1]:
-        places = indices[steps == repeated]
+        places = route.indices[steps == repeated]
         times = "twice" if len(places) == 2 else f"{len(places)} times"
-        raise InvalidTourError(
-            f"step {repeated} appears {times}, on {board.names(places)}, and {never} ({grid})"
+        return (
+            f"step {repeated} appears {times}, on {route.board.names(places)}, and {never} {grid}"
         )
-    raise InvalidTourError(
-        f"{never} appears: the numbers run from {steps[0]} to {steps[-1]} ({grid})"
-    )
+    return f"{never} appears: the numbers run from {steps[0]} to {steps[-1]} {grid}"

@@ -2,8 +2,7 @@
 
 import re
 
-from cp_knight.formats.layout import BLANK
-from cp_knight.formats.table import as_symbol
+from cp_knight.formats.table import BLANK, as_symbol
 from cp_knight.values.errors import InputError
 from cp_knight.values.words import quoted, suggestion
 

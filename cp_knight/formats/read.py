@@ -1,101 +1,121 @@
-"""Reading a tour, in whichever form it comes."""
+"""Reading tours: bytes, text, blocks, the readings that fit, and then tours or a refusal."""
 
 import json
+import logging
 import re
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from functools import cache
 
-import numpy as np
-
-from cp_knight.formats.convention import FOR_GRIDS, FOR_PAIRS, Convention
-from cp_knight.formats.grid import read_grid
+from cp_knight.formats.blocks import CUTS, Cut, data_in, marked, refuse_stray_word
+from cp_knight.formats.convention import FOR_PAIRS
 from cp_knight.formats.legend import parse_legend
-from cp_knight.formats.listing import is_listing, read_listing
-from cp_knight.formats.table import Table, read_table
+from cp_knight.formats.notations import best_reading
+from cp_knight.formats.reading import Known, Reading
 from cp_knight.formats.text import decode, plain, refuse_deep_nesting
 from cp_knight.formats.write import JSON_VERSION
 from cp_knight.values.board import Board
-from cp_knight.values.errors import InputError, InvalidTourError
-from cp_knight.values.squares import Indices, square_name
+from cp_knight.values.errors import InputError
 from cp_knight.values.tour import Tour
 from cp_knight.values.words import quoted
 
+Words = str | None
+Found = list[tuple[str, Reading]]  # Each block, with its best reading.
+log = logging.getLogger(__name__)
+
 
 def read_tour(
-    data: str | bytes,
-    board: Board | None = None,
-    *,
-    convention: str | None = None,
-    legend: str | None = None,
+    data: str | bytes, board: Board | None = None, *, convention: Words = None, legend: Words = None
 ) -> Tour:
-    """The route in a listing, a grid, a list of pairs or our JSON, for `check` to judge.
+    """The one route in a text, for `check` to judge. It may be only the beginning of a tour.
 
     Without a board, a grid brings its own and the others get the smallest that holds them.
     Raises InvalidTourError if the steps are readable but are no sequence of its squares.
     """
-    for_pairs, for_grids = FOR_PAIRS.changed_by(convention), FOR_GRIDS.changed_by(convention)
-    roles = parse_legend(legend)
+    first, *others = readings_in(data, Known(board, convention, legend))
+    if others:
+        raise InputError(f"the text holds {len(others) + 1} tours; read_tours yields each")
+    return first.tour()
+
+
+def read_tours(
+    data: str | bytes, board: Board | None = None, *, convention: Words = None, legend: Words = None
+) -> Iterator[Tour]:
+    """Each route in a text, as `read_tour` would read it alone."""
+    return map(Reading.tour, readings_in(data, Known(board, convention, legend)))
+
+
+def readings_in(data: str | bytes, known: Known) -> list[Reading]:
+    """The best reading of each tour in a text: at least one. What they assume is logged."""
+    if not isinstance(known.board, Board | None):
+        raise InputError(f"a tour's board is a Board, not {quoted(known.board)}")
+    # Bad options are refused even where the text has no use for them.
+    FOR_PAIRS.changed_by(known.convention)
+    parse_legend(known.legend)
     text = plain(decode(data))
-    if re.match(r'\s*\{\s*"', text):
-        return _from_json(text, board)
-    if is_listing(text):
-        return _from_points(read_listing(text), board)
-    table = read_table(text)
-    if _holds_pairs(table, board, for_grids):
-        return _from_pairs(table.cells, board, for_pairs)
-    return read_grid(table, board, for_grids, roles)
+    is_saved = "{" in text and re.search(r'"tours?"\s*:', text)
+    readings = list(_from_json(text, known) if is_saved else _from_text(text, known))
+    for note in dict.fromkeys(note for reading in readings for note in reading.notes):
+        log.warning("%s", note)
+    return readings
 
 
-def _from_points(points: Indices, board: Board | None, hint: str = "") -> Tour:
-    closed = len(points) > 2 and bool((points[0] == points[-1]).all())
-    files, ranks = points[: -1 if closed else None].T
-    board = board or Board(int(files.max()) + 1, int(ranks.max()) + 1)
-    off = (files >= board.width) | (ranks >= board.height) | (files < 0) | (ranks < 0)
-    for place in np.flatnonzero(off)[:1]:
-        square = square_name(int(files[place]), int(ranks[place]))
-        named = f", {square}," if min(files[place], ranks[place]) >= 0 else ""
-        raise InvalidTourError(f"step {place + 1}{named} is off the {board}{hint}")
-    return Tour(board, files * board.height + ranks, closed)
+def _from_text(text: str, known: Known) -> Iterator[Reading]:
+    text, others = marked(text), []
+    found = _found_in(text, CUTS, cache(lambda data: best_reading(data, known)))
+    for block, reading in found:
+        if len(found) > 1 and not reading.is_a_tour:
+            others += re.findall(r"\S*\d\S*", data_in(block))
+            continue
+        if not reading.valid and not (reading.plain and isinstance(reading.error, InputError)):
+            refuse_stray_word(block, text)
+        if isinstance(reading.error, InputError):
+            raise reading.error
+        yield reading
+    if others:
+        log.warning("passing over %s, which is no tour", quoted(" ".join(others)))
 
 
-def _from_json(text: str, board: Board | None) -> Tour:
+def _found_in(block: str, cuts: list[Cut], read: Callable[[str], Reading]) -> Found:
+    """A block is one tour, unless its parts make more sense. They take the later cuts."""
+    best = [(block, read(data_in(block).strip("\n")))]
+    for place, cut in enumerate(cuts, start=1):
+        if {reading.valid for _, reading in best if reading.is_a_tour} == {True}:
+            break
+        found: Found = []
+        for part in [] if block in (parts := cut(block)) else parts:
+            is_a_scrap = not re.match(r"(?:\D*+\d++){4}", part)
+            found += [(part, Reading())] if is_a_scrap else _found_in(part, cuts[place:], read)
+        best = max(best, found, key=_sense)
+    return best
+
+
+def _sense(found: Found) -> tuple[int, int]:
+    """How many squares are in valid tours, and how many moves are good."""
+    tours = [reading for _, reading in found if reading.is_a_tour]
+    return sum(len(r.route) for r in tours if r.valid), sum(r.good_moves for r in tours)
+
+
+def _from_json(text: str, known: Known) -> Iterator[Reading]:
+    """What `solve` or `list` saved: one object, or several in a row."""
     refuse_deep_nesting(text)
-    try:
-        saved = json.loads(text)
-    except ValueError as error:
-        raise InputError(f"the input is not valid JSON: {error}") from None
-    if saved.get("version", JSON_VERSION) != JSON_VERSION:
-        raise InputError(
-            f"JSON version {quoted(saved['version'])} is not 1; it may be from a newer cp_knight"
-        )
-    names, stated = saved.get("tour"), saved.get("board")
-    if not names or not isinstance(names, list) or not all(isinstance(n, str) for n in names):
-        raise InputError('the JSON has no "tour", a list of square names')
-    if stated is not None and not board:
+    end = 0
+    while (begin := text.find("{", end)) >= 0:
         try:
-            board = Board(**stated)
+            saved, end = json.JSONDecoder().raw_decode(text, begin)
+        except ValueError as error:
+            raise InputError(f"the input is not valid JSON: {error}") from None
+        if (version := saved.get("version", JSON_VERSION)) != JSON_VERSION:
+            raise InputError(f"JSON version {quoted(version)} is not 1; it may be a newer one")
+        tours, stated = saved.get("tours") or [saved.get("tour")], saved.get("board")
+        if not isinstance(tours, list) or not all(tours):
+            raise InputError('the JSON has no "tour", a list of square names')
+        try:
+            board = known.board or (Board(**stated) if isinstance(stated, dict) else None)
         except TypeError:
             raise InputError(f'the JSON\'s "board" is not a board: {quoted(stated)}') from None
-    tour = _from_points(read_listing(" ".join(names)), board)
-    return Tour(tour.board, tour.indices, tour.closed or saved.get("closed") is True)
-
-
-def _holds_pairs(table: Table, board: Board | None, grids: Convention) -> bool:
-    """Two columns of numbers are pairs, unless they are just the steps of a grid of that shape."""
-    cells = table.cells
-    if cells.shape[1] != 2 or cells.min() < 0:
-        return False
-    shape = cells.shape if grids.row_first else cells.shape[::-1]
-    if board and shape != (board.height, board.width):
-        return True
-    steps = np.sort(cells, axis=None)
-    return not (steps[0] <= 1 and (np.diff(steps) == 1).all())
-
-
-def _from_pairs(pairs: Indices, board: Board | None, convention: Convention) -> Tour:
-    base = min(int(pairs.min()), 1) if convention.base is None else convention.base
-    points = (pairs[:, ::-1] if convention.row_first else pairs) - base
-    hint = ""
-    if board and (points.max(axis=0) < (board.height, board.width)).all():
-        hint = convention.hint_to_transpose
-    if convention.from_top:
-        points[:, 1] = (board.height - 1 if board else points[:, 1].max()) - points[:, 1]
-    return _from_points(points, board, hint if points.min() >= 0 else "")
+        for reading in (
+            r for tour in tours for r in _from_text(str(tour), replace(known, board=board))
+        ):
+            route, closed = reading.route, reading.route.closed or saved.get("closed") is True
+            yield replace(reading, route=Tour(route.board, route.indices, closed))

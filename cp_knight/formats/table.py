@@ -1,30 +1,30 @@
-"""A rectangle of numbers and symbols, read from text and freed of its title and labels."""
+"""A block as a rectangle of numbers and symbols: nested lists, CSV, boxes, columns, drawings."""
 
-import io
+import csv
+import logging
+import math
 import re
 from array import array
-from contextlib import suppress
+from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
-from cp_knight.formats.layout import BLANK, Rows, split_rows
-from cp_knight.formats.text import without_prose
 from cp_knight.values.board import MAX_SQUARES
 from cp_knight.values.errors import InputError, LimitError
 from cp_knight.values.squares import Indices, Mask
 from cp_knight.values.words import quoted
 
-MAX_SYMBOLS = 50
-MAX_CELLS = 3 * MAX_SQUARES  # Numbered pairs have three to a square.
-# Two letters make a word, unless all are letters that drawings use. So do 'x,y' and '8x8'.
-WORD = re.compile(
-    r"(?im)(?<![^\W\d_])(?![xos]+(?![^\W\d_]))[^\W\d_]{2,}|\bx\W{1,3}y\b|^[1-9]\d*x[1-9]\d*$"
-)
-CODE = re.compile(r"(?m)^[^\n\[({]*[=:] *(?=[\[({]|np\.|array)|(?:np\.)?array(?=\()|dtype=\w+")
-FILE_LETTERS = re.compile(r"(?im)^[^\w\n]*a(?:[^\w\n]+b(?:[^\w\n]+[a-z]+)*)?[^\w\n]*$")
-NUMBER = re.compile(r"\+?([0-9]{1,9})(?:[.,]0*|[:)])?")
-EXPONENT = re.compile(r"\b[0-9](?:\.[0-9]+)?[eE]\+0?[0-8]\b")
+BLANK = " "
+BORDER = re.compile(r"(?=.*(?:[+=\u2500\u2501\u2550]|\| ?:?--[-:]))[-+=|: \t\u2500-\u257f]+")
+RULE = re.compile(r"[ \t|]*+([-_~*#])\1\1++[ \t|]*")
+INNERMOST = re.compile(r"[\[({]([^\[\](){}]*)[\])}]")
+FILE_LETTERS = re.compile(r"(?im)^[^\w\n]*+a(?:[^\w\n]++b(?:[^\w\n]++[a-z]++)*+)?[^\w\n]*+$")
+LINE_PREFIX = re.compile(r"(?m)^ *(?:%+|>+|//)")
+NUMBER = re.compile(r"[+*$]*([0-9]{1,9})(?:[.,]0*|[:)*$]+)?")
+Rows = Iterable[list[str]]
+log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -36,42 +36,38 @@ class Table:
 
     def where(self, *symbols: str) -> Mask:
         """The cells that hold one of some symbols, or numbers."""
-        found = np.zeros(self.cells.shape, dtype=bool)
-        for symbol in symbols:
-            if number := NUMBER.fullmatch(symbol):
-                found |= self.cells == int(number[1])
-            elif symbol in self.symbols:
-                found |= self.cells == ~self.symbols.index(symbol)
-        return found
+        codes = [~code for code, symbol in enumerate(self.symbols) if symbol in symbols]
+        numbers = [int(found[1]) for found in map(NUMBER.fullmatch, symbols) if found]
+        return np.isin(self.cells, codes + numbers, kind="sort")
 
     def symbols_present(self) -> list[str]:
         """The symbols that are in some cell."""
-        return [symbol for symbol in self.symbols if self.where(symbol).any()]
+        return [self.symbols[code] for code in np.unique(~self.cells[self.cells < 0])]
 
     def refusal(self, symbol: str, advice: str) -> InputError:
-        """An error that says where a symbol first stands."""
+        """An error that says where a symbol first stands. The advice is only for a mark."""
         row, column = np.argwhere(self.where(symbol))[0] + 1
+        advice = advice if len(symbol) == 1 or symbol == "-1" else "is no step number"
         return InputError(f"{quoted(symbol)} in row {row}, column {column} {advice}")
 
 
 def read_table(text: str, *, drawing: bool = False) -> Table:
-    """The cells in a tour's text, or in a drawing of a board."""
-    lettered = 0
-    if re.search(r"[^\W\d]", text):
-        text = EXPONENT.sub(lambda found: f"{float(found[0]):.10g}", text)
-        text, lettered = FILE_LETTERS.subn("", text)
-        text = re.sub(r"\b(null|None|NaN|nan)\b", "-", CODE.sub("", text))
-        text = without_prose(text, WORD, _is_prose)
-    table = None if drawing else _plain_numbers(text)
-    table = table or _encode(split_rows(text, drawing))
-    has_symbol_for_a_square = set(table.symbols) - {BLANK, "#", "s"} or (table.cells == 0).any()
-    if drawing and table.cells.size and not has_symbol_for_a_square:
-        # Then the empty cells are the squares, and none may go.
-        return Table(_without_labels(table.cells, bool(lettered), drawing), table.symbols)
-    cells = _trimmed(table.cells)
+    """The cells in a grid, or in a drawing of a board."""
+    text, lettered = FILE_LETTERS.subn("", LINE_PREFIX.sub("", text))
+    try:
+        cells, symbols = _encoded(_rows(_unbracketed(text), drawing))
+    except csv.Error as error:
+        raise InputError(f"the input is not a table: {error}") from None
+    # Where nothing else marks a square the empty cells do, and none may go.
+    if not drawing or set(symbols) - {BLANK, "#", "s"} or (cells == 0).any():
+        filled = cells != ~0
+        columns = np.flatnonzero(filled.any(axis=0))
+        cells = cells[filled.any(axis=1), min(columns, default=0) : max(columns, default=0) + 1]
     if not cells.size:
         raise InputError("the input holds no squares and no numbers")
-    return Table(_trimmed(_without_labels(cells, bool(lettered), drawing)), table.symbols)
+    if cells[:3, 0].tolist() == [~symbols.index(row) for row in "abc" if row in symbols]:
+        return Table(cells[1:, 1:] if cells[0, 0] == ~0 else cells[:, 1:], symbols)
+    return Table(_without_labels(cells, bool(lettered), drawing), symbols)
 
 
 def as_symbol(cell: str) -> str:
@@ -79,72 +75,133 @@ def as_symbol(cell: str) -> str:
     return cell[0].lower() if len(set(cell)) == 1 and not cell.isdigit() else cell.lower()
 
 
-def _is_prose(line: str) -> bool:
-    """Whether a line with a word in it is a title, and not a row with one bad cell."""
-    cells = re.findall(r"\d[\d:./-]*|(?<![^\s,;])[.#](?![^\s,;])", line)
-    return 2 * len(WORD.findall(line)) >= len(cells) and not line.startswith((",", ";"))
+def _unbracketed(text: str) -> str:
+    """One list a line. Brackets round single cells are only a frame."""
+    lists = [" ".join(cells.split()) for cells in INNERMOST.findall(text)]
+    if not re.search(r"[^\s,][ ,]+[^\s,]", "\n".join(lists)):
+        return text.translate(str.maketrans("[](){}", "      "))
+    if stray := re.search(r"\d[, ]+\d", INNERMOST.sub("\n", text)):
+        raise InputError(f"the numbers at {stray[0]!r} are outside the brackets; is one missing?")
+    return "\n".join(lists) if len(lists) > 1 else re.sub("[|;]", "\n", lists[0])
 
 
-def _plain_numbers(text: str) -> Table | None:
-    """The quick way for millions of pairs."""
-    if "  " not in text and re.fullmatch(r"\s*[0-9][0-9 \n]*", text):
-        with suppress(ValueError):
-            return Table(np.loadtxt(io.StringIO(text), np.int32, ndmin=2), [BLANK])
-    return None
+def _rows(text: str, drawing: bool) -> Rows:
+    """The rows, top first, with BLANK for an empty cell. Only a drawing may run cells together."""
+    # In cells pasted from a spreadsheet, a line of tabs is a row.
+    padding = " " if "\t" in text and re.search(r"\S\t+\S", text) else None
+    ruled = [
+        x.rstrip(" ") for x in text.split("\n") if x.strip(padding) and not BORDER.fullmatch(x)
+    ]
+    if len(ruled) > 2 and _is_size(ruled[0].split(), ruled[1:]):
+        del ruled[0]
+    if all(line.lstrip().startswith("|") and line.endswith("|") for line in ruled):
+        ruled = [line.strip()[1:-1] for line in ruled]
+    lines = [line for line in ruled if not RULE.fullmatch(line)]
+    for delimiter in (mark for mark in "|&;,\t" if any(mark in line for line in lines)):
+        if not re.search(rf"[^\s{delimiter}\"'] +[^\s{delimiter}\"']", "\n".join(lines)):
+            rows = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
+            return ([cell.strip(" \t\"'") or BLANK for cell in row] for row in rows)
+        lines = [line.replace(delimiter.strip() or " ", " ") for line in lines]
+    lines = [line.replace('"', "").expandtabs() for line in lines]
+    if drawing and _is_compact(lines):
+        # Among cells that are run together, a line of dashes is a row.
+        return _compact(lines if len(lines) == len(ruled) else ruled)
+    return _spaced(lines, drawing)
 
 
-def _encode(rows: Rows) -> Table:
-    symbols, codes, lengths = [BLANK], array("i"), array("i")
+def _is_size(numbers: list[str], rows: list[str]) -> bool:
+    """Whether a first line only announces the size, as in a judge's input."""
+    cells = len(rows[0].split())
+    sizes = {str(len(rows)), str(cells if cells > 1 else len(rows[0]))}
+    fits = len(numbers) in {1, 2} - {cells} and set(numbers) <= sizes
+    return fits and all(len(row.split()) == cells for row in rows)
+
+
+def _is_compact(lines: list[str]) -> bool:
+    """Whether some run of characters can only be several cells."""
+    tokens = {token for line in lines for token in line.split()}
+    repeats = {token for token in tokens if len(set(token)) == 1 and token[0] not in "123456789"}
+    if any(not re.fullmatch(r"-1|[0-9]+", token) for token in tokens - repeats):
+        return True
+    if len(repeats) > len({token[0] for token in repeats}) or any(len(t) > 3 for t in repeats):
+        return True
+    return all(len(line.split()) == 1 for line in lines) and tokens != {"-1"}
+
+
+def _compact(lines: list[str]) -> Rows:
+    """One character to a cell; or two, where every symbol stands in an odd column."""
+    text = "\n".join(lines)
+    symbols = {found.start() % 2 for line in lines for found in re.finditer(r"[^\s\d]", line)}
+    if symbols == {1} and all(len(line) % 2 == 0 for line in lines) and " " in text:
+        return ([cell.strip() or BLANK for cell in re.findall("..", line)] for line in lines)
+    # In '..20..' the 0 is no square of its own, as it is in '002000'.
+    zero_is_a_digit = re.search(r"[._x]", text) and not re.search(r"(?<![1-9])0", text)
+    if digits := re.search(r"[1-9][0-9]" if zero_is_a_digit else r"[2-9][1-9]|1[2-9]", text):
+        row = text.count("\n", 0, digits.start()) + 1
+        raise InputError(f"{digits[0]} in row {row} may be one step or two; space the cells apart")
+    return map(list, lines)
+
+
+def _spaced(lines: list[str], drawing: bool) -> Rows:
+    """Cells between spaces. If they line up in columns, a gap in a column is an empty cell."""
+    counts = [len(line.split()) for line in lines]
+    widest = max((max(map(len, line.split()), default=0) for line in lines), default=0)
+    odd_rows = [row for row, count in enumerate(counts) if count != counts[0]]
+    if odd_rows or any(" " * (widest + 1) in line for line in lines):
+        rows = [{cell.span(): cell[0] for cell in re.finditer(r"\S+", line)} for line in lines]
+        spans = sorted({span for row in rows for span in row})
+        for side in (1, 0):
+            edges = sorted({span[side] for span in spans})
+            pitch = math.gcd(*(b - a for a, b in pairwise(edges)))
+            # Where columns differ in width, no cell may reach over another's edge.
+            apart = odd_rows and all(a[side] == b[side] or a[1] < b[0] for a, b in pairwise(spans))
+            if pitch > widest or apart:
+                columns = range(edges[0], edges[-1] + 1, pitch) if pitch > widest else edges
+                placed = ({span[side]: cell for span, cell in row.items()} for row in rows)
+                return ([row.get(column, BLANK) for column in columns] for row in placed)
+    if drawing and odd_rows:
+        uneven = f"row {odd_rows[0] + 1} has {counts[odd_rows[0]]} cells and row 1 has {counts[0]}"
+        raise InputError(f"{uneven}, and they do not line up; write # for each hole")
+    return map(str.split, lines)
+
+
+def _encoded(rows: Rows) -> tuple[Indices, list[str]]:
+    symbols, codes, lengths, width = {BLANK: 0}, array("i"), array("i"), 0
 
     def code(cell: str) -> int:
-        if number := NUMBER.fullmatch(cell):
-            return int(number[1])
-        if (symbol := as_symbol(cell)) not in symbols:
-            symbols.append(symbol)
-        if len(symbols) > MAX_SYMBOLS:
-            raise InputError(f"this is neither a tour nor a board: {quoted(cell)} means nothing")
-        return ~symbols.index(symbol)
+        number = NUMBER.fullmatch(cell)
+        return int(number[1]) if number else ~symbols.setdefault(as_symbol(cell), len(symbols))
 
-    width = 0
     for row in rows:
-        width = max(width, len(row))
-        if width * (len(lengths) + 1) > MAX_CELLS:
-            raise LimitError(f"the table is past the limit of {MAX_SQUARES:,} squares")
-        codes.extend(int(c) if len(c) < 10 and c.isdecimal() else code(c) for c in row)
+        codes.extend([int(c) if len(c) < 10 and c.isdecimal() else code(c) for c in row])
         lengths.append(len(row))
-    cells = np.full((len(lengths), width), ~symbols.index(BLANK), dtype=np.int32)
+        if (width := max(width, len(row))) * len(lengths) > 2 * MAX_SQUARES:
+            raise LimitError(f"the table is past the limit of {MAX_SQUARES:,} squares")
+    cells = np.full((len(lengths), width), ~symbols[BLANK], dtype=np.int32)
     cells[np.arange(width) < np.asarray(lengths)[:, None]] = codes
-    return Table(cells, symbols)
+    return cells, list(symbols)
 
 
-def _trimmed(cells: Indices) -> Indices:
-    """Without empty rows, and without empty columns at the sides."""
-    filled = cells != ~0
-    columns = np.flatnonzero(filled.any(axis=0))
-    return cells[filled.any(axis=1), columns[0] : columns[-1] + 1] if columns.size else cells[:0]
-
-
-def _without_labels(cells: Indices, lettered: bool, drawing: bool) -> Indices:
-    """Drop outer rows and columns that only count 1, 2, 3... where those cannot be steps."""
-    steps = np.sort(cells[cells > 0])
-    if not (lettered or drawing or (steps[1:] == steps[:-1]).any()):
-        return cells
-    for edge in (0, -1):
-        if len(cells) > 1 and _counts(cells[edge][cells[edge] != ~0], at_least=3):
+def _without_labels(whole: Indices, lettered: bool, drawing: bool) -> Indices:
+    """Drop outer rows and columns that only count 1, 2, 3..."""
+    cells, steps, ranks = whole, np.sort(whole[whole > 0]), None
+    certain = lettered or (steps[1:] == steps[:-1]).any()
+    for edge in (0, -1) if (certain or drawing) and not lettered else ():
+        if len(cells) > 1 and _counts(cells[edge][cells[edge] != ~0]):
             cells = np.delete(cells, edge, axis=0)
-    upside_down = False
-    for edge in (0, -1):
-        labels = cells[:, edge]
-        if cells.shape[1] > (1 if lettered else 2) and _counts(labels, 1 if lettered else 3):
-            upside_down = lettered and labels[0] == 1
-            cells = np.delete(cells, edge, axis=1)
-            if not np.array_equal(cells[:, -1], labels):
-                break
-    return cells[::-1] if upside_down else cells
+    for edge in (0, -1) if certain or drawing else ():
+        matches = ranks is None or np.array_equal(cells[:, edge], ranks)
+        if matches and cells.shape[1] > 2 - lettered and _counts(cells[:, edge], lettered):
+            ranks, cells = cells[:, edge], np.delete(cells, edge, axis=1)
+    if cells.size < whole.size and not certain and (cells == 0).sum() == (whole == 0).sum():
+        doubt = "the numbers along the edge may be clues or labels"
+        if len(cells) != cells.shape[1]:
+            raise InputError(f"{doubt}; to settle it, label the files a b c and the ranks too")
+        log.warning("%s; reading them as labels", doubt)
+    return cells[::-1] if lettered and ranks is not None and ranks[0] == 1 else cells
 
 
-def _counts(line: Indices, at_least: int) -> bool:
+def _counts(line: Indices, may_be_short: bool = False) -> bool:
     """Whether the line counts up from 0 or 1, or down to it."""
-    if len(line) < at_least or line.min() not in (0, 1):
-        return False
-    return bool((np.diff(line) == 1).all() or (np.diff(line) == -1).all())
+    steady = (np.diff(line) == 1).all() or (np.diff(line) == -1).all()
+    return bool((may_be_short or len(line) > 2) and steady and line.min() in (0, 1))

@@ -1,37 +1,27 @@
-"""From whatever people save to plain text, and from that to the lines that hold data."""
+"""From whatever people save to plain text."""
 
-import codecs
 import logging
 import os
 import re
 import unicodedata
-from collections.abc import Callable
 from typing import BinaryIO
 
 from cp_knight.values.errors import InputError, LimitError
-from cp_knight.values.words import quoted
+from cp_knight.values.words import listed, quoted
 
 MAX_BYTES = 256_000_000
 MAX_MODEL_BYTES = 20_000_000
 MAX_NESTING = 20
-# A spreadsheet's #REF! or #DIV/0! is a bad cell, and no comment.
-COMMENT = re.compile(r"\s*(#(?![A-Z/0]+[!?])|//) *[^\W\d]{2}")
-BYTE_ORDER_MARKS = {
-    codecs.BOM_UTF32_LE: "utf-32",
-    codecs.BOM_UTF32_BE: "utf-32",
-    codecs.BOM_UTF16_LE: "utf-16",
-    codecs.BOM_UTF16_BE: "utf-16",
-}
+ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
 # What word processors and web pages make of plain characters.
-PLAIN = {
-    **dict.fromkeys("\u2010\u2012\u2013\u2014\u2212", "-"),
-    **dict.fromkeys("\u2018\u2019", "'"),
-    **dict.fromkeys("\u201c\u201d", '"'),
-    **dict.fromkeys("\u0085\u2028\u2029", "\n"),
-    **dict.fromkeys("\ufeff\u200b\u200e\u200f\u2060\u00ad", ""),
-    "\u00b7": ".",
-    "\u00d7": "x",
-}
+PLAIN = str.maketrans(
+    "\u2010\u2012\u2013\u2014\u2212\u2018\u2019\u201c\u201d\u00b7\u00d7\u2502\u2503\u2551"
+    "\u0085\u2028\u2029\f\v",
+    "-----''\"\".x|||\n\n\n\n\n",
+    "\ufeff\u200b\u200e\u200f\u2060\u00ad",
+)
+LOOKALIKES = dict(zip("\u0430\u0441\u0435\u0410\u0412\u0421\u0415\u041d", "aceABCEH", strict=True))
+LOOKALIKE = re.compile(rf"[{''.join(LOOKALIKES)}](?<![^\W\d_N].)(?=[0-9])")
 log = logging.getLogger(__name__)
 
 
@@ -67,30 +57,27 @@ def decode(data: str | bytes) -> str:
     if not isinstance(data, str | bytes):
         raise InputError(f"expected the text of a file, as str or bytes, not {quoted(data)}")
     _refuse_if_past(MAX_BYTES, data)
-    try:
-        text = data if isinstance(data, str) else data.decode(_encoding(data))
-    except UnicodeDecodeError as error:
-        text = error.object.decode("cp1252", errors="replace")
-    text = text.lstrip("\ufeff").rstrip("\x1a\0").replace("\r\r\n", "\n").replace("\r\n", "\n")
-    if re.search(r"[\0-\x08\x0e-\x1f]", text):
-        raise InputError("the input is not text; save it as plain text or CSV")
-    return text.replace("\r", "\n")
+    if isinstance(data, bytes):
+        import chardet  # noqa: PLC0415
 
-
-def _encoding(data: bytes) -> str:
-    for mark, encoding in BYTE_ORDER_MARKS.items():
-        if data.startswith(mark):
-            return encoding
-    if data[1:2] == b"\0":
-        return "utf-16-le"
-    return "utf-16-be" if data[:1] == b"\0" else "utf-8"
+        data = data.removesuffix(b"\x1a")  # The Ctrl-Z that ends a file typed on Windows.
+        if not (encoding := chardet.detect(data, include_encodings=ENCODINGS)["encoding"]):
+            raise InputError("the input is not text; save it as plain text or CSV, in UTF-8")
+        data = data.decode(encoding, errors="replace")
+    return re.sub(r"\r\r?\n|\r", "\n", data.lstrip("\ufeff"))
 
 
 def plain(text: str) -> str:
-    """Typographic dashes, quotes, spaces and wide digits made plain; no fences."""
-    if not text.isascii():
-        text = unicodedata.normalize("NFKC", text).translate(str.maketrans(PLAIN))
-    return re.sub(r"```\w*", "", text) if "```" in text else text
+    """Without what only dresses a text: typography, fences, LaTeX, 12.0 or 1.2e+01 for 12."""
+    text = unicodedata.normalize("NFKC", text).translate(PLAIN)
+    if not text.isascii() and (letters := sorted(set(LOOKALIKE.findall(text)))):
+        latin = listed(map(LOOKALIKES.get, letters))
+        log.warning("reading Cyrillic %s as Latin %s", listed(letters), latin)
+        text = LOOKALIKE.sub(lambda found: LOOKALIKES[found[0]], text)
+    if "+" in text:
+        text = re.sub(r"\b\d(\.\d+)?[eE]\+0?[0-8]\b", lambda found: f"{float(found[0]):f}", text)
+    text = re.sub(r"\.(?<=\d\.)0+\b(?!\.\d)", "", text)
+    return re.sub(r"\\(?:\\|hline|[a-z]+rule|[a-z]+(?=\{\d))", " ", re.sub(r"```\w*", "", text))
 
 
 def refuse_deep_nesting(text: str) -> None:
@@ -100,34 +87,3 @@ def refuse_deep_nesting(text: str) -> None:
         depth = depth + 1 if bracket[0] in "[{" else max(depth - 1, 0)
         if depth > MAX_NESTING:
             raise LimitError(f"brackets are nested past the limit of {MAX_NESTING} levels")
-
-
-def without_prose(text: str, word: re.Pattern[str], is_prose: Callable[[str], bool]) -> str:
-    """Blank out the title above the data, the notes below it, and comments. Line numbers stay.
-
-    Any other line with a `word` in it is an error, since it may be a typing mistake.
-    """
-    kept, done = [], 0
-    data_seen, note = False, None
-    while True:
-        found = word.search(text, done)
-        begin = text.rfind("\n", done, found.start()) + 1 or done if found else len(text)
-        if re.search(r"\w", before := text[done:begin]) or re.search(r"[.#].*[.#]", before):
-            data_seen = True
-            if note:
-                raise _stray_word(text, note)
-        kept.append(before)
-        if not found:
-            return "".join(kept)
-        done = end if (end := text.find("\n", found.end())) != -1 else len(text)
-        line = text[begin:done]
-        if not COMMENT.match(line):
-            if not is_prose(line):
-                raise _stray_word(text, found)
-            note = (note or found) if data_seen else None
-        log.info("skipping the line %s", quoted(line))
-
-
-def _stray_word(text: str, found: re.Match[str]) -> InputError:
-    line = text.count("\n", 0, found.start()) + 1
-    return InputError(f"line {line}: cannot make sense of {quoted(found[0])}")

@@ -34,7 +34,7 @@ SAVED_AS = {
     "as it is": lambda text: text.encode(),
     "Notepad": lambda text: text.replace("\n", "\r\n").encode("utf-8-sig"),
     "PowerShell": lambda text: text.replace("\n", "\r\n").encode("utf-16"),
-    "UTF-16 without a mark": lambda text: ("\n" + text).encode("utf-16-be"),
+    "UTF-32": lambda text: text.encode("utf-32"),
     "old Mac, with blank rows": lambda text: ("\n" + text.replace("\n", "\n\n")).replace(
         "\n", "\r"
     ),
@@ -174,9 +174,9 @@ def test_a_grid_brings_its_holes():
         ('{"tour": null}', InputError, "no .tour."),
         ('{"version": 2, "tour": ["a1"]}', InputError, "newer"),
         ('{"tour": ["a1"], "board": {"wide": 1}}', InputError, "not a board"),
-        ('{"a":' * 10_000, LimitError, "nested"),
-        ("zzzzzz99999 a1", LimitError, "limit"),
-        ("1 " * 10_000 + "\n1" * 10_000, LimitError, "limit"),
+        ('{"tour":' * 10_000, LimitError, "nested"),
+        ("zz99999999 a1", LimitError, "limit"),
+        ("1 " * 10_000 + "\n1" * 10_000, InputError, "no tour"),
         (b"PK\x03\x04\x14\x00", InputError, "not text"),
     ],
     ids=lambda value: repr(value)[:20],
@@ -186,10 +186,14 @@ def test_what_cannot_be_read_is_named(written, error, words):
         read_tour(written)
 
 
-def test_the_other_orientation_is_suggested_and_not_assumed():
-    for form, word in (("grid", "column"), ("pairs", "row")):
-        with pytest.raises(InvalidTourError, match=f"--convention {word}"):
-            read_tour(write_tour(TOUR, form), Board(5, 4))
+@pytest.mark.parametrize(
+    ("form", "word", "usual"), [("grid", "column", "row"), ("pairs", "row", "column")]
+)
+def test_the_other_orientation_is_taken_with_a_note_unless_ruled_out(form, word, usual, caplog):
+    assert check(read_tour(write_tour(TOUR, form), Board(5, 4)))
+    assert f"--convention {word}" in caplog.text
+    with pytest.raises(InvalidTourError, match="5x4"):
+        read_tour(write_tour(TOUR, form), Board(5, 4), convention=usual)
 
 
 def test_input_past_the_limit(monkeypatch):

@@ -1,0 +1,115 @@
+"""Telling a text's prose from its data, and the ways to cut it into blocks of one tour each."""
+
+import logging
+import re
+from collections import Counter
+from collections.abc import Callable
+from itertools import groupby, zip_longest
+
+from cp_knight.values.errors import InputError
+from cp_knight.values.squares import file_name
+from cp_knight.values.words import quoted
+
+PROSE, LABEL = "\f", "\v"  # The one begins a line of prose; the other stands where a label was.
+LETTER = r"[^\W\d_]"
+NAME_OR_NUMBER = re.compile(r"[A-Za-z]{0,6}\d+")
+# A date or a time is one item, and so is a lone . or # in a drawing.
+ITEM = re.compile(r"\d+(?:[:./-]\d+){0,2}|(?<![^\s,;])[.#](?![^\s,;])")
+# A spreadsheet's #REF! or #DIV/0! is a bad cell, and no comment.
+COMMENT = re.compile(r"\s*(#(?![A-Z/0]+[!?])|//) *[^\W\d]{2}")
+MOST_ITEMS_A_STEP = 8
+log = logging.getLogger(__name__)
+
+
+def marked(text: str) -> str:
+    """The text with prose and labels marked. A word that comes at every step is punctuation."""
+    word = _word_in(text)
+    if not re.search(r"[A-Za-z\x80-\U0010ffff]", text) or not word.search(text):
+        return text
+    text = re.sub(r"\b(null|None|NaN|nan)\b", "-", text)
+    often = max(len(ITEM.findall(text)) / MOST_ITEMS_A_STEP, 3)
+    blanks = {w: " " * len(w) for w, times in Counter(word.findall(text)).items() if times >= often}
+    remark = rf"\((?=[^()]{{2,40}}\))[^()]*?(?:{word.pattern})[^()]*\)"
+    label = re.compile(rf"(?:{word.pattern})[^:=\[]{{0,60}}?(?:[:=](?!>)|(?=\[(?!{LETTER}{{3}})))")
+
+    def mark(line: str) -> str:
+        data = re.sub(remark, "", word.sub(lambda found: blanks.get(found[0], found[0]), line))
+        data, labels = label.subn(LABEL, data)
+        words = labels + len(word.findall(data))
+        is_prose = 2 * words >= max(len(ITEM.findall(data)), 1) and not re.match("[,;]", line)
+        if not is_prose and not COMMENT.match(line):
+            return data
+        log.info("skipping the line %s", quoted(line))
+        return PROSE if COMMENT.match(line) else PROSE + line
+
+    return "\n".join(mark(line) if word.search(line) else line for line in text.split("\n"))
+
+
+def data_in(block: str) -> str:
+    """A marked text without its prose."""
+    return re.sub(f"{PROSE}.*", "", block).replace(LABEL, "")
+
+
+def refuse_stray_word(block: str, text: str) -> None:
+    """A word amid the data of a block may be a typing mistake, so it is never passed over."""
+    inside = re.search(rf"(?m)^(?!{PROSE}).*[\w.#](?:(?s:.*)^(?!{PROSE}).*[\w.#])?", block)
+    if inside and (stray := _word_in(text).search(inside[0])):
+        line = text.count("\n", 0, text.find(inside[0]) + stray.start()) + 1
+        raise InputError(f"line {line}: cannot make sense of {quoted(stray[0])}")
+
+
+def _word_in(text: str) -> re.Pattern[str]:
+    """Two letters make a word, unless they mark cells or begin a square's name. So does 8x8."""
+    too_long = len(file_name(len(text))) + 2  # No tour that fits in the text reaches such a file.
+    word = rf"{LETTER}{{3}}\w{{0,20}}(?=\()|{LETTER}{{2,}}+(?!\d)|{LETTER}{{{too_long},}}+"
+    return re.compile(rf"(?<!{LETTER})(?![xosXOS]++(?!{LETTER}))(?:{word})|\b\d++x\d++\b")
+
+
+def _where_rows_change(block: str) -> list[str]:
+    def kind(line: str) -> int:
+        return -1 if re.search(r"[A-Za-z]\d", line) else len(NAME_OR_NUMBER.findall(line))
+
+    return ["\n".join(run) for _, run in groupby(filter(str.strip, block.split("\n")), kind)]
+
+
+def _stacked(block: str) -> list[str]:
+    rows = list(filter(NAME_OR_NUMBER.search, block.split("\n")))
+    return ["\n".join(part) for part in _evenly(rows, _copies(block))]
+
+
+def _side_by_side(block: str) -> list[str]:
+    copies = _copies(block)
+    rows = (re.findall(r"\w+|(?<!\S)-1|(?<![^\s,])[-#.*](?!\w)", row) for row in block.split("\n"))
+    parts = zip_longest(*(_evenly(row, copies) for row in rows if len(row) >= copies), fillvalue=[])
+    return ["\n".join(map(" ".join, part)) for part in parts] if copies > 1 else []
+
+
+def _copies(block: str) -> int:
+    """How many tours of one board there would be, going by how often the items repeat."""
+    items = NAME_OR_NUMBER.findall(block)
+    if len(set(items)) < 12 and "".join(items).isdecimal():  # Too few for steps: coordinates.
+        items = [f"{a},{b}" for a, b in zip(items[::2], items[1::2], strict=False)]
+    return round(len(items) / len(set(items))) if len(set(items)) > 3 else 1
+
+
+def _evenly(items: list[str], parts: int) -> list[list[str]]:
+    size = max(round(len(items) / parts), 1)
+    return [items[begin : begin + size] for begin in range(0, len(items), size)]
+
+
+Cut = Callable[[str], list[str]]
+CUTS: list[Cut] = [
+    re.compile(f"{PROSE}.*").split,  # At prose.
+    re.compile(r"\n(?:[ \t,;]*+\n){2,}+").split,  # At wide gaps,
+    re.compile(r"\n[ \t,;]*+\n").split,  # at blank lines,
+    re.compile(r"\n[^\w\n.#]*+\n").split,  # and at ruled ones.
+    re.compile(LABEL).split,
+    re.compile(r"\A\s*+([\d ]{1,12})\n").split,  # Below a size, or a judge's 1 for yes.
+    _where_rows_change,
+    re.compile(r"(?m)^(.{20,})").split,  # Each long line by itself.
+    _stacked,
+    _side_by_side,
+    # What was taken for a title or a note may be a step: 'Start at (1, 1)'.
+    lambda block: [re.sub(f"{PROSE}(?=.*\n[^{PROSE}\n])", "", block)],
+    lambda block: [re.sub(f"(?m)^([^{PROSE}\n].*\n){PROSE}", r"\1", block)],
+]

@@ -1,0 +1,176 @@
+"""The names and numbers in a block, and each thing that they could mean, the plainest first."""
+
+import math
+import re
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
+from functools import cache
+from itertools import chain
+
+import numpy as np
+
+from cp_knight.formats.convention import FOR_GRIDS, FOR_PAIRS, Convention
+from cp_knight.formats.grid import read_grid
+from cp_knight.formats.reading import FEWEST_TO_GUESS, Known, NoTourError, Reading
+from cp_knight.formats.table import Table, read_table
+from cp_knight.values.board import Board
+from cp_knight.values.errors import InputError, InvalidTourError
+from cp_knight.values.squares import Indices, parse_square
+from cp_knight.values.tour import Tour
+from cp_knight.values.words import quoted
+
+NAME = re.compile(r"(?<![A-Za-z])([A-Za-z]++)([0-9]{1,9})")
+SPLIT_NAME = re.compile(r"\b([A-Za-z])[ \t,;'\"]{1,4}(?=[0-9])")
+ROW_OF_NUMBERS = re.compile(r"(?m)^[^\w\n]*+\d++[^\w\n]++\d[^A-Za-z\n]*+$")
+DIGITS_ONLY = bytes(byte if byte in b"-0123456789" else ord(" ") for byte in range(256))
+Readings = Iterator[Reading]
+
+
+def best_reading(text: str, known: Known) -> Reading:
+    """The first valid reading; or else the first that is likely, or plain; or else a refusal."""
+    numbers, readings = numbers_in(text), []
+    for notation in (as_names, as_grid, as_coordinates, as_one_list) if numbers.size else ():
+        try:
+            for reading in notation(text, numbers, known):
+                if reading.valid and (reading.plain or reading.likely or len(numbers) == 1):
+                    return reading
+                readings += [reading] if reading.plain or reading.likely else []
+        except InputError as error:
+            readings.append(Reading(error=error))
+        if len(numbers) > 10_000 and any(reading.likely for reading in readings):
+            break  # So many good moves leave no doubt, and more guesses would take seconds.
+    lacks = "no tour" if numbers.size else "no squares and no numbers"
+    nothing = NoTourError(f"the input holds {lacks}; expected square names, a grid or coordinates")
+    return max(readings, key=Reading.fit, default=Reading(error=nothing))
+
+
+def numbers_in(text: str) -> Indices:
+    """The numbers, whatever stands between them. A dash is a sign only if it joins nothing."""
+    text = re.sub(r"-(?:(?![0-9])|(?<=[^\s(\[,;=]-))", " ", text)
+    digits = text.encode("ascii", "replace").translate(DIGITS_ONLY)
+    return np.fromstring(b"0 " + digits, np.int64, sep=" ")[1:].clip(-1, 10**9).astype(np.int32)
+
+
+def as_names(text: str, numbers: Indices, known: Known) -> Readings:
+    """a1 b3 c5; perhaps as whole moves, or each with its step."""
+    if not re.search(r"[A-Za-z]", text) or ROW_OF_NUMBERS.search(text):
+        return
+    text = text if NAME.search(text) else SPLIT_NAME.sub(r"\1", text)
+    # 'Na1' is also a square on a wide board, so it is a knight only if every item has the form.
+    first = int(not re.search(r"(?<![A-Za-z])(?!N[a-z])[A-Za-z]++[0-9]", text))
+    file_of = cache(lambda letters: parse_square(f"{letters[first:]}1")[0])
+    squares = ((file_of(found[1]), int(found[2]) - 1) for found in NAME.finditer(text))
+    points = np.fromiter(chain.from_iterable(squares), np.int32).reshape(-1, 2)
+    if 4 * len(points) >= len(numbers):
+        listing = known.place(points, plain=True)
+        if odd := re.search(r"[A-Za-z]0[0-9]*", text):
+            typo = InputError(f"{quoted(odd[0])} is not a square: ranks run 1, 2, 3 and so on")
+            listing = replace(listing, error=typo)
+        yield listing
+        if len(points) % 2 == 0:
+            yield from _as_moves(points.reshape(-1, 4), lambda way: [known.place(way)])
+        if len(numbers) == 2 * len(points):
+            steps = numbers_in(NAME.sub(" ", text))
+            yield from map(known.place, _in_order(np.column_stack([steps, points])))
+
+
+def as_grid(text: str, numbers: Indices, known: Known) -> Readings:
+    """Each square's step, in rows and columns. Numbers that repeat too often are no steps."""
+    if np.count_nonzero(numbers > 0) <= 3 * int(numbers.max()):
+        yield read_grid(read_table(text), known)
+
+
+def as_coordinates(text: str, numbers: Indices, known: Known) -> Readings:
+    """Two numbers for a square, or four for a move, with or without the step."""
+    for width in (width for width in (2, 3, 4, 5) if numbers.size % width == 0):
+        records = numbers.reshape(-1, width)
+        for rows in _in_order(records) if width % 2 else [records]:
+            yield from (
+                _as_pairs(rows, known)
+                if width < 4
+                else _as_moves(rows, lambda way: _as_pairs(way, known))
+            )
+    if numbers.size % 2 == 0:
+        two_lists = _as_pairs(numbers.reshape(2, -1).T, known, "reading two lists as pairs")
+        yield from (replace(reading, plain=False) for reading in two_lists)
+
+
+def as_one_list(text: str, numbers: Indices, known: Known) -> Readings:
+    """One number for a square: its step, its own number, or that of the square after it."""
+    for rows in _in_order(numbers.reshape(-1, 2)) if len(numbers) % 2 == 0 else ():
+        numbers = rows.ravel()
+    if len(numbers) < FEWEST_TO_GUESS or 4 * len(np.unique(numbers)) < 3 * len(numbers):
+        return
+    for width in _divisors(len(numbers)):
+        grid = Table(numbers.reshape(-1, width), ["-1"])
+        note = f"reading the numbers as a grid of steps, {width} to a row, and not as squares"
+        yield replace(read_grid(grid, known, note), plain=False)
+    squares, style = numbers - min(int(numbers.min()), 1), FOR_GRIDS.changed_by(known.convention)
+    area = known.board.area if known.board else int(squares.max()) + 1
+    if area >= 2 * len(squares) or (np.diff(squares) == 1).all():
+        return
+    circuit = _chained(np.column_stack([np.arange(len(squares)), squares]))[:, 0]
+    for way, kind in ((squares, "squares"), (circuit, "each square's successor")):
+        for width in _divisors(area) if len(way) >= len(squares) else ():
+            note = f"reading the numbers as {kind}, {width} to a row, and not as a grid of steps"
+            yield known.place(_points(np.column_stack(np.divmod(way, width)), style, known), note)
+    neither = InputError("the numbers are no tour, as a grid of steps or as numbered squares")
+    yield Reading(Tour(Board(area, 1), squares.clip(0, area - 1)), plain=True, error=neither)
+
+
+def _as_pairs(pairs: Indices, known: Known, *notes: str) -> Readings:
+    """By the convention; or by another that is left open, if that makes a tour of the board."""
+    usual, *others = FOR_PAIRS.choices(known.convention)
+    pairs = pairs - (int(0 not in pairs) if usual.base is None else usual.base)
+    for style in [usual, *others] if known.board else [usual]:
+        reading = known.place(_points(pairs, style, known), *notes, *style.notes_beside(usual))
+        route, squares = reading.route, int(np.count_nonzero(reading.route.steps))
+        fits = (
+            not reading.error
+            if known.board
+            else 2 * squares > route.board.area or reading.is_a_path
+        )
+        if style == usual or reading.valid:
+            yield replace(reading, plain=4 * squares > 3 * len(route) and fits)
+
+
+def _points(pairs: Indices, style: Convention, known: Known) -> Indices:
+    files, rows = pairs.T[::-1] if style.row_first else pairs.T
+    top = known.board.height - 1 if known.board else rows.max()
+    return np.stack([files, top - rows if style.from_top else rows]).T
+
+
+def _as_moves(moves: Indices, read: Callable[[Indices], Iterable[Reading]]) -> Readings:
+    """Whole moves, in any order, if most of them begin where another ends."""
+    begins, ends = (half @ (1 << 32, 1) for half in np.hsplit(moves, 2))
+    if len(moves) > 1 and 2 * len(np.intersect1d(begins, ends)) >= len(moves):
+        way = _chained(moves)
+        gap = InvalidTourError(f"only {len(way) - 1} of the {len(moves)} moves join up")
+        for reading in read(way):
+            yield replace(
+                reading, plain=True, error=reading.error if len(way) > len(moves) else gap
+            )
+
+
+def _chained(moves: Indices) -> Indices:
+    """The squares along some moves, for as long as one follows on."""
+    begins, ends = (list(map(tuple, half.tolist())) for half in np.hsplit(moves, 2))
+    if begins[1:] == ends[:-1]:
+        return np.array(begins[:1] + ends)
+    after, reached = dict(zip(begins, ends, strict=True)), set(ends)
+    way = [next((square for square in begins if square not in reached), begins[0])]
+    while way[-1] in after:
+        way.append(after.pop(way[-1]))
+    return np.array(way)
+
+
+def _in_order(records: Indices) -> Iterator[Indices]:
+    """Sorted by the first or last column, and without it, if that numbers the steps."""
+    for column in (0, -1) if len(records) > 1 else ():
+        if (steps := records[:, column]).min() <= 1 and (np.diff(np.sort(steps)) == 1).all():
+            yield np.delete(records, column, axis=1)[np.argsort(steps)]
+
+
+def _divisors(number: int) -> list[int]:
+    small = [side for side in range(math.isqrt(number), 1, -1) if number % side == 0]
+    return list(dict.fromkeys(side for short in small for side in (short, number // short)))

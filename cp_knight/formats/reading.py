@@ -1,0 +1,94 @@
+"""One way to understand a block as a tour, and how well it fits."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from cp_knight.checker import legal_moves, route_fault
+from cp_knight.values.board import Board
+from cp_knight.values.errors import InputError, InvalidTourError
+from cp_knight.values.squares import Indices, square_name
+from cp_knight.values.tour import Tour
+
+FEWEST_TO_GUESS = 6
+NO_ROUTE = Tour(Board(1), ["a1"])
+
+
+class NoTourError(InputError):
+    """A text that is something else, such as a puzzle."""
+
+
+@dataclass(frozen=True)
+class Reading:
+    """A route. It is `plain` if the notation is beyond doubt, however bad the moves are."""
+
+    route: Tour = NO_ROUTE
+    plain: bool = False
+    notes: tuple[str, ...] = ()
+    error: InputError | InvalidTourError | None = None
+
+    @cached_property
+    def valid(self) -> bool:
+        """Whether this is a whole tour of its board."""
+        return not self.error and not route_fault(self.route, may_skip=False)
+
+    @cached_property
+    def good_moves(self) -> int:
+        """How many moves are legal, and leave a square for good."""
+        route = self.route
+        last_visits = route.steps[route.indices[:-1]] == np.arange(1, len(route))
+        return int(np.count_nonzero(legal_moves(route)[: len(route) - 1] & last_visits))
+
+    @property
+    def likely(self) -> bool:
+        """Whether so many moves are good that chance is ruled out."""
+        return FEWEST_TO_GUESS <= len(self.route) < 2 * self.good_moves
+
+    @property
+    def is_a_path(self) -> bool:
+        """Whether there are moves, and all are good."""
+        return 0 < self.good_moves == len(self.route) - 1
+
+    @property
+    def is_a_tour(self) -> bool:
+        """Whether this counts as a tour, good or bad, where it is one block of several."""
+        is_long = len(self.route) >= FEWEST_TO_GUESS or (len(self.route) > 3 and self.valid)
+        return is_long and not isinstance(self.error, NoTourError)
+
+    def fit(self) -> tuple[bool, ...]:
+        """Of two readings of a block, the better has the greater fit."""
+        return self.likely, self.plain, self.is_a_path, type(self.error) is not InvalidTourError
+
+    def tour(self) -> Tour:
+        """The route, if the block is a sequence of the board's squares."""
+        if self.error:
+            raise self.error
+        return self.route
+
+
+@dataclass(frozen=True)
+class Known:
+    """What the user has said. With no `board`, `piece` still has the leaper and the wrap."""
+
+    board: Board | None = None
+    convention: str | None = None
+    legend: str | None = None
+    piece: Board = NO_ROUTE.board
+
+    def place(self, points: Indices, *notes: str, plain: bool = False) -> Reading:
+        """Points (file, rank) on the board, or else on the smallest that holds them."""
+        closed = len(points) > 2 and bool((points[0] == points[-1]).all())
+        files, ranks = points[: -1 if closed else None].T
+        width, height = files.max(initial=0) + 1, ranks.max(initial=0) + 1
+        board = self.board or replace(self.piece, width=width, height=height)
+        off = (files >= board.width) | (ranks >= board.height) | (files < 0) | (ranks < 0)
+        error = None
+        for step in np.flatnonzero(off)[:1]:
+            file, rank = int(files[step]), int(ranks[step])
+            named = f", {square_name(file, rank)}," if min(file, rank) >= 0 else ""
+            error = InvalidTourError(f"step {step + 1}{named} is off the {board}")
+            # On a board with some room for the strays, the other moves still count.
+            files, ranks = files.clip(0, board.width + 99), ranks.clip(0, board.height + 99)
+            board = Board(files.max() + 1, ranks.max() + 1, leaper=board.leaper)
+        return Reading(Tour(board, files * board.height + ranks, closed), plain, notes, error)
