@@ -6,22 +6,32 @@ from cp_knight.formats.svg.route import paint_route, paint_steps
 from cp_knight.formats.svg.squares import paint_board, paint_coordinates
 from cp_knight.formats.svg.strokes import strokes_by_move
 from cp_knight.values.board import Board
-from cp_knight.values.errors import LimitError
+from cp_knight.values.errors import InputError, LimitError
+from cp_knight.values.problem import Problem
 from cp_knight.values.tour import Tour
-from cp_knight.values.words import counted
+from cp_knight.values.words import counted, quoted
 
 MAX_PICTURE_SQUARES = 250_000
 
 
-def draw(tour: Tour, *, title: str | None = None, animate: bool = False) -> str:
-    """An SVG of the board and the route. With `animate`, a knight walks it."""
+def draw(tour: Tour | Problem, *, title: str | None = None, animate: bool = False) -> str:
+    """An SVG of a tour, which a knight walks if `animate`; or of a problem's board and clues."""
+    if not isinstance(tour, Tour | Problem):
+        raise InputError(f"draw takes a Tour or a Problem, not {quoted(tour)}")
+    if not isinstance(title, str | None):
+        raise InputError(f"a title is a string, not {quoted(title)}")
     refuse_large_picture(tour.board)
-    canvas, moves = Canvas(tour.board, title or "", _caption(tour)), strokes_by_move(tour)
-    animation = Animation(moves) if animate and moves else None
+    canvas = Canvas(tour.board, title or "", _caption(tour))
     paint_board(canvas)
     paint_coordinates(canvas)
+    if isinstance(tour, Problem):
+        paint_steps(canvas, _clues(tour), len(tour.board))
+        return canvas.text()
+    moves = strokes_by_move(tour)
+    animation = Animation(moves) if animate and moves else None
     paint_route(canvas, moves, animation)
-    paint_steps(canvas, tour)
+    shown = range(1, len(tour) + 1) if canvas.numbers_fit else (len(tour), 1)
+    paint_steps(canvas, {step: int(tour.indices[step - 1]) for step in shown}, len(tour))
     if animation:
         animation.add_knight(canvas)
     return canvas.text()
@@ -35,7 +45,16 @@ def refuse_large_picture(board: Board) -> None:
         )
 
 
-def _caption(tour: Tour) -> str:
+def _clues(problem: Problem) -> dict[int, int]:
+    """The index of the square at each step that a rule pins."""
+    board, pins = problem.board, problem.facts.pins
+    return {step if step > 0 else len(board): board.index(square) for step, square in pins}
+
+
+def _caption(tour: Tour | Problem) -> str:
+    if isinstance(tour, Problem):
+        clues = len(_clues(tour))
+        return f"{counted(clues, 'clue')} on the {tour.board}" if clues else f"The {tour.board}"
     kind = "Closed tour" if tour.closed else "Open tour"
     if len(tour) < len(tour.board):
         kind = f"{'Loop' if tour.closed else 'Path'} of {counted(len(tour.walk) - 1, 'move')}"

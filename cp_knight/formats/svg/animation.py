@@ -21,7 +21,9 @@ class Animation:
 
     def trace(self, line: Element, first: float, last: float) -> None:
         """Draw a line as the knight goes along it."""
-        line.attrib |= {"pathLength": "1", "stroke-dasharray": "1 2"}
+        line.set("pathLength", "1")
+        # What only makes sense in motion is `set`, which a viewer without animation passes over.
+        add(line, "set", attributeName="stroke-dasharray", to="1 2")
         timing = self._timing(first, last)
         add(line, "animate", attributeName="stroke-dashoffset", values="1;1;0;0", **timing)
 
@@ -32,7 +34,8 @@ class Animation:
 
     def add_knight(self, canvas: Canvas) -> None:
         """The piece itself, on top of everything."""
-        walker, scale = add(canvas.layer, "g"), max(canvas.cell / 38, 0.7)
+        walker, scale = add(canvas.layer, "g", opacity=0), max(canvas.cell / 38, 0.7)
+        add(walker, "set", attributeName="opacity", to=1)
         add(walker, "path", d=KNIGHT, fill="#1d232b", stroke=PAPER, transform=f"scale({scale:.3g})")
         path, timing = canvas.path(self._moves), self._timing(len(self._moves))
         add(walker, "animateMotion", path=path, keyPoints="0;1;1", calcMode="linear", **timing)

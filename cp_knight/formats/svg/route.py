@@ -2,12 +2,12 @@
 
 import colorsys
 import math
+from collections.abc import Mapping
 from itertools import pairwise
 
 from cp_knight.formats.svg.animation import Animation
 from cp_knight.formats.svg.canvas import INK, PAPER, Canvas, add
 from cp_knight.formats.svg.strokes import Stroke
-from cp_knight.values.tour import Tour
 
 START, END = "#14855b", "#c4283c"
 MOST_COLOURS = 150
@@ -31,20 +31,20 @@ def paint_route(canvas: Canvas, moves: list[list[Stroke]], animation: Animation 
                 animation.fade_in(arrows, (first + last) / 2, last)
 
 
-def paint_steps(canvas: Canvas, tour: Tour) -> None:
-    """A numbered disc on each square; or, where numbers do not fit, plain discs on the ends."""
+def paint_steps(canvas: Canvas, squares: Mapping[int, int], last: int) -> None:
+    """A numbered disc on the square of each step; or plain discs, where numbers do not fit."""
     radius = max(canvas.cell * 0.23, 8.0)
-    letters = radius * (1.1 if len(tour) < 100 else 0.92)
+    letters = radius * (1.1 if last < 100 else 0.92)
     discs = add(canvas.layer, "g", font_size=letters, stroke_width=1.5)
-    marks = {len(tour) - 1: END, 0: START}
-    for place in range(len(tour)) if canvas.numbers_fit else marks:
-        x, y = canvas.at(divmod(int(tour.indices[place]), tour.board.height))
-        fill, ring, ink, size = PAPER, _colour(place / len(tour)), INK, radius
-        if place in marks:
-            fill, ring, ink, size = marks[place], PAPER, PAPER, radius * 1.15
+    marks = {last: END, 1: START}
+    for step, index in squares.items():
+        x, y = canvas.at(divmod(index, canvas.board.height))
+        fill, ring, ink, size = PAPER, _colour((step - 1) / last), INK, radius
+        if step in marks:
+            fill, ring, ink, size = marks[step], PAPER, PAPER, radius * 1.15
         add(discs, "circle", cx=x, cy=y, r=size, fill=fill, stroke=ring)
         if canvas.numbers_fit:
-            add(discs, "text", str(place + 1), x=x, y=y + letters * 0.36, fill=ink)
+            add(discs, "text", str(step), x=x, y=y + letters * 0.36, fill=ink)
 
 
 def _arrowhead(canvas: Canvas, stroke: Stroke) -> str:
