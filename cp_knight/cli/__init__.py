@@ -4,6 +4,7 @@ import gc
 import os
 import signal
 import sys
+from collections.abc import Callable
 from typing import NoReturn
 
 from cp_knight.cli.exit_codes import Exit
@@ -12,34 +13,51 @@ from cp_knight.cli.exit_codes import Exit
 def run() -> NoReturn:
     """The `cp-knight` program."""
     # While the imports run there is nothing to clean up, and an exception would be a traceback.
-    signal.signal(signal.SIGINT, _quit)
+    _handle("SIGINT", _quit)
     from cp_knight.cli.main import main  # noqa: PLC0415
 
-    signal.signal(signal.SIGINT, _interrupt)
     # An exception, unlike the default, lets a half-written file be removed.
-    signal.signal(signal.SIGTERM, _terminate)
+    _handle("SIGINT", _interrupt)
+    _handle("SIGTERM", _terminate)
+    _handle("SIGHUP", _terminate)
     code = main(sys.argv[1:])
-    signal.signal(signal.SIGINT, _quit)
+    was_interrupted = _handle("SIGINT", _quit) is _quit
     for stream in filter(None, (sys.stdout, sys.stderr)):
         try:
             stream.flush()
         except OSError:
             # Already dealt with. Python would flush once more at exit, and complain.
             os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+    if was_interrupted:
+        _quit()
     # Spares the last search for garbage among OR-Tools' imports, which shows in a short run.
     gc.freeze()
     sys.exit(code)
 
 
+def _handle(name: str, handler: Callable[..., object]) -> object:
+    """Returns the handler before. A signal that the caller ignores, as nohup does, stays so."""
+    number = getattr(signal, name, None)
+    if number is None or signal.getsignal(number) == signal.SIG_IGN:
+        return None
+    return signal.signal(number, handler)
+
+
 def _quit(*_: object) -> NoReturn:
+    """Die of Ctrl-C. A shell reports that as 130, but unlike an exit code it also ends a loop."""
+    if os.name == "posix":
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
+        signal.raise_signal(signal.SIGINT)
     os._exit(Exit.INTERRUPTED)
 
 
 def _interrupt(*_: object) -> NoReturn:
     """The first Ctrl-C ends the work in good order; a second does not wait for that."""
-    signal.signal(signal.SIGINT, _quit)
+    _handle("SIGINT", _quit)
     raise KeyboardInterrupt
 
 
 def _terminate(*_: object) -> NoReturn:
+    # A closing terminal hangs up twice, and the second must not break into the cleaning.
+    _handle("SIGHUP", lambda *_: None)
     raise KeyboardInterrupt

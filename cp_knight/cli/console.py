@@ -1,5 +1,6 @@
 """Standard error: reasons, notices and, on a terminal, a progress line."""
 
+import io
 import logging
 import os
 import sys
@@ -20,6 +21,9 @@ class Console(logging.Handler):
     def __init__(self) -> None:
         super().__init__()
         self.stdout = sys.stdout
+        if isinstance(self.stdout, io.TextIOWrapper):
+            # A verdict may quote a character that the terminal's encoding lacks.
+            self.stdout.reconfigure(errors="backslashreplace")
         self.verbose = False
         self._logger = logging.getLogger("cp_knight")
         self._on_terminal = bool(sys.stderr and sys.stderr.isatty())
@@ -35,7 +39,8 @@ class Console(logging.Handler):
         self._logger.removeHandler(self)
         self.set_verbose(False)
         if self._line is not None:
-            self._line.close()
+            with _unless_the_terminal_is_gone():
+                self._line.close()
 
     def set_verbose(self, verbose: bool) -> None:
         """Show the details too, or only notices."""
@@ -47,27 +52,40 @@ class Console(logging.Handler):
         self.say(("note: " if record.levelno >= logging.WARNING else "") + self.format(record))
 
     def say(self, message: str) -> None:
-        """One message. Failing to show it must not change how the command ends."""
+        """One message."""
         self.clear()
         if sys.stderr:
-            with suppress(OSError):
+            with _unless_the_terminal_is_gone():
                 print(message, file=sys.stderr, flush=True)
 
     def progress(self, state: str) -> None:
-        """Show how long work is going."""
+        """Show how long work is going, with a bar if the state has a `share` that is done."""
         if not self._on_terminal or (now := time.monotonic()) < self._next_refresh:
             return
         self._next_refresh = now + REFRESH_SECONDS
-        if self._line is None:
-            from tqdm import tqdm  # noqa: PLC0415
-
-            tqdm.monitor_interval = 0  # No thread of its own.
-            # Some terminals report no size, and tqdm would then show nothing.
-            columns = os.get_terminal_size(sys.stderr.fileno()).columns or 80
-            self._line = tqdm(bar_format="{desc}", leave=False, ncols=columns - 1, nrows=24)
-        self._line.set_description_str(f"{now - self._began:.0f} s: {state}")
+        share = getattr(state, "share", None)
+        with _unless_the_terminal_is_gone():
+            self._line = line = _new_line() if self._line is None else self._line
+            line.bar_format = "{desc}" if share is None else "{desc} |{bar}| {percentage:.0f}%"
+            line.n = share or 0
+            line.set_description_str(f"{now - self._began:.0f} s: {state}")
 
     def clear(self) -> None:
         """Take the progress line away, before other text."""
         if self._line is not None:
-            self._line.clear()
+            with _unless_the_terminal_is_gone():
+                self._line.clear()
+
+
+def _new_line() -> "tqdm[NoReturn]":
+    from tqdm import tqdm  # noqa: PLC0415
+
+    tqdm.monitor_interval = 0  # No thread of its own.
+    # Some terminals report no size, and tqdm would then show nothing.
+    columns = os.get_terminal_size(sys.stderr.fileno()).columns or 80
+    return tqdm(total=1, bar_format="{desc}", leave=False, ncols=columns - 1, nrows=24)
+
+
+def _unless_the_terminal_is_gone() -> suppress:
+    """Failing to show something must not change how the command ends."""
+    return suppress(OSError, ValueError)
