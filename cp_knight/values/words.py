@@ -4,6 +4,7 @@ import difflib
 from collections.abc import Collection, Iterable
 
 LONGEST_LIST = 6
+NEAR = 0.75
 
 
 def listed(items: Iterable[object], conjunction: str = "and") -> str:
@@ -24,8 +25,13 @@ def quoted(value: object) -> str:
 
 
 def nearest(word: object, choices: Iterable[str]) -> str | None:
-    """The choice that a mistyped word probably means."""
-    return next(iter(difflib.get_close_matches(str(word)[:80], choices, n=1)), None)
+    """The choice that a word probably means: a slip or two away, or cut short."""
+    typed = str(word)[:80].lower().lstrip("-")  # The dashes make any two flags look alike.
+    by_name = {choice.lstrip("-"): choice for choice in choices}
+    near = difflib.get_close_matches(typed, by_name, n=1, cutoff=NEAR)
+    near += [name for name in by_name if sorted(name) == sorted(typed)]
+    near += [name for name in by_name if len(typed) > 2 and name.startswith(typed)]
+    return by_name[near[0]] if near else None
 
 
 def suggestion(word: object, choices: Collection[str]) -> str:
