@@ -2,7 +2,7 @@
 
 import logging
 import re
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Callable
 from itertools import groupby, zip_longest
 
@@ -17,7 +17,7 @@ NAME_OR_NUMBER = re.compile(r"[A-Za-z]{0,6}\d+")
 ITEM = re.compile(r"\d+(?:[:./-]\d+){0,2}|(?<![^\s,;])[.#](?![^\s,;])")
 # A spreadsheet's #REF! or #DIV/0! is a bad cell, and no comment.
 COMMENT = re.compile(r"\s*(#(?![A-Z/0]+[!?])|//) *[^\W\d]{2}")
-MOST_ITEMS_A_STEP = 8
+MOST_NUMBERS_A_STEP = 8
 log = logging.getLogger(__name__)
 
 
@@ -27,8 +27,7 @@ def marked(text: str) -> str:
     if not re.search(r"[A-Za-z\x80-\U0010ffff]", text) or not word.search(text):
         return text
     text = re.sub(r"\b(null|None|NaN|nan)\b", "-", text)
-    often = max(len(ITEM.findall(text)) / MOST_ITEMS_A_STEP, 3)
-    blanks = {w: " " * len(w) for w, times in Counter(word.findall(text)).items() if times >= often}
+    blanks = {frequent: " " * len(frequent) for frequent in _frequent(word, text)}
     remark = rf"\((?=[^()]{{2,40}}\))[^()]*?(?:{word.pattern})[^()]*\)"
     label = re.compile(rf"(?:{word.pattern})[^:=\[]{{0,60}}?(?:[:=](?!>)|(?=\[(?!{LETTER}{{3}})))")
 
@@ -65,6 +64,20 @@ def _word_in(text: str) -> re.Pattern[str]:
     return re.compile(rf"(?<!{LETTER})(?![xosXOS]++(?!{LETTER}))(?:{word})|\b\d++x\d++\b")
 
 
+def _frequent(word: re.Pattern[str], text: str) -> set[str]:
+    """The words that somewhere come at four steps in a row, as 'sq' does in 'sq(1,2), sq(2,4)'."""
+    places, numbers = defaultdict(list), 0
+    for token in re.findall(rf"{word.pattern}|\d+", text):
+        if token.isdecimal():
+            numbers += 1
+        else:
+            places[token].append(numbers)
+    spans = (
+        (token, b - a) for token, at in places.items() for a, b in zip(at, at[3:], strict=False)
+    )
+    return {token for token, span in spans if 0 < span <= 3 * MOST_NUMBERS_A_STEP}
+
+
 def _where_rows_change(block: str) -> list[str]:
     def kind(line: str) -> int:
         return -1 if re.search(r"[A-Za-z]\d", line) else len(NAME_OR_NUMBER.findall(line))
@@ -80,7 +93,7 @@ def _stacked(block: str) -> list[str]:
 def _side_by_side(block: str) -> list[str]:
     copies = _copies(block)
     rows = (re.findall(r"\w+|(?<!\S)-1|(?<![^\s,])[-#.*](?!\w)", row) for row in block.split("\n"))
-    parts = zip_longest(*(_evenly(row, copies) for row in rows if len(row) >= copies), fillvalue=[])
+    parts = zip_longest(*(_evenly(row, copies) for row in rows if len(row) >= 3 * copies), fillvalue=[])
     return ["\n".join(map(" ".join, part)) for part in parts] if copies > 1 else []
 
 

@@ -19,20 +19,15 @@ PUZZLE = "this is a board or a puzzle, not a tour; solve it with --board"
 def read_grid(table: Table, known: Known, *notes: str) -> Reading:
     """The squares of a table in the order of their numbers."""
     roles, assumed = _roles(table, known)
+    may_be_pairs = table.cells.shape[1] == 2 and table.cells.min() >= 0
     unknown = [symbol for symbol in table.symbols_present() if symbol not in roles]
-    errors: list[InputError | InvalidTourError] = [
-        table.refusal(symbol, f"is no step; if it is a hole, say {option('hole', symbol)}")
-        for symbol in unknown[:1]
-    ]
     (usual, *others), stated = FOR_GRIDS.choices(known.convention), known.board
     for style in [usual, *others, usual]:
         cells = table.cells if style.row_first else table.cells.T
         if fits := not stated or cells.shape == (stated.height, stated.width):
             break
-    table = replace(table, cells=cells if style.from_top else cells[::-1])
+    written, table = table, replace(table, cells=cells if style.from_top else cells[::-1])
     board = stated if stated and fits else board_in(table, roles, stated or known.piece)
-    if stated and not fits:
-        errors.append(InvalidTourError(f"the grid is {board.size}, but the board {stated.size}"))
 
     numbered = (table.cells >= 0) & ~table.where(*roles)
     if not numbered.any():
@@ -44,10 +39,20 @@ def read_grid(table: Table, known: Known, *notes: str) -> Reading:
     missing = counting[~np.isin(counting, steps)]
     unfilled = np.count_nonzero(~numbered & ~table.where("#", *unknown))
     if 1 < len(missing) <= unfilled or (not stated and unfilled > 4 * len(steps) - 2):
-        return Reading(route, plain=fits, error=NoTourError(PUZZLE))
-    errors += [InvalidTourError(_gap(steps, step, route)) for step in missing[:1]]
-    plain = 3 * len(missing) < len(steps) and (min(cells.shape) > 1 or (stated and fits))
-    return Reading(route, bool(plain), (*notes, *assumed, *style.notes_beside(usual)), *errors[:1])
+        return Reading(route, plain=fits and not may_be_pairs, error=NoTourError(PUZZLE))
+    error: InputError | InvalidTourError | None = None
+    if unknown:
+        advice = f"is no step number; if it is a hole, say {option('hole', unknown[0])}"
+        error = written.refusal(unknown[0], "" if missing.size else advice)
+    elif stated and not fits:
+        error = InvalidTourError(f"the grid is {board.size}, but the board {stated.size}")
+    elif missing.size:
+        error = InvalidTourError(_gap(steps, missing[0], route))
+    has_rows = min(cells.shape) > 1 or (stated is not None and fits)
+    plain = (
+        has_rows and 3 * len(missing) < len(steps) and not (may_be_pairs and (error or unfilled))
+    )
+    return Reading(route, plain, (*notes, *assumed, *style.notes_beside(usual)), error)
 
 
 def _roles(table: Table, known: Known) -> tuple[dict[str, str], list[str]]:

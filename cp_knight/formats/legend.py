@@ -11,8 +11,10 @@ ROLES = ("free", "hole", "start", "end")
 
 def parse_legend(legend: str | None) -> dict[str, str]:
     """'free=-1,hole=x' as the role of each symbol. The word 'space' is an empty cell."""
+    if not isinstance(legend, str | None):
+        raise InputError(f"a legend is a string such as 'free=0,hole=x', not {quoted(legend)}")
     roles: dict[str, str] = {}
-    tight = re.sub(r"(?<!\s)\s*=\s*(?=[^\s,])", "=", str(legend or ""))
+    tight = re.sub(r"(?<!\s)\s*=\s*(?=[^\s,])", "=", legend or "")
     for entry in re.findall(r"[^\s,]+", tight):
         role, _, symbol = entry.lower().partition("=")
         if not symbol:

@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from functools import cache
@@ -13,16 +14,16 @@ from cp_knight.formats.convention import FOR_GRIDS, FOR_PAIRS, Convention
 from cp_knight.formats.grid import read_grid
 from cp_knight.formats.reading import FEWEST_TO_GUESS, Known, NoTourError, Reading
 from cp_knight.formats.table import Table, read_table
-from cp_knight.values.board import Board
-from cp_knight.values.errors import InputError, InvalidTourError
+from cp_knight.values.board import MAX_SQUARES, Board
+from cp_knight.values.errors import InputError, InvalidTourError, LimitError
 from cp_knight.values.squares import Indices, parse_square
 from cp_knight.values.tour import Tour
 from cp_knight.values.words import quoted
 
 NAME = re.compile(r"(?<![A-Za-z])([A-Za-z]++)([0-9]{1,9})")
 SPLIT_NAME = re.compile(r"\b([A-Za-z])[ \t,;'\"]{1,4}(?=[0-9])")
-ROW_OF_NUMBERS = re.compile(r"(?m)^[^\w\n]*+\d++[^\w\n]++\d[^A-Za-z\n]*+$")
 DIGITS_ONLY = bytes(byte if byte in b"-0123456789" else ord(" ") for byte in range(256))
+MANY = 10_000
 Readings = Iterator[Reading]
 
 
@@ -36,12 +37,14 @@ def best_reading(text: str, known: Known) -> Reading:
                     return reading
                 readings += [reading] if reading.plain or reading.likely else []
         except InputError as error:
+            if isinstance(error, LimitError) and len(numbers) > MANY:
+                raise
             readings.append(Reading(error=error))
-        if len(numbers) > 10_000 and any(reading.likely for reading in readings):
+        if len(numbers) > MANY and any(reading.likely for reading in readings):
             break  # So many good moves leave no doubt, and more guesses would take seconds.
     lacks = "no tour" if numbers.size else "no squares and no numbers"
     nothing = NoTourError(f"the input holds {lacks}; expected square names, a grid or coordinates")
-    return max(readings, key=Reading.fit, default=Reading(error=nothing))
+    return max(readings, key=lambda r: (r.likely, r.plain), default=Reading(error=nothing))
 
 
 def numbers_in(text: str) -> Indices:
@@ -53,7 +56,7 @@ def numbers_in(text: str) -> Indices:
 
 def as_names(text: str, numbers: Indices, known: Known) -> Readings:
     """a1 b3 c5; perhaps as whole moves, or each with its step."""
-    if not re.search(r"[A-Za-z]", text) or ROW_OF_NUMBERS.search(text):
+    if not re.search(r"[A-Za-z]", text):
         return
     text = text if NAME.search(text) else SPLIT_NAME.sub(r"\1", text)
     # 'Na1' is also a square on a wide board, so it is a knight only if every item has the form.
@@ -61,17 +64,19 @@ def as_names(text: str, numbers: Indices, known: Known) -> Readings:
     file_of = cache(lambda letters: parse_square(f"{letters[first:]}1")[0])
     squares = ((file_of(found[1]), int(found[2]) - 1) for found in NAME.finditer(text))
     points = np.fromiter(chain.from_iterable(squares), np.int32).reshape(-1, 2)
-    if 4 * len(points) >= len(numbers):
-        listing = known.place(points, plain=True)
-        if odd := re.search(r"[A-Za-z]0[0-9]*", text):
-            typo = InputError(f"{quoted(odd[0])} is not a square: ranks run 1, 2, 3 and so on")
-            listing = replace(listing, error=typo)
-        yield listing
-        if len(points) % 2 == 0:
-            yield from _as_moves(points.reshape(-1, 4), lambda way: [known.place(way)])
-        if len(numbers) == 2 * len(points):
-            steps = numbers_in(NAME.sub(" ", text))
-            yield from map(known.place, _in_order(np.column_stack([steps, points])))
+    # Other numbers may stand beside the names, or one for each; more are another block's.
+    apart = re.sub(r"(?m)^.*[A-Za-z]\d.*", "", text) if len(numbers) > len(points) else ""
+    if 4 * len(points) < len(numbers) or len(numbers_in(apart)) not in (0, len(points)):
+        return
+    if odd := re.search(r"[A-Za-z]0[0-9]*", text):
+        typo = InputError(f"{quoted(odd[0])} is not a square: ranks run 1, 2, 3 and so on")
+        yield replace(known.place(points, plain=True), error=typo)
+    if len(points) % 2 == 0:
+        yield from _as_moves(points.reshape(-1, 4), lambda way: [known.place(way)])
+    yield known.place(points, plain=True)
+    if len(numbers) == 2 * len(points):
+        steps = numbers_in(NAME.sub(" ", text))
+        yield from map(known.place, _in_order(np.column_stack([steps, points])))
 
 
 def as_grid(text: str, numbers: Indices, known: Known) -> Readings:
@@ -104,14 +109,15 @@ def as_one_list(text: str, numbers: Indices, known: Known) -> Readings:
     for width in _divisors(len(numbers)):
         grid = Table(numbers.reshape(-1, width), ["-1"])
         note = f"reading the numbers as a grid of steps, {width} to a row, and not as squares"
-        yield replace(read_grid(grid, known, note), plain=False)
+        if (reading := read_grid(grid, known, note)).route.board == known.board or not known.board:
+            yield replace(reading, plain=False)
     squares, style = numbers - min(int(numbers.min()), 1), FOR_GRIDS.changed_by(known.convention)
-    area = known.board.area if known.board else int(squares.max()) + 1
+    area = known.board.area if known.board else max(int(squares.max()) + 1, len(squares))
     if area >= 2 * len(squares) or (np.diff(squares) == 1).all():
         return
     circuit = _chained(np.column_stack([np.arange(len(squares)), squares]))[:, 0]
     for way, kind in ((squares, "squares"), (circuit, "each square's successor")):
-        for width in _divisors(area) if len(way) >= len(squares) else ():
+        for width in _divisors(area) if len(way) <= len(squares) + 1 else ():
             note = f"reading the numbers as {kind}, {width} to a row, and not as a grid of steps"
             yield known.place(_points(np.column_stack(np.divmod(way, width)), style, known), note)
     neither = InputError("the numbers are no tour, as a grid of steps or as numbered squares")
@@ -125,11 +131,8 @@ def _as_pairs(pairs: Indices, known: Known, *notes: str) -> Readings:
     for style in [usual, *others] if known.board else [usual]:
         reading = known.place(_points(pairs, style, known), *notes, *style.notes_beside(usual))
         route, squares = reading.route, int(np.count_nonzero(reading.route.steps))
-        fits = (
-            not reading.error
-            if known.board
-            else 2 * squares > route.board.area or reading.is_a_path
-        )
+        is_a_path = 0 < reading.good_moves == len(route) - 1
+        fits = not reading.error if known.board else 2 * squares > route.board.area or is_a_path
         if style == usual or reading.valid:
             yield replace(reading, plain=4 * squares > 3 * len(route) and fits)
 
@@ -142,25 +145,25 @@ def _points(pairs: Indices, style: Convention, known: Known) -> Indices:
 
 def _as_moves(moves: Indices, read: Callable[[Indices], Iterable[Reading]]) -> Readings:
     """Whole moves, in any order, if most of them begin where another ends."""
-    begins, ends = (half @ (1 << 32, 1) for half in np.hsplit(moves, 2))
-    if len(moves) > 1 and 2 * len(np.intersect1d(begins, ends)) >= len(moves):
+    begins, ends = (half @ (MAX_SQUARES, 1) for half in np.hsplit(moves, 2))
+    if 2 * np.count_nonzero(np.isin(begins, ends)) >= len(moves) > 1:
         way = _chained(moves)
-        gap = InvalidTourError(f"only {len(way) - 1} of the {len(moves)} moves join up")
+        broken = InvalidTourError(f"the moves form {len(way) - len(moves)} paths, and not one")
         for reading in read(way):
-            yield replace(
-                reading, plain=True, error=reading.error if len(way) > len(moves) else gap
-            )
+            error = broken if len(way) > len(moves) + 1 else reading.error
+            yield replace(reading, plain=len(moves) < 2 * len(set(begins)), error=error)
 
 
 def _chained(moves: Indices) -> Indices:
-    """The squares along some moves, for as long as one follows on."""
+    """The squares along some moves. Where no move leads on, another path begins."""
     begins, ends = (list(map(tuple, half.tolist())) for half in np.hsplit(moves, 2))
-    if begins[1:] == ends[:-1]:
-        return np.array(begins[:1] + ends)
-    after, reached = dict(zip(begins, ends, strict=True)), set(ends)
-    way = [next((square for square in begins if square not in reached), begins[0])]
-    while way[-1] in after:
-        way.append(after.pop(way[-1]))
+    after, reached, way = defaultdict(list), set(ends), []
+    for begin, end in zip(begins[::-1], ends[::-1], strict=True):
+        after[begin].append(end)
+    for begin in sorted(begins, key=reached.__contains__):
+        way += [begin] if after[begin] else []
+        while after[way[-1]]:
+            way.append(after[way[-1]].pop())
     return np.array(way)
 
 

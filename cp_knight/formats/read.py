@@ -19,6 +19,7 @@ from cp_knight.values.errors import InputError
 from cp_knight.values.tour import Tour
 from cp_knight.values.words import quoted
 
+MOVES_BY_CHANCE = 3
 Words = str | None
 Found = list[tuple[str, Reading]]  # Each block, with its best reading.
 log = logging.getLogger(__name__)
@@ -86,14 +87,17 @@ def _found_in(block: str, cuts: list[Cut], read: Callable[[str], Reading]) -> Fo
         for part in [] if block in (parts := cut(block)) else parts:
             is_a_scrap = not re.match(r"(?:\D*+\d++){4}", part)
             found += [(part, Reading())] if is_a_scrap else _found_in(part, cuts[place:], read)
-        best = max(best, found, key=_sense)
+        # A cut must gain more than chance would, unless it only frees a tour from what prose parts.
+        frees_one = cut is CUTS[0] and sum(reading.is_a_tour for _, reading in found) == 1
+        if _sense(found, less=-1 if frees_one else MOVES_BY_CHANCE) > _sense(best):
+            best = found
     return best
 
 
-def _sense(found: Found) -> tuple[int, int]:
+def _sense(found: Found, less: int = 0) -> tuple[int, int]:
     """How many squares are in valid tours, and how many moves are good."""
     tours = [reading for _, reading in found if reading.is_a_tour]
-    return sum(len(r.route) for r in tours if r.valid), sum(r.good_moves for r in tours)
+    return sum(len(r.route) for r in tours if r.valid), sum(r.good_moves for r in tours) - less
 
 
 def _from_json(text: str, known: Known) -> Iterator[Reading]:

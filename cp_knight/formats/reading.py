@@ -46,19 +46,10 @@ class Reading:
         return FEWEST_TO_GUESS <= len(self.route) < 2 * self.good_moves
 
     @property
-    def is_a_path(self) -> bool:
-        """Whether there are moves, and all are good."""
-        return 0 < self.good_moves == len(self.route) - 1
-
-    @property
     def is_a_tour(self) -> bool:
         """Whether this counts as a tour, good or bad, where it is one block of several."""
         is_long = len(self.route) >= FEWEST_TO_GUESS or (len(self.route) > 3 and self.valid)
         return is_long and not isinstance(self.error, NoTourError)
-
-    def fit(self) -> tuple[bool, ...]:
-        """Of two readings of a block, the better has the greater fit."""
-        return self.likely, self.plain, self.is_a_path, type(self.error) is not InvalidTourError
 
     def tour(self) -> Tour:
         """The route, if the block is a sequence of the board's squares."""

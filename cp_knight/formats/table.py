@@ -17,6 +17,7 @@ from cp_knight.values.squares import Indices, Mask
 from cp_knight.values.words import quoted
 
 BLANK = " "
+MOST_MARKS = 6
 BORDER = re.compile(r"(?=.*(?:[+=\u2500\u2501\u2550]|\| ?:?--[-:]))[-+=|: \t\u2500-\u257f]+")
 RULE = re.compile(r"[ \t|]*+([-_~*#])\1\1++[ \t|]*")
 INNERMOST = re.compile(r"[\[({]([^\[\](){}]*)[\])}]")
@@ -47,7 +48,8 @@ class Table:
     def refusal(self, symbol: str, advice: str) -> InputError:
         """An error that says where a symbol first stands. The advice is only for a mark."""
         row, column = np.argwhere(self.where(symbol))[0] + 1
-        advice = advice if len(symbol) == 1 or symbol == "-1" else "is no step number"
+        is_a_mark = (len(symbol) == 1 or symbol == "-1") and len(self.symbols) <= MOST_MARKS
+        advice = advice if is_a_mark and advice else "is no step number"
         return InputError(f"{quoted(symbol)} in row {row}, column {column} {advice}")
 
 
@@ -80,8 +82,10 @@ def _unbracketed(text: str) -> str:
     lists = [" ".join(cells.split()) for cells in INNERMOST.findall(text)]
     if not re.search(r"[^\s,][ ,]+[^\s,]", "\n".join(lists)):
         return text.translate(str.maketrans("[](){}", "      "))
-    if stray := re.search(r"\d[, ]+\d", INNERMOST.sub("\n", text)):
-        raise InputError(f"the numbers at {stray[0]!r} are outside the brackets; is one missing?")
+    if stray := re.search(r"\d[, ]+\d|(?:\d\D++){3}\d", INNERMOST.sub("\n", text)):
+        raise InputError(
+            f"the numbers at {quoted(stray[0])} are outside the brackets; is one missing?"
+        )
     return "\n".join(lists) if len(lists) > 1 else re.sub("[|;]", "\n", lists[0])
 
 

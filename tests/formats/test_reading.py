@@ -258,6 +258,7 @@ def test_a_doubtful_drawing_is_refused_with_the_way_out(drawn, words):
 def test_a_shape_past_the_limit_is_refused_before_its_holes_are_named(reader, monkeypatch):
     monkeypatch.setattr("cp_knight.values.board.MAX_SQUARES", 8)
     monkeypatch.setattr("cp_knight.formats.drawing.square_name", None)
+    monkeypatch.setattr("cp_knight.formats.notations.MANY", 5)
     with pytest.raises(LimitError, match="a 3x3 board"):
         reader("1 4 7\n6 # 2\n3 8 5")
 
