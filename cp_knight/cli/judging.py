@@ -89,7 +89,7 @@ def _puzzle(data: bytes, request: Request, no_tour: NoTourError) -> Problem:
 def _judged(reading: Reading, request: Request) -> Judged:
     if reading.error:
         return None, Verdict(fault=str(reading.error))
-    tour, settings = reading.route, request.settings
+    tour, settings = reading.path, request.settings
     if request.states_board:
         problem = request.problem
     else:

@@ -12,6 +12,8 @@ from cp_knight.values.words import quoted
 
 PROSE, LABEL = "\f", "\v"  # The one begins a line of prose; the other stands where a label was.
 LETTER = r"[^\W\d_]"
+NO_MARKS = rf"(?![xosXOS]++(?!{LETTER}))"
+SIZE = r"\b\d++x\d++\b"
 NAME_OR_NUMBER = re.compile(r"[A-Za-z]{0,6}\d+")
 # A date or a time is one item, and so is a lone . or # in a drawing.
 ITEM = re.compile(r"\d+(?:[:./-]\d+){0,2}|(?<![^\s,;])[.#](?![^\s,;])")
@@ -60,8 +62,8 @@ def refuse_stray_word(block: str, text: str) -> None:
 def _word_in(text: str) -> re.Pattern[str]:
     """Two letters make a word, unless they mark cells or begin a square's name. So does 8x8."""
     too_long = len(file_name(len(text))) + 2  # No tour that fits in the text reaches such a file.
-    word = rf"{LETTER}{{3}}\w{{0,20}}(?=\()|{LETTER}{{2,}}+(?!\d)|{LETTER}{{{too_long},}}+"
-    return re.compile(rf"(?<!{LETTER})(?![xosXOS]++(?!{LETTER}))(?:{word})|\b\d++x\d++\b")
+    is_no_name = rf"(?!\d)|(?<={LETTER}{{{too_long}}})|(?<={LETTER}{{3}})\d\w{{0,9}}+(?=\()"
+    return re.compile(rf"(?<!{LETTER})(?:{NO_MARKS}{LETTER}{{2,}}+(?:{is_no_name})|{SIZE})")
 
 
 def _frequent(word: re.Pattern[str], text: str) -> set[str]:
@@ -93,7 +95,9 @@ def _stacked(block: str) -> list[str]:
 def _side_by_side(block: str) -> list[str]:
     copies = _copies(block)
     rows = (re.findall(r"\w+|(?<!\S)-1|(?<![^\s,])[-#.*](?!\w)", row) for row in block.split("\n"))
-    parts = zip_longest(*(_evenly(row, copies) for row in rows if len(row) >= 3 * copies), fillvalue=[])
+    parts = zip_longest(
+        *(_evenly(row, copies) for row in rows if len(row) >= 3 * copies), fillvalue=[]
+    )
     return ["\n".join(map(" ".join, part)) for part in parts] if copies > 1 else []
 
 

@@ -28,8 +28,10 @@ class Convention:
 
     def changed_by(self, words: str | None) -> Self:
         """This convention, but for what words such as 'row,0,top' say."""
+        if not isinstance(words, str | None):
+            raise InputError(f"a convention is a string such as 'row,0,top', not {quoted(words)}")
         changes: dict[str, Any] = {}
-        for word in re.findall(r"[^\s,]+", str(words or "").lower()):
+        for word in re.findall(r"[^\s,]+", (words or "").lower()):
             if word not in WORDS:
                 raise InputError(f"{quoted(word)} is not a convention; {suggestion(word, WORDS)}")
             name, value = WORDS[word]

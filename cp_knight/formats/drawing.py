@@ -47,7 +47,8 @@ def read_board(data: str | bytes, legend: str | None = None) -> Problem:
 def board_in(table: Table, roles: dict[str, str], piece: Board) -> Board:
     """The board with the table's shape and holes, for the piece of another board."""
     # The shape comes first, so that one past the limit is refused before its holes are named.
-    board = Board(*table.cells.shape[::-1], leaper=piece.leaper, wrap=piece.wrap)
+    height, width = table.cells.shape
+    board = Board(width, height, leaper=piece.leaper, wrap=piece.wrap)
     return replace(board, holes=frozenset(_names_of(_with_role("hole", table, roles))))
 
 

@@ -33,13 +33,13 @@ def read_grid(table: Table, known: Known, *notes: str) -> Reading:
     if not numbered.any():
         raise NoTourError(PUZZLE)
     (rows, files), order = np.nonzero(numbered), np.argsort(table.cells[numbered], kind="stable")
-    route = Tour(board, (files * board.height + board.height - 1 - rows)[order])
+    path = Tour(board, (files * board.height + board.height - 1 - rows)[order])
     steps = table.cells[numbered][order]
     counting = np.arange(len(steps)) + (min(steps[0], 1) if style.base is None else style.base)
     missing = counting[~np.isin(counting, steps)]
     unfilled = np.count_nonzero(~numbered & ~table.where("#", *unknown))
     if 1 < len(missing) <= unfilled or (not stated and unfilled > 4 * len(steps) - 2):
-        return Reading(route, plain=fits and not may_be_pairs, error=NoTourError(PUZZLE))
+        return Reading(path, plain=fits and not may_be_pairs, error=NoTourError(PUZZLE))
     error: InputError | InvalidTourError | None = None
     if unknown:
         advice = f"is no step number; if it is a hole, say {option('hole', unknown[0])}"
@@ -47,12 +47,12 @@ def read_grid(table: Table, known: Known, *notes: str) -> Reading:
     elif stated and not fits:
         error = InvalidTourError(f"the grid is {board.size}, but the board {stated.size}")
     elif missing.size:
-        error = InvalidTourError(_gap(steps, missing[0], route))
+        error = InvalidTourError(_gap(steps, missing[0], path))
     has_rows = min(cells.shape) > 1 or (stated is not None and fits)
     plain = (
         has_rows and 3 * len(missing) < len(steps) and not (may_be_pairs and (error or unfilled))
     )
-    return Reading(route, plain, (*notes, *assumed, *style.notes_beside(usual)), error)
+    return Reading(path, plain, (*notes, *assumed, *style.notes_beside(usual)), error)
 
 
 def _roles(table: Table, known: Known) -> tuple[dict[str, str], list[str]]:
@@ -69,13 +69,11 @@ def _roles(table: Table, known: Known) -> tuple[dict[str, str], list[str]]:
     return roles | given, notes
 
 
-def _gap(steps: Indices, missing: int, route: Tour) -> str:
+def _gap(steps: Indices, missing: int, path: Tour) -> str:
     """Why the sorted step numbers do not count up."""
-    never, grid = f"step {missing} never", f"(in a {route.board.size} grid)"
+    never, grid = f"step {missing} never", f"(in a {path.board.size} grid)"
     for repeated in steps[1:][steps[1:] == steps[:-1]][:1]:
-        places = route.indices[steps == repeated]
+        places = path.indices[steps == repeated]
         times = "twice" if len(places) == 2 else f"{len(places)} times"
-        return (
-            f"step {repeated} appears {times}, on {route.board.names(places)}, and {never} {grid}"
-        )
+        return f"step {repeated} appears {times}, on {path.board.names(places)}, and {never} {grid}"
     return f"{never} appears: the numbers run from {steps[0]} to {steps[-1]} {grid}"

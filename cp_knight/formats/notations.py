@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from functools import cache
-from itertools import chain
+from operator import itemgetter
 
 import numpy as np
 
@@ -16,11 +16,12 @@ from cp_knight.formats.reading import FEWEST_TO_GUESS, Known, NoTourError, Readi
 from cp_knight.formats.table import Table, read_table
 from cp_knight.values.board import MAX_SQUARES, Board
 from cp_knight.values.errors import InputError, InvalidTourError, LimitError
-from cp_knight.values.squares import Indices, parse_square
+from cp_knight.values.squares import Indices, parse_square, square_name
 from cp_knight.values.tour import Tour
-from cp_knight.values.words import quoted
 
-NAME = re.compile(r"(?<![A-Za-z])([A-Za-z]++)([0-9]{1,9})")
+FILE = re.compile(r"(?<![A-Za-z])[A-Za-z]++(?=[0-9])")
+NAME = re.compile(r"[A-Za-z][0-9]+")
+NO_RANK = re.compile(r"(?<![A-Za-z0-9])[0-9]+")
 SPLIT_NAME = re.compile(r"\b([A-Za-z])[ \t,;'\"]{1,4}(?=[0-9])")
 DIGITS_ONLY = bytes(byte if byte in b"-0123456789" else ord(" ") for byte in range(256))
 MANY = 10_000
@@ -44,7 +45,7 @@ def best_reading(text: str, known: Known) -> Reading:
             break  # So many good moves leave no doubt, and more guesses would take seconds.
     lacks = "no tour" if numbers.size else "no squares and no numbers"
     nothing = NoTourError(f"the input holds {lacks}; expected square names, a grid or coordinates")
-    return max(readings, key=lambda r: (r.likely, r.plain), default=Reading(error=nothing))
+    return max(readings, key=Reading.fit, default=Reading(error=nothing))
 
 
 def numbers_in(text: str) -> Indices:
@@ -62,21 +63,26 @@ def as_names(text: str, numbers: Indices, known: Known) -> Readings:
     # 'Na1' is also a square on a wide board, so it is a knight only if every item has the form.
     first = int(not re.search(r"(?<![A-Za-z])(?!N[a-z])[A-Za-z]++[0-9]", text))
     file_of = cache(lambda letters: parse_square(f"{letters[first:]}1")[0])
-    squares = ((file_of(found[1]), int(found[2]) - 1) for found in NAME.finditer(text))
-    points = np.fromiter(chain.from_iterable(squares), np.int32).reshape(-1, 2)
-    # Other numbers may stand beside the names, or one for each; more are another block's.
-    apart = re.sub(r"(?m)^.*[A-Za-z]\d.*", "", text) if len(numbers) > len(points) else ""
-    if 4 * len(points) < len(numbers) or len(numbers_in(apart)) not in (0, len(points)):
-        return
-    if odd := re.search(r"[A-Za-z]0[0-9]*", text):
-        typo = InputError(f"{quoted(odd[0])} is not a square: ranks run 1, 2, 3 and so on")
+    files = np.fromiter(map(file_of, map(itemgetter(0), FILE.finditer(text))), np.int32)
+    ranks, others = numbers, numbers[:0]
+    if len(files) < len(numbers):
+        ranks, others = numbers_in(NO_RANK.sub(" ", text)), numbers_in(NAME.sub(" ", text))
+        # Other numbers may stand beside the names, or one for each; more are another block's.
+        apart = numbers_in(re.sub(r"(?m)^.*[A-Za-z][0-9].*", "", text))
+        if 3 * len(files) < len(others) or len(apart) not in (0, len(files)):
+            return
+    points = np.stack([files, ranks - 1]).T
+    if 0 in ranks:
+        typo = InputError(
+            f"{square_name(*points[ranks == 0][0])} is not a square: ranks run 1, 2, 3 and so on"
+        )
         yield replace(known.place(points, plain=True), error=typo)
+        return
     if len(points) % 2 == 0:
         yield from _as_moves(points.reshape(-1, 4), lambda way: [known.place(way)])
     yield known.place(points, plain=True)
-    if len(numbers) == 2 * len(points):
-        steps = numbers_in(NAME.sub(" ", text))
-        yield from map(known.place, _in_order(np.column_stack([steps, points])))
+    if len(others) == len(points):
+        yield from map(known.place, _in_order(np.column_stack([others, points])))
 
 
 def as_grid(text: str, numbers: Indices, known: Known) -> Readings:
@@ -109,7 +115,7 @@ def as_one_list(text: str, numbers: Indices, known: Known) -> Readings:
     for width in _divisors(len(numbers)):
         grid = Table(numbers.reshape(-1, width), ["-1"])
         note = f"reading the numbers as a grid of steps, {width} to a row, and not as squares"
-        if (reading := read_grid(grid, known, note)).route.board == known.board or not known.board:
+        if (reading := read_grid(grid, known, note)).path.board == known.board or not known.board:
             yield replace(reading, plain=False)
     squares, style = numbers - min(int(numbers.min()), 1), FOR_GRIDS.changed_by(known.convention)
     area = known.board.area if known.board else max(int(squares.max()) + 1, len(squares))
@@ -130,11 +136,11 @@ def _as_pairs(pairs: Indices, known: Known, *notes: str) -> Readings:
     pairs = pairs - (int(0 not in pairs) if usual.base is None else usual.base)
     for style in [usual, *others] if known.board else [usual]:
         reading = known.place(_points(pairs, style, known), *notes, *style.notes_beside(usual))
-        route, squares = reading.route, int(np.count_nonzero(reading.route.steps))
-        is_a_path = 0 < reading.good_moves == len(route) - 1
-        fits = not reading.error if known.board else 2 * squares > route.board.area or is_a_path
+        path, squares = reading.path, int(np.count_nonzero(reading.path.steps))
+        is_a_path = 0 < reading.good_moves == len(path) - 1
+        fits = not reading.error if known.board else 2 * squares > path.board.area or is_a_path
         if style == usual or reading.valid:
-            yield replace(reading, plain=4 * squares > 3 * len(route) and fits)
+            yield replace(reading, plain=4 * squares > 3 * len(path) and fits)
 
 
 def _points(pairs: Indices, style: Convention, known: Known) -> Indices:

@@ -28,7 +28,7 @@ log = logging.getLogger(__name__)
 def read_tour(
     data: str | bytes, board: Board | None = None, *, convention: Words = None, legend: Words = None
 ) -> Tour:
-    """The one route in a text, for `check` to judge. It may be only the beginning of a tour.
+    """The one path in a text, for `check` to judge. It may be only the beginning of a tour.
 
     Without a board, a grid brings its own and the others get the smallest that holds them.
     Raises InvalidTourError if the steps are readable but are no sequence of its squares.
@@ -42,7 +42,7 @@ def read_tour(
 def read_tours(
     data: str | bytes, board: Board | None = None, *, convention: Words = None, legend: Words = None
 ) -> Iterator[Tour]:
-    """Each route in a text, as `read_tour` would read it alone."""
+    """Each path in a text, as `read_tour` would read it alone."""
     return map(Reading.tour, readings_in(data, Known(board, convention, legend)))
 
 
@@ -97,7 +97,7 @@ def _found_in(block: str, cuts: list[Cut], read: Callable[[str], Reading]) -> Fo
 def _sense(found: Found, less: int = 0) -> tuple[int, int]:
     """How many squares are in valid tours, and how many moves are good."""
     tours = [reading for _, reading in found if reading.is_a_tour]
-    return sum(len(r.route) for r in tours if r.valid), sum(r.good_moves for r in tours) - less
+    return sum(len(r.path) for r in tours if r.valid), sum(r.good_moves for r in tours) - less
 
 
 def _from_json(text: str, known: Known) -> Iterator[Reading]:
@@ -118,8 +118,8 @@ def _from_json(text: str, known: Known) -> Iterator[Reading]:
             board = known.board or (Board(**stated) if isinstance(stated, dict) else None)
         except TypeError:
             raise InputError(f'the JSON\'s "board" is not a board: {quoted(stated)}') from None
-        for reading in (
-            r for tour in tours for r in _from_text(str(tour), replace(known, board=board))
-        ):
-            route, closed = reading.route, reading.route.closed or saved.get("closed") is True
-            yield replace(reading, route=Tour(route.board, route.indices, closed))
+        for tour in tours:
+            written = " ".join(map(str, tour)) if isinstance(tour, list) else str(tour)
+            for reading in _from_text(written, replace(known, board=board)):
+                path, closed = reading.path, reading.path.closed or saved.get("closed") is True
+                yield replace(reading, path=Tour(path.board, path.indices, closed))

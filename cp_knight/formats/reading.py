@@ -5,14 +5,14 @@ from functools import cached_property
 
 import numpy as np
 
-from cp_knight.checker import legal_moves, route_fault
+from cp_knight.checker import legal_moves, path_fault
 from cp_knight.values.board import Board
 from cp_knight.values.errors import InputError, InvalidTourError
 from cp_knight.values.squares import Indices, square_name
 from cp_knight.values.tour import Tour
 
 FEWEST_TO_GUESS = 6
-NO_ROUTE = Tour(Board(1), ["a1"])
+NO_PATH = Tour(Board(1), ["a1"])
 
 
 class NoTourError(InputError):
@@ -21,9 +21,9 @@ class NoTourError(InputError):
 
 @dataclass(frozen=True)
 class Reading:
-    """A route. It is `plain` if the notation is beyond doubt, however bad the moves are."""
+    """A path. It is `plain` if the notation is beyond doubt, however bad the moves are."""
 
-    route: Tour = NO_ROUTE
+    path: Tour = NO_PATH
     plain: bool = False
     notes: tuple[str, ...] = ()
     error: InputError | InvalidTourError | None = None
@@ -31,31 +31,36 @@ class Reading:
     @cached_property
     def valid(self) -> bool:
         """Whether this is a whole tour of its board."""
-        return not self.error and not route_fault(self.route, may_skip=False)
+        return not self.error and not path_fault(self.path, may_skip=False)
 
     @cached_property
     def good_moves(self) -> int:
         """How many moves are legal, and leave a square for good."""
-        route = self.route
-        last_visits = route.steps[route.indices[:-1]] == np.arange(1, len(route))
-        return int(np.count_nonzero(legal_moves(route)[: len(route) - 1] & last_visits))
+        path = self.path
+        last_visits = path.steps[path.indices[:-1]] == np.arange(1, len(path))
+        return int(np.count_nonzero(legal_moves(path)[: len(path) - 1] & last_visits))
 
     @property
     def likely(self) -> bool:
         """Whether so many moves are good that chance is ruled out."""
-        return FEWEST_TO_GUESS <= len(self.route) < 2 * self.good_moves
+        return FEWEST_TO_GUESS <= len(self.path) < 2 * self.good_moves
 
     @property
     def is_a_tour(self) -> bool:
         """Whether this counts as a tour, good or bad, where it is one block of several."""
-        is_long = len(self.route) >= FEWEST_TO_GUESS or (len(self.route) > 3 and self.valid)
+        is_long = len(self.path) >= FEWEST_TO_GUESS or (len(self.path) > 3 and self.valid)
         return is_long and not isinstance(self.error, NoTourError)
 
+    def fit(self) -> tuple[bool, bool, bool]:
+        """To compare readings: a guess beats a plain one only if nearly all its moves are good."""
+        is_read = self.plain and type(self.error) is not InputError
+        return self.likely and 4 * self.good_moves > 3 * len(self.path), is_read, self.likely
+
     def tour(self) -> Tour:
-        """The route, if the block is a sequence of the board's squares."""
+        """The path, if the block is a sequence of the board's squares."""
         if self.error:
             raise self.error
-        return self.route
+        return self.path
 
 
 @dataclass(frozen=True)
@@ -65,7 +70,7 @@ class Known:
     board: Board | None = None
     convention: str | None = None
     legend: str | None = None
-    piece: Board = NO_ROUTE.board
+    piece: Board = NO_PATH.board
 
     def place(self, points: Indices, *notes: str, plain: bool = False) -> Reading:
         """Points (file, rank) on the board, or else on the smallest that holds them."""

@@ -199,7 +199,8 @@ def _without_labels(whole: Indices, lettered: bool, drawing: bool) -> Indices:
             ranks, cells = cells[:, edge], np.delete(cells, edge, axis=1)
     if cells.size < whole.size and not certain and (cells == 0).sum() == (whole == 0).sum():
         doubt = "the numbers along the edge may be clues or labels"
-        if len(cells) != cells.shape[1]:
+        # A rook-like piece can count along an edge. Ranks alone are a custom; files alone are not.
+        if len(whole) == whole.shape[1] or (ranks is None and len(cells) != cells.shape[1]):
             raise InputError(f"{doubt}; to settle it, label the files a b c and the ranks too")
         log.warning("%s; reading them as labels", doubt)
     return cells[::-1] if lettered and ranks is not None and ranks[0] == 1 else cells
