@@ -3,7 +3,7 @@
 from cp_knight.checker import Verdict, check
 from cp_knight.formats.drawing import read_board
 from cp_knight.formats.model_file import bundled_models, load_model
-from cp_knight.formats.read import read_tour
+from cp_knight.formats.read import read_tour, read_tours
 from cp_knight.formats.svg import draw
 from cp_knight.formats.write import write_tour
 from cp_knight.solving.audit import audit
@@ -68,6 +68,7 @@ __all__ = [
     "load_model",
     "read_board",
     "read_tour",
+    "read_tours",
     "solve",
     "starts",
     "tours",
