@@ -13,7 +13,7 @@ from cp_knight.values.words import quoted
 PROSE, LABEL = "\f", "\v"  # The one begins a line of prose; the other stands where a label was.
 LETTER = r"[^\W\d_]"
 NO_MARKS = rf"(?![xosXOS]++(?!{LETTER}))"
-SIZE = r"\b\d++x\d++\b"
+SIZE_OR_VARIABLE = r"\b(?:\d++x\d++\b|[A-Za-z](?= ?=[^=>]))"
 NAME_OR_NUMBER = re.compile(r"[A-Za-z]{0,6}\d+")
 # A date or a time is one item, and so is a lone . or # in a drawing.
 ITEM = re.compile(r"\d+(?:[:./-]\d+){0,2}|(?<![^\s,;])[.#](?![^\s,;])")
@@ -63,7 +63,9 @@ def _word_in(text: str) -> re.Pattern[str]:
     """Two letters make a word, unless they mark cells or begin a square's name. So does 8x8."""
     too_long = len(file_name(len(text))) + 2  # No tour that fits in the text reaches such a file.
     is_no_name = rf"(?!\d)|(?<={LETTER}{{{too_long}}})|(?<={LETTER}{{3}})\d\w{{0,9}}+(?=\()"
-    return re.compile(rf"(?<!{LETTER})(?:{NO_MARKS}{LETTER}{{2,}}+(?:{is_no_name})|{SIZE})")
+    return re.compile(
+        rf"(?<!{LETTER})(?:{NO_MARKS}{LETTER}{{2,}}+(?:{is_no_name})|{SIZE_OR_VARIABLE})"
+    )
 
 
 def _frequent(word: re.Pattern[str], text: str) -> set[str]:

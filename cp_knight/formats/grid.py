@@ -40,6 +40,8 @@ def read_grid(table: Table, known: Known, *notes: str) -> Reading:
     unfilled = np.count_nonzero(~numbered & ~table.where("#", *unknown))
     if 1 < len(missing) <= unfilled or (not stated and unfilled > 4 * len(steps) - 2):
         return Reading(path, plain=fits and not may_be_pairs, error=NoTourError(PUZZLE))
+    if 3 * len(missing) >= len(steps):
+        return Reading()
     error: InputError | InvalidTourError | None = None
     if unknown:
         advice = f"is no step number; if it is a hole, say {option('hole', unknown[0])}"
@@ -49,9 +51,7 @@ def read_grid(table: Table, known: Known, *notes: str) -> Reading:
     elif missing.size:
         error = InvalidTourError(_gap(steps, missing[0], path))
     has_rows = min(cells.shape) > 1 or (stated is not None and fits)
-    plain = (
-        has_rows and 3 * len(missing) < len(steps) and not (may_be_pairs and (error or unfilled))
-    )
+    plain = has_rows and not (may_be_pairs and (error or unfilled))
     return Reading(path, plain, (*notes, *assumed, *style.notes_beside(usual)), error)
 
 

@@ -67,9 +67,9 @@ def as_names(text: str, numbers: Indices, known: Known) -> Readings:
     ranks, others = numbers, numbers[:0]
     if len(files) < len(numbers):
         ranks, others = numbers_in(NO_RANK.sub(" ", text)), numbers_in(NAME.sub(" ", text))
-        # Other numbers may stand beside the names, or one for each; more are another block's.
+        # Other numbers may stand beside the names, or count them; the rest are another block's.
         apart = numbers_in(re.sub(r"(?m)^.*[A-Za-z][0-9].*", "", text))
-        if 3 * len(files) < len(others) or len(apart) not in (0, len(files)):
+        if 3 * len(files) < len(others) or (np.diff(apart) != 1).any():
             return
     points = np.stack([files, ranks - 1]).T
     if 0 in ranks:

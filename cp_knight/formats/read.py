@@ -66,7 +66,7 @@ def _from_text(text: str, known: Known) -> Iterator[Reading]:
     found = _found_in(text, CUTS, cache(lambda data: best_reading(data, known)))
     for block, reading in found:
         if len(found) > 1 and not reading.is_a_tour:
-            others += re.findall(r"\S*\d\S*", data_in(block))
+            others += [item for item in data_in(block).split() if re.search(r"\d", item)]
             continue
         if not reading.valid and not (reading.plain and isinstance(reading.error, InputError)):
             refuse_stray_word(block, text)
@@ -87,9 +87,10 @@ def _found_in(block: str, cuts: list[Cut], read: Callable[[str], Reading]) -> Fo
         for part in [] if block in (parts := cut(block)) else parts:
             is_a_scrap = not re.match(r"(?:\D*+\d++){4}", part)
             found += [(part, Reading())] if is_a_scrap else _found_in(part, cuts[place:], read)
-        # A cut must gain more than chance would, unless it only frees a tour from what prose parts.
-        frees_one = cut is CUTS[0] and sum(reading.is_a_tour for _, reading in found) == 1
-        if _sense(found, less=-1 if frees_one else MOVES_BY_CHANCE) > _sense(best):
+        # A cut must gain more than chance would, unless it only frees one tour from prose.
+        tours = sum(reading.is_a_tour for _, reading in found)
+        by_chance = -1 if cut is CUTS[0] and tours == 1 else MOVES_BY_CHANCE * tours
+        if _sense(found, less=by_chance) > _sense(best):
             best = found
     return best
 

@@ -82,7 +82,7 @@ def _unbracketed(text: str) -> str:
     lists = [" ".join(cells.split()) for cells in INNERMOST.findall(text)]
     if not re.search(r"[^\s,][ ,]+[^\s,]", "\n".join(lists)):
         return text.translate(str.maketrans("[](){}", "      "))
-    if stray := re.search(r"\d[, ]+\d|(?:\d\D++){3}\d", INNERMOST.sub("\n", text)):
+    if stray := re.search(r"\d[, ]+\d|\d\D++(?:\d++\D++){2}\d", INNERMOST.sub("\n", text)):
         raise InputError(
             f"the numbers at {quoted(stray[0])} are outside the brackets; is one missing?"
         )

@@ -30,3 +30,57 @@ def test_draw_takes_only_a_valid_tour(cli):
     assert "animateMotion" in cli("draw --animate", stdin=EXAMPLE).out
     outcome = cli("draw", stdin=EXAMPLE[3:])
     assert (outcome.code, outcome.out) == (1, "")
+
+
+@pytest.mark.parametrize("form", ["listing", "line", "grid", "pairs", "json"])
+@pytest.mark.parametrize(
+    ("options", "tours"),
+    [("--size 3x4", 16), ("--size 3 --holes b2", 16), ("--size 2 --leaper 0,1", 8)],
+)
+def test_check_judges_each_tour_that_list_writes(cli, options, tours, form):
+    written = cli(f"list {options} --engine warnsdorff --format {form}").out
+    for stated in (options, " ".join(options.split()[2:])):
+        outcome = cli(f"check {stated}", stdin=written)
+        assert (outcome.code, outcome.out.count("valid: an open tour")) == (0, tours)
+
+
+TWO = f"{EXAMPLE}\n{EXAMPLE[3:]}"
+
+
+def test_one_bad_tour_of_several_decides(cli):
+    outcome = cli("check", stdin=TWO)
+    assert [line.split(":")[0] for line in outcome.out.splitlines()] == ["valid", "invalid"]
+    assert (outcome.code, "--tour 2" in outcome.err) == (1, True)
+    one, two = (json.loads(cli("check --format json", stdin=text).out) for text in (EXAMPLE, TWO))
+    assert list(one) == ["valid", "fault", "turns", "crossings", "board", "closed"]
+    assert (list(two), two["valid"], two["tours"][0]) == ([*one, "tours"], False, one)
+
+
+@pytest.mark.parametrize("command", ["check", "draw"])
+def test_a_tour_can_be_picked(cli, command):
+    codes = [cli(command, "--tour", number, stdin=TWO).code for number in range(4)]
+    assert codes == [2, 0, 1, 2]
+
+
+def test_draw_says_that_there_are_several(cli):
+    outcome = cli("draw", stdin=TWO)
+    assert (outcome.code, "2 tours; pick one with --tour" in outcome.err) == (2, True)
+
+
+@pytest.mark.parametrize(
+    ("name", "caption"),
+    [
+        ("puzzle-clues.txt", "6 clues on the 6x6 board"),
+        ("puzzle-minus-one.txt", "6 clues on the 6x6 board"),
+        ("board-zeros.txt", "1 clue on the 6x6 board with 10 holes"),
+    ],
+)
+def test_a_puzzle_is_drawn_but_not_judged(cli, name, caption):
+    assert f"<title>{caption}</title>" in cli("draw", INPUTS / name).out
+    assert cli("check", INPUTS / name).code == 2
+
+
+def test_the_piece_decides_between_readings(cli):
+    flat = "[1, 2, 3, 4, 8, 7, 6, 5, 9, 10, 11, 12]"
+    assert "of the 4x3 board" in cli("check --leaper 0,1", stdin=flat).out
+    assert cli("check", stdin=flat).code == 2

@@ -1,6 +1,7 @@
 """Whole processes and threads: signals, pipes, imports, and work that is abandoned."""
 
 import os
+import re
 import signal
 import subprocess
 import sys
@@ -38,6 +39,13 @@ def finish(process):
     return process.returncode, out, err
 
 
+def at_work(process):
+    """Wait until a command with -v is solving."""
+    while not process.stderr.readline().startswith("engine:"):
+        assert process.poll() is None
+    return process
+
+
 @pytest.mark.parametrize("line", ["--help", "--engine warnsdorff", "--closed", "--start b1"])
 def test_these_never_import_or_tools(start, line):
     spy = f"import atexit, sys; atexit.register(lambda: print('ortools' in sys.modules)); {RUN}"
@@ -65,13 +73,42 @@ def test_auto_falls_back_to_the_search_with_a_notice(start):
     ],
 )
 def test_ctrl_c(start, tmp_path, line):
-    process = start(f"{line} -v --time-limit none")
-    while not process.stderr.readline().startswith("engine:"):
-        assert process.poll() is None
+    process = at_work(start(f"{line} -v --time-limit none"))
     process.send_signal(signal.SIGINT)
     code, out, err = finish(process)
-    assert (code, out, list(tmp_path.iterdir())) == (130, "", [])
+    assert (code, out, list(tmp_path.iterdir())) == (-signal.SIGINT, "", [])
     assert "Traceback" not in err
+
+
+ENDLESS = "--size 8 --magic --engine warnsdorff -v --time-limit none"
+
+
+@posix_only
+@pytest.mark.parametrize("name", ["SIGHUP", "SIGTERM"])
+def test_a_draft_is_private_and_outlives_no_signal(start, tmp_path, name):
+    (target := tmp_path / "tour.txt").touch(mode=0o640)
+    process = at_work(start(f"{ENDLESS} -o tour.txt"))
+    [draft] = set(tmp_path.iterdir()) - {target}
+    assert draft.stat().st_mode & 0o777 == 0o600
+    process.send_signal(getattr(signal, name))
+    assert (finish(process)[0], list(tmp_path.iterdir())) == (130, [target])
+
+
+@posix_only
+def test_a_hang_up_that_is_ignored_stays_so(start):
+    nohup = "import atexit, signal; signal.signal(signal.SIGHUP, signal.SIG_IGN)"
+    spy = "atexit.register(lambda: print(signal.getsignal(signal.SIGHUP) == signal.SIG_IGN))"
+    assert finish(start("--version", f"{nohup}; {spy}; {RUN}"))[1].endswith("True\n")
+
+
+@posix_only
+@pytest.mark.parametrize(("name", "stream"), [("stdout", "stdout"), ("fd/2", "stderr")])
+def test_a_file_behind_a_standard_stream_is_written_on(start, tmp_path, name, stream):
+    with open(tmp_path / "log", "wb", buffering=0) as log:
+        log.write(b"before\n")
+        finish(start(f"--size 1 --engine warnsdorff -o /dev/{name}", **{stream: log}))
+        log.write(b"after\n")
+    assert (tmp_path / "log").read_text() == "before\na1\nafter\n"
 
 
 @posix_only
@@ -85,7 +122,7 @@ def test_a_terminal_shows_progress_and_ctrl_c_prints_the_best_tour(start):
     process.send_signal(signal.SIGINT)
     code, out, _ = finish(process)
     os.close(screen)
-    assert (code, len(out.split())) == (130, 144)
+    assert (code, len(out.split())) == (-signal.SIGINT, 144)
 
 
 @posix_only
@@ -119,9 +156,13 @@ def test_an_abandoned_list_leaves_no_thread():
 
 
 def test_a_count_cut_short_is_not_returned():
+    def stop_once_there_are_tours(state):
+        if re.search(r"[1-9]\d* tours?", state):
+            raise GaveUpError("enough")
+
     before = threading.active_count()
     with pytest.raises(GaveUpError, match="there may be more") as caught:
-        count(Problem(), engine="cp-sat", time_limit=1)
+        count(Problem(), engine="cp-sat", time_limit=None, progress=stop_once_there_are_tours)
     assert caught.value.found > 0
     assert threading.active_count() == before
 

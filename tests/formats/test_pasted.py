@@ -1,12 +1,11 @@
-"""What programs print and people paste. Every text here is the same 4x5 tour, unless it says."""
+"""What programs print and people paste, mostly of one 4x5 tour."""
 
 import json
 
 import pytest
 from support import EXAMPLE, INPUTS
 
-from cp_knight import Board, Tour, check
-from cp_knight.formats.read import read_tour, read_tours
+from cp_knight import Board, InputError, InvalidTourError, Tour, read_tour, read_tours
 
 SQUARES = EXAMPLE.split()
 TOUR = Tour(Board(4, 5), SQUARES)
@@ -14,7 +13,6 @@ ROWS = [[9, 4, 19, 14], [18, 13, 8, 3], [5, 10, 15, 20], [12, 17, 2, 7], [1, 6, 
 FLAT = [step for row in ROWS for step in row]
 POINTS = [TOUR.board.coordinates(square) for square in SQUARES]
 NUMBERS = [FLAT.index(step) + 1 for step in range(1, 21)]
-SUCCESSORS = [NUMBERS[step % 20] for step in FLAT]
 
 
 def grid(between=" ", before="", after="", cell="{:2}", gap="\n"):
@@ -26,7 +24,7 @@ def grid(between=" ", before="", after="", cell="{:2}", gap="\n"):
 
 
 def steps(form, between="\n", order=range(20)):
-    """The fields are the step k, the name n with its file f, and x and y from 0 or X and Y from 1."""
+    """The fields: the step k, the name n, its file f, x and y from 0, X and Y from 1."""
     return between.join(
         form.format(k=k + 1, n=SQUARES[k], f=SQUARES[k][0], x=x, y=y, X=x + 1, Y=y + 1)
         for k in order
@@ -57,7 +55,7 @@ PASTES = {
     "numpy, scalars": "[" + steps("(np.int64({x}), np.int64({y}))", ", ") + "]",
     "pandas": "    0   1   2   3\n"
     + "\n".join(f"{k}  " + x for k, x in enumerate(GRID.split("\n"))),
-    "c, with its prompts": f"Enter the size: 4 5\nEnter the start: 0 0\n{grid(chr(9), after=chr(9))}",
+    "c, with its prompts": "Enter the size: 4 5\nEnter the start: 0 0\n" + grid("\t"),
     "c, an initializer": "int board[5][4] = {\n" + grid(", ", "  {", "},") + "\n};",
     "c, with a time": f"{GRID}\n0.003",
     "c, double spaced": "N = 20\n\n" + grid(gap="\n\n") + "\n\nProcess returned 0 (0x0)",
@@ -147,3 +145,43 @@ def test_several_tours(one, gap):
 @pytest.mark.parametrize("one", [SQUARES, POINTS, ROWS, NUMBERS])
 def test_a_list_of_tours(one):
     assert list(read_tours(str([one] * 3))) == [TOUR] * 3
+
+
+def test_a_circuit_as_each_square_s_successor():
+    closed = read_tour((INPUTS / "tour-closed-repeats-start.txt").read_bytes())
+    cells = [f"{file}{rank}" for rank in "654321" for file in "abcde"]
+    after = dict(closed.moves())
+    tour = read_tour(f"next = {[cells.index(after[cell]) + 1 for cell in cells]};")
+    assert dict(tour.moves()) == after
+
+
+def test_one_tour_is_not_picked_from_several():
+    with pytest.raises(InputError, match="2 tours; read_tours"):
+        read_tour(f"{GRID}\n\n{EXAMPLE}")
+
+
+@pytest.mark.parametrize(
+    ("bad", "words"),
+    [
+        (GRID.replace("20", "end"), "'end' in row 3, column 4"),
+        (EXAMPLE.replace("b5", "b0"), "b0 is not a square"),
+        (EXAMPLE.replace("b5", "bb"), "cannot make sense of 'bb'"),
+        (str([7 * k % 20 for k in range(20)]), "as a grid of steps or as numbered squares"),
+    ],
+    ids=range(4),
+)
+def test_a_tour_that_cannot_be_read_is_not_passed_over(bad, words):
+    for text in (bad, f"{GRID}\n\n{bad}", f"{bad}\n\n{EXAMPLE}"):
+        with pytest.raises(InputError, match=words):
+            read_tours(text)
+
+
+@pytest.mark.parametrize("text", ["3 14 15 92 65 35 89 79", "2 3 3 2\n3 4 4 3\n3 4 4 3\n2 3 3 2"])
+def test_other_numbers_are_no_tour_rather_than_an_invalid_one(text):
+    with pytest.raises(InputError, match="no tour; expected"):
+        read_tour(text)
+
+
+def test_a_missing_move_is_not_made_up():
+    with pytest.raises(InvalidTourError, match="the moves form 2 paths"):
+        read_tour(moves("{a}-{b}", order=[*range(7), *range(8, 19)]))

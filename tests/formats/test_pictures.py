@@ -5,8 +5,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from support import EXAMPLE
 
-from cp_knight import Board, LimitError, Problem, Tour, draw, solve
+from cp_knight import Board, InputError, LimitError, Problem, Tour, draw, solve
 from cp_knight.formats.svg.strokes import strokes_by_move
+from cp_knight.rules import At, End
 
 TOUR = Tour(Board(4, 5), EXAMPLE.split())
 
@@ -56,3 +57,25 @@ def test_a_notebook_shows_a_tour_unless_it_is_too_large():
     assert huge._repr_svg_() is None
     with pytest.raises(LimitError):
         draw(huge)
+
+
+def test_an_animation_that_is_not_played_shows_the_finished_tour():
+    svg = draw(TOUR, animate=True)
+    lines = [path for path in elements(svg, "path") if path.get("pathLength")]
+    assert [line.get("stroke-dasharray") for line in lines] == [None] * 19
+    [knight] = (group for group in elements(svg, "g") if group.find("{*}animateMotion") is not None)
+    assert (knight.get("opacity"), knight.find("{*}set").get("to")) == ("0", "1")
+
+
+def test_a_puzzle_shows_its_clues_and_no_others():
+    svg = draw(Problem(Board(5), rules=[At(13, "c3"), End("a1")]))
+    assert len(elements(svg, "circle")) == 2
+    assert {text.text for text in elements(svg, "text")} >= {"13", "25"}
+
+
+@pytest.mark.parametrize("wrong", [None, 5, ["a1"], Board(5)])
+def test_a_wrong_type_is_named(wrong):
+    with pytest.raises(InputError, match="takes a Tour"):
+        draw(wrong)
+    with pytest.raises(InputError, match="a title is a string"):
+        draw(TOUR, title=[wrong])

@@ -2,7 +2,7 @@ import contextlib
 import json
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 from support import EXAMPLE, INPUTS, odd_boards
 
@@ -18,6 +18,7 @@ from cp_knight import (
     count,
     read_board,
     read_tour,
+    read_tours,
     solve,
     write_tour,
 )
@@ -25,6 +26,7 @@ from cp_knight.formats import text, write
 from cp_knight.formats.model_file import parse_toml
 from cp_knight.formats.settings import apply
 from cp_knight.rules import At, End, Start
+from cp_knight.values.words import nearest
 
 SQUARES = EXAMPLE.split()
 TOUR = Tour(Board(4, 5), SQUARES)
@@ -34,6 +36,9 @@ SAVED_AS = {
     "as it is": lambda text: text.encode(),
     "Notepad": lambda text: text.replace("\n", "\r\n").encode("utf-8-sig"),
     "PowerShell": lambda text: text.replace("\n", "\r\n").encode("utf-16"),
+    "a spreadsheet": lambda text: (
+        text.replace("\n", "\r\n").encode("cp1252") if text.isascii() else text.encode("utf-8-sig")
+    ),
     "UTF-32": lambda text: text.encode("utf-32"),
     "old Mac, with blank rows": lambda text: ("\n" + text.replace("\n", "\n\n")).replace(
         "\n", "\r"
@@ -287,6 +292,8 @@ CONVENTIONS = st.tuples(
 @settings(max_examples=400)
 @given(any_tours(), st.sampled_from(["listing", "line", "grid", "pairs", "json"]), CONVENTIONS)
 def test_writing_then_reading_returns_the_tour(tour, form, words):
+    # On a small wrapped board, shuffled numbers may well be a tour by another reading.
+    assume(not tour.board.wrap or form in ("listing", "line", "json") or check(tour))
     written = write_tour(tour, form, convention=",".join(words))
     assert read_tour(written, tour.board, convention=",".join(words)) == tour
     if form == "json" or (check(tour) and tour.board == Board(tour.board.width, tour.board.height)):
@@ -331,14 +338,74 @@ PIECES = [
 PIECES += [*'#.,;|[](){}"-+=:xs\u0430\u0663\u00b2\ufeff']
 
 
-@settings(max_examples=600)
+@settings(max_examples=300)
 @given(st.binary() | st.text() | st.lists(st.sampled_from(PIECES), max_size=30).map("".join))
-def test_anything_gives_a_result_or_our_own_error(data):
-    readers = [
-        lambda: check(read_tour(data)).valid in (True, False),
-        lambda: isinstance(read_board(data), Problem),
-        lambda: isinstance(apply(parse_toml(data, INPUTS), Problem()), Problem),
-    ]
-    for reader in readers:
-        with contextlib.suppress(KnightError):
-            assert reader()
+def test_anything_is_refused_in_our_own_words_or_survives_being_written_again(data):
+    with contextlib.suppress(KnightError):
+        apply(parse_toml(data, INPUTS), Problem())
+    with contextlib.suppress(KnightError):
+        read_board(data)
+    try:
+        tour = read_tour(data)
+    except KnightError:
+        return
+    assert read_tour(write_tour(tour, "json"))[:] == tour[:]
+
+
+@pytest.mark.parametrize("wrong", [5, ["a1"], 2.5, Problem()])
+def test_a_wrong_type_is_named(wrong):
+    for reader in (read_tour, read_tours, read_board):
+        for data in (wrong, None):
+            with pytest.raises(InputError, match="str or bytes"):
+                reader(data)
+        with pytest.raises(InputError, match="a legend is a string"):
+            reader(EXAMPLE, legend=wrong)
+    with pytest.raises(InputError, match="is a Board"):
+        read_tour(EXAMPLE, wrong)
+    with pytest.raises(InputError, match="a convention is a string"):
+        read_tour(EXAMPLE, convention=wrong)
+
+
+@pytest.mark.parametrize("form", ["line", "listing", "grid", "pairs"])
+@pytest.mark.parametrize("steps", [1, 2, 4, 7])
+def test_the_beginning_of_a_tour_reads_on_its_board(form, steps):
+    beginning = Tour(TOUR.board, SQUARES[:steps])
+    assert read_tour(write_tour(beginning, form), TOUR.board) == beginning
+
+
+@pytest.mark.parametrize("saved_as", SAVED_AS)
+def test_the_pasted_samples(saved_as, caplog):
+    sizes = {"flag": "6x6", "flat": "6x6", "square": "6x6", "ruled": "6x5", "move": "6x5"}
+    for path in sorted((INPUTS / "pasted").iterdir()):
+        kind, data = path.name.split("-")[0], sample(path, saved_as)
+        if kind == "word":
+            with pytest.raises(InputError, match=r"'end' in row 1, column 3 is no step number$"):
+                read_tour(data)
+        elif kind == "clues":
+            with pytest.raises(InputError, match="may be clues or labels"):
+                read_board(data)
+        else:
+            expected = sizes.get(kind, "5x5" if kind == "dead" else "5x4"), True, kind == "move"
+            found = [(tour.board.size, check(tour).valid, tour.closed) for tour in read_tours(data)]
+            assert found == [expected] * (2 if kind == "two" else 1), path.name
+    assert "reading - as a hole" in caplog.text
+
+
+def test_labels_on_both_sides_settle_clues_along_an_edge():
+    assert len(read_board("  a b c\n3 1 2 3\n2 . . .\n1 . . .").rules) == 3
+    assert read_board("3 . . . .\n2 . # . .\n1 . . . #").board == RING.board
+
+
+def test_only_a_mark_gets_the_advice_of_a_legend():
+    for written, advised in (("7 2 5\n4 @ 8\n1 6 3", True), (grid(" ").replace("10", "@"), False)):
+        with pytest.raises(InputError, match="'@' in row") as caught:
+            read_tour(written)
+        assert ("--legend" in str(caught.value)) == advised
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [("--clsoed", "--closed"), ("--time", "--time-limit"), ("rwo", "row"), ("--colour", None)],
+)
+def test_only_a_near_name_is_suggested(typed, meant):
+    assert nearest(typed, ["--closed", "--time-limit", "row"]) == meant
