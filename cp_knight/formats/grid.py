@@ -16,32 +16,34 @@ from cp_knight.values.tour import Tour
 PUZZLE = "this is a board or a puzzle, not a tour; solve it with --board"
 
 
-def read_grid(table: Table, known: Known, *notes: str) -> Reading:
+def read_grid(written: Table, known: Known, *notes: str) -> Reading:
     """The squares of a table in the order of their numbers."""
-    roles, assumed = _roles(table, known)
-    may_be_pairs = table.cells.shape[1] == 2 and table.cells.min() >= 0
-    unknown = [symbol for symbol in table.symbols_present() if symbol not in roles]
+    roles, assumed = _roles(written, known)
+    unknown = [symbol for symbol in written.symbols_present() if symbol not in roles]
     (usual, *others), stated = FOR_GRIDS.choices(known.convention), known.board
-    for style in [usual, *others, usual]:
-        cells = table.cells if style.row_first else table.cells.T
+    for style in [usual, *others, usual]:  # The first that fits the board, or else the usual.
+        cells = written.cells if style.row_first else written.cells.T
         if fits := not stated or cells.shape == (stated.height, stated.width):
             break
-    written, table = table, replace(table, cells=cells if style.from_top else cells[::-1])
+    table = replace(written, cells=cells if style.from_top else cells[::-1])
     board = stated if stated and fits else board_in(table, roles, stated or known.piece)
-
     numbered = (table.cells >= 0) & ~table.where(*roles)
     if not numbered.any():
         raise NoTourError(PUZZLE)
     (rows, files), order = np.nonzero(numbered), np.argsort(table.cells[numbered], kind="stable")
     path = Tour(board, (files * board.height + board.height - 1 - rows)[order])
+
     steps = table.cells[numbered][order]
     counting = np.arange(len(steps)) + (min(steps[0], 1) if style.base is None else style.base)
     missing = counting[~np.isin(counting, steps)]
     unfilled = np.count_nonzero(~numbered & ~table.where("#", *unknown))
+    may_be_pairs = written.cells.shape[1] == 2 and written.cells.min() >= 0
+    # A puzzle has room for its missing steps, or else hardly any steps at all.
     if 1 < len(missing) <= unfilled or (not stated and unfilled > 4 * len(steps) - 2):
         return Reading(path, plain=fits and not may_be_pairs, error=NoTourError(PUZZLE))
     if 3 * len(missing) >= len(steps):
-        return Reading()
+        return Reading()  # These numbers are no steps.
+
     error: InputError | InvalidTourError | None = None
     if unknown:
         advice = f"is no step number; if it is a hole, say {option('hole', unknown[0])}"

@@ -5,7 +5,7 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 from operator import itemgetter
 
 import numpy as np
@@ -24,7 +24,7 @@ NAME = re.compile(r"[A-Za-z][0-9]+")
 NO_RANK = re.compile(r"(?<![A-Za-z0-9])[0-9]+")
 SPLIT_NAME = re.compile(r"\b([A-Za-z])[ \t,;'\"]{1,4}(?=[0-9])")
 DIGITS_ONLY = bytes(byte if byte in b"-0123456789" else ord(" ") for byte in range(256))
-MANY = 10_000
+MANY = 10_000  # Numbers, past which a needless guess takes noticeable time.
 Readings = Iterator[Reading]
 
 
@@ -42,7 +42,7 @@ def best_reading(text: str, known: Known) -> Reading:
                 raise
             readings.append(Reading(error=error))
         if len(numbers) > MANY and any(reading.likely for reading in readings):
-            break  # So many good moves leave no doubt, and more guesses would take seconds.
+            break
     lacks = "no tour" if numbers.size else "no squares and no numbers"
     nothing = NoTourError(f"the input holds {lacks}; expected square names, a grid or coordinates")
     return max(readings, key=Reading.fit, default=Reading(error=nothing))
@@ -74,7 +74,7 @@ def as_names(text: str, numbers: Indices, known: Known) -> Readings:
     points = np.stack([files, ranks - 1]).T
     if 0 in ranks:
         typo = InputError(
-            f"{square_name(*points[ranks == 0][0])} is not a square: ranks run 1, 2, 3 and so on"
+            f"{square_name(*points[ranks == 0][0])} is not a square: ranks begin at 1"
         )
         yield replace(known.place(points, plain=True), error=typo)
         return
@@ -88,21 +88,20 @@ def as_names(text: str, numbers: Indices, known: Known) -> Readings:
 def as_grid(text: str, numbers: Indices, known: Known) -> Readings:
     """Each square's step, in rows and columns. Numbers that repeat too often are no steps."""
     if np.count_nonzero(numbers > 0) <= 3 * int(numbers.max()):
-        yield read_grid(read_table(text), known)
+        yield read_grid(table := read_table(text), known)
+        if known.board and known.board.holes and not known.legend:
+            yield read_grid(table, replace(known, legend="hole=0"), "reading 0 as a hole")
 
 
 def as_coordinates(text: str, numbers: Indices, known: Known) -> Readings:
     """Two numbers for a square, or four for a move, with or without the step."""
+    as_pairs = partial(_as_pairs, known)
     for width in (width for width in (2, 3, 4, 5) if numbers.size % width == 0):
         records = numbers.reshape(-1, width)
         for rows in _in_order(records) if width % 2 else [records]:
-            yield from (
-                _as_pairs(rows, known)
-                if width < 4
-                else _as_moves(rows, lambda way: _as_pairs(way, known))
-            )
+            yield from as_pairs(rows) if width < 4 else _as_moves(rows, as_pairs)
     if numbers.size % 2 == 0:
-        two_lists = _as_pairs(numbers.reshape(2, -1).T, known, "reading two lists as pairs")
+        two_lists = as_pairs(numbers.reshape(2, -1).T, "reading two lists as pairs")
         yield from (replace(reading, plain=False) for reading in two_lists)
 
 
@@ -130,7 +129,7 @@ def as_one_list(text: str, numbers: Indices, known: Known) -> Readings:
     yield Reading(Tour(Board(area, 1), squares.clip(0, area - 1)), plain=True, error=neither)
 
 
-def _as_pairs(pairs: Indices, known: Known, *notes: str) -> Readings:
+def _as_pairs(known: Known, pairs: Indices, *notes: str) -> Readings:
     """By the convention; or by another that is left open, if that makes a tour of the board."""
     usual, *others = FOR_PAIRS.choices(known.convention)
     pairs = pairs - (int(0 not in pairs) if usual.base is None else usual.base)

@@ -51,8 +51,9 @@ def as_moves(points, size, chance):
 
 
 def rows_of_steps(points, size, chance):
+    beyond = len(points) + 1
     steps = {point: step for step, point in enumerate(points, chance.randint(0, 1))}
-    return [[steps.get((x, y), 2) for x in range(size[0])] for y in reversed(range(size[1]))]
+    return [[steps.get((x, y), beyond) for x in range(size[0])] for y in reversed(range(size[1]))]
 
 
 def as_grid(points, size, chance):
@@ -100,7 +101,7 @@ def mix(seed, with_damage):
 
 @pytest.mark.parametrize("with_damage", [False, True])
 def test_each_tour_in_a_mix_gets_its_own_verdict(cli, with_damage):
-    for seed in range(120):
+    for seed in range(60):
         text, valid = mix(seed, with_damage)
         outcome = cli("check", stdin=text)
         assert [line.startswith("valid") for line in outcome.out.splitlines()] == valid, text

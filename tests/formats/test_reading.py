@@ -160,6 +160,7 @@ def test_a_grid_brings_its_holes():
         assert read_tour(f"7 2 5\n4 {hole} 8\n1 6 3") == ring
     assert read_tour("7,2,5\n4,,8\n1,6,3") == read_tour("[[7,2,5],[4,null,8],[1,6,3]]") == ring
     assert read_tour("7 2 5\n4 @ 8\n1 6 3", legend="hole=@") == ring
+    assert read_tour("7 2 5\n4 0 8\n1 6 3", ring.board) == ring
     assert "never visited" in check(read_tour("0 2 0\n4 0 0\n1 0 3")).fault
 
 
@@ -172,6 +173,7 @@ def test_a_grid_brings_its_holes():
         ("a1\nc2\noops\nd4", InputError, "line 3"),
         ("a1 c2 d4 " + "null" * 50_000, InputError, "cannot make sense"),
         ("tour: a" + "9" * 200_000, InputError, "no squares"),
+        ("1 2\n3 4\n" + "." * 100_000, InputError, "no tour|step number"),
         ("a0 b2", InputError, "not a square"),
         (grid(" ").replace("10", "1O"), InputError, "'1o' in row 3, column 2"),
         ("#DIV/0!;4;19;14\n18;13;8;3", InputError, "line 1: cannot make sense of 'DIV'"),
