@@ -31,7 +31,9 @@ def marked(text: str) -> str:
     text = re.sub(r"\b(null|None|NaN|nan)\b", "-", text)
     blanks = {frequent: " " * len(frequent) for frequent in _frequent(word, text)}
     remark = rf"\((?=[^()]{{2,40}}\))[^()]*?(?:{word.pattern})[^()]*\)"
-    label = re.compile(rf"(?:{word.pattern})[^:=\[]{{0,60}}?(?:[:=](?!>)|(?=\[(?!{LETTER}{{3}})))")
+    label = re.compile(
+        rf"(?:{word.pattern})[^:=\[\]]{{0,60}}?(?:[:=](?!>)|(?=\[(?!{LETTER}{{3}})))"
+    )
 
     def mark(line: str) -> str:
         data = re.sub(remark, "", word.sub(lambda found: blanks.get(found[0], found[0]), line))

@@ -60,7 +60,8 @@ def decode(data: str | bytes) -> str:
     if isinstance(data, bytes):
         import chardet  # noqa: PLC0415
 
-        data = data.removesuffix(b"\x1a")  # The Ctrl-Z that ends a file typed on Windows.
+        # A terminal's colours, and the Ctrl-Z that ends a file typed on Windows, are no text.
+        data = re.sub(rb"\x1b\[[0-9;]*m", b"", data).removesuffix(b"\x1a")
         if not (encoding := chardet.detect(data, include_encodings=ENCODINGS)["encoding"]):
             raise InputError("the input is not text; save it as plain text or CSV, in UTF-8")
         data = data.decode(encoding, errors="replace")

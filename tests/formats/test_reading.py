@@ -148,6 +148,14 @@ def test_other_ways_to_write_the_same_tour(written):
     assert read_tour(written) == TOUR
 
 
+def test_a_long_run_of_marks_is_passed_over():
+    assert read_tour(f"{EXAMPLE}\n\n7 9 {'.' * 100_000}") == TOUR
+
+
+def test_a_terminal_s_colours_and_a_ctrl_z_are_dropped():
+    assert read_tour(f"\x1b[1;32m{EXAMPLE}\x1b[0m\r\n\x1a".encode()) == TOUR
+
+
 def test_n_is_a_knight_only_if_every_item_has_one():
     assert read_tour("Na1 Nb3")[:] == ["a1", "b3"]
     assert read_tour("Na1 nb3")[:] == read_tour("NA1 NB3")[:] == ["na1", "nb3"]
@@ -173,7 +181,7 @@ def test_a_grid_brings_its_holes():
         ("a1\nc2\noops\nd4", InputError, "line 3"),
         ("a1 c2 d4 " + "null" * 50_000, InputError, "cannot make sense"),
         ("tour: a" + "9" * 200_000, InputError, "no squares"),
-        ("1 2\n3 4\n" + "." * 100_000, InputError, "no tour|step number"),
+        (str(ROWS).replace("9", "Infinity", 1), InputError, "'infinity' in row 1, column 1"),
         ("a0 b2", InputError, "not a square"),
         (grid(" ").replace("10", "1O"), InputError, "'1o' in row 3, column 2"),
         ("#DIV/0!;4;19;14\n18;13;8;3", InputError, "line 1: cannot make sense of 'DIV'"),
