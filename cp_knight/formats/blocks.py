@@ -12,6 +12,7 @@ from cp_knight.values.words import quoted
 
 PROSE, LABEL = "\f", "\v"  # The one begins a line of prose; the other stands where a label was.
 LETTER = r"[^\W\d_]"
+MAYBE_A_LETTER = re.compile(r"[^\0-@]")  # Far quicker to look for than a word.
 NO_MARKS = rf"(?![xosXOS]++(?!{LETTER}))"
 SIZE_OR_VARIABLE = r"\b(?:\d++x\d++\b|[A-Za-z](?= ?=[^=>]))"
 NAME_OR_NUMBER = re.compile(r"[A-Za-z]{0,6}\d+")
@@ -26,7 +27,7 @@ log = logging.getLogger(__name__)
 def marked(text: str) -> str:
     """The text with prose and labels marked. A word that comes at every step is punctuation."""
     word = _word_in(text)
-    if not re.search(r"[A-Za-z\x80-\U0010ffff]", text) or not word.search(text):
+    if not MAYBE_A_LETTER.search(text) or not word.search(text):
         return text
     text = re.sub(r"\b(null|None|NaN|nan)\b", "-", text)
     blanks = {frequent: " " * len(frequent) for frequent in _frequent(word, text)}
@@ -56,7 +57,7 @@ def data_in(block: str) -> str:
 def refuse_stray_word(block: str, text: str) -> None:
     """A word amid the data of a block may be a typing mistake, so it is never passed over."""
     inside = re.search(rf"(?m)^(?!{PROSE}).*[\w.#](?:(?s:.*)^(?!{PROSE}).*[\w.#])?", block)
-    if inside and (stray := _word_in(text).search(inside[0])):
+    if inside and MAYBE_A_LETTER.search(inside[0]) and (stray := _word_in(text).search(inside[0])):
         line = text.count("\n", 0, text.find(inside[0]) + stray.start()) + 1
         raise InputError(f"line {line}: cannot make sense of {quoted(stray[0])}")
 
@@ -126,6 +127,9 @@ CUTS: list[Cut] = [
     re.compile(r"\n[^\w\n.#]*+\n").split,  # and at ruled ones.
     re.compile(LABEL).split,
     re.compile(r"\A\s*+([\d ]{1,12})\n").split,  # Below a size, or a judge's 1 for yes.
+]
+# These go through a block line by line.
+FINE_CUTS: list[Cut] = [
     _where_rows_change,
     re.compile(r"(?m)^(.{20,})").split,  # Each long line by itself.
     _stacked,

@@ -151,7 +151,7 @@ def _points(pairs: Indices, style: Convention, known: Known) -> Indices:
 def _as_moves(moves: Indices, read: Callable[[Indices], Iterable[Reading]]) -> Readings:
     """Whole moves, in any order, if most of them begin where another ends."""
     begins, ends = (half @ (MAX_SQUARES, 1) for half in np.hsplit(moves, 2))
-    if 2 * np.count_nonzero(np.isin(begins, ends)) >= len(moves) > 1:
+    if 2 * np.count_nonzero(np.isin(begins[:MANY], ends)) >= min(len(moves), MANY) > 1:
         way = _chained(moves)
         broken = InvalidTourError(f"the moves form {len(way) - len(moves)} paths, and not one")
         for reading in read(way):

@@ -7,10 +7,10 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import cache
 
-from cp_knight.formats.blocks import CUTS, Cut, data_in, marked, refuse_stray_word
+from cp_knight.formats.blocks import CUTS, FINE_CUTS, Cut, data_in, marked, refuse_stray_word
 from cp_knight.formats.convention import FOR_PAIRS
 from cp_knight.formats.legend import parse_legend
-from cp_knight.formats.notations import best_reading
+from cp_knight.formats.notations import MANY, best_reading
 from cp_knight.formats.reading import Known, Reading
 from cp_knight.formats.text import decode, plain, refuse_deep_nesting
 from cp_knight.formats.write import JSON_VERSION
@@ -63,7 +63,7 @@ def readings_in(data: str | bytes, known: Known) -> list[Reading]:
 
 def _from_text(text: str, known: Known) -> Iterator[Reading]:
     text, others = marked(text), []
-    found = _found_in(text, CUTS, cache(lambda data: best_reading(data, known)))
+    found = _found_in(text, CUTS + FINE_CUTS, cache(lambda data: best_reading(data, known)))
     for block, reading in found:
         if len(found) > 1 and not reading.is_a_tour:
             others += [item for item in data_in(block).split() if re.search(r"\d", item)]
@@ -79,7 +79,9 @@ def _from_text(text: str, known: Known) -> Iterator[Reading]:
 
 def _found_in(block: str, cuts: list[Cut], read: Callable[[str], Reading]) -> Found:
     """A block is one tour, unless its parts make more sense. They take the later cuts."""
-    best = [(block, read(data_in(block).strip("\n")))]
+    best = [(block, whole := read(data_in(block).strip("\n")))]
+    if len(whole.path) > MANY and whole.sure:
+        cuts = [cut for cut in cuts if cut not in FINE_CUTS]
     for place, cut in enumerate(cuts, start=1):
         if {reading.valid for _, reading in best if reading.is_a_tour} == {True}:
             break

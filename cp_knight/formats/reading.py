@@ -51,10 +51,14 @@ class Reading:
         is_long = len(self.path) >= FEWEST_TO_GUESS or (len(self.path) > 3 and self.valid)
         return is_long and not isinstance(self.error, NoTourError)
 
+    @property
+    def sure(self) -> bool:
+        """Whether nearly all the moves are good."""
+        return self.likely and 4 * self.good_moves > 3 * len(self.path)
+
     def fit(self) -> tuple[bool, bool, bool]:
-        """To compare readings: a guess beats a plain one only if nearly all its moves are good."""
-        is_read = self.plain and type(self.error) is not InputError
-        return self.likely and 4 * self.good_moves > 3 * len(self.path), is_read, self.likely
+        """To compare readings: only a sure guess beats a plain notation that has been read."""
+        return self.sure, self.plain and type(self.error) is not InputError, self.likely
 
     def tour(self) -> Tour:
         """The path, if the block is a sequence of the board's squares."""
