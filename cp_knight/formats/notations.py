@@ -136,8 +136,8 @@ def _as_pairs(known: Known, pairs: Indices, *notes: str) -> Readings:
     for style in [usual, *others] if known.board else [usual]:
         reading = known.place(_points(pairs, style, known), *notes, *style.notes_beside(usual))
         path, squares = reading.path, int(np.count_nonzero(reading.path.steps))
-        is_a_path = 0 < reading.good_moves == len(path) - 1
-        fits = not reading.error if known.board else 2 * squares > path.board.area or is_a_path
+        fits = not reading.error if known.board else 2 * squares > path.board.area
+        fits = fits or (len(path) < FEWEST_TO_GUESS and reading.good_moves > 0)
         if style == usual or reading.valid:
             yield replace(reading, plain=4 * squares > 3 * len(path) and fits)
 

@@ -17,7 +17,6 @@ from cp_knight.values.squares import Indices, Mask
 from cp_knight.values.words import quoted
 
 BLANK = " "
-MOST_MARKS = 6
 BORDER = re.compile(r"(?=.*(?:[+=\u2500\u2501\u2550]|\| ?:?--[-:]))[-+=|: \t\u2500-\u257f]+")
 RULE = re.compile(r"[ \t|]*+([-_~*#])\1\1++[ \t|]*")
 INNERMOST = re.compile(r"[\[({]([^\[\](){}]*)[\])}]")
@@ -48,7 +47,8 @@ class Table:
     def refusal(self, symbol: str, advice: str) -> InputError:
         """An error that says where a symbol first stands. The advice is only for a mark."""
         row, column = np.argwhere(self.where(symbol))[0] + 1
-        is_a_mark = (len(symbol) == 1 or symbol == "-1") and len(self.symbols) <= MOST_MARKS
+        is_among_letters = symbol.isalpha() and len(set(self.symbols) & set("abcdefgh")) > 2
+        is_a_mark = symbol == "-1" or (len(symbol) == 1 and not is_among_letters)
         advice = advice if is_a_mark and advice else "is no step number"
         return InputError(f"{quoted(symbol)} in row {row}, column {column} {advice}")
 

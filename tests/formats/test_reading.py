@@ -211,6 +211,11 @@ def test_the_other_orientation_is_taken_with_a_note_unless_ruled_out(form, word,
         read_tour(write_tour(TOUR, form), Board(5, 4), convention=usual)
 
 
+def test_a_short_path_of_pairs_may_leave_its_board():
+    with pytest.raises(InvalidTourError, match="step 3, i9, is off the 5x5"):
+        read_tour("1 1\n2 3\n9 9", Board(5))
+
+
 def test_input_past_the_limit(monkeypatch):
     monkeypatch.setattr(text, "MAX_BYTES", 10)
     with pytest.raises(LimitError):
@@ -257,6 +262,7 @@ def test_clues_and_ends_become_rules():
         ("1 -1 3\n-1 2 -1", "--legend free=-1 or --legend hole=-1"),
         ("111\n101", "--legend free=1,hole=0"),
         ("0 x 0\n0 0 0", "--legend free=x"),
+        (EXAMPLE[:8], "'a' in row 1, column 1 is no step number$"),
         (". @ .", "'@' in row 1, column 2"),
         (",,#DIV/0!\n1,,\n,,5", "cannot make sense"),
         ("..20..\n......", "20 in row 1 may be one step or two"),
