@@ -26,13 +26,10 @@ def read_grid(written: Table, known: Known, *notes: str) -> Reading:
         if fits := not stated or cells.shape == (stated.height, stated.width):
             break
     table = replace(written, cells=cells if style.from_top else cells[::-1])
-    board = stated if stated and fits else board_in(table, roles, stated or known.piece)
     numbered = (table.cells >= 0) & ~table.where(*roles)
     if not numbered.any():
         raise NoTourError(PUZZLE)
-    (rows, files), order = np.nonzero(numbered), np.argsort(table.cells[numbered], kind="stable")
-    path = Tour(board, (files * board.height + board.height - 1 - rows)[order])
-
+    order = np.argsort(table.cells[numbered], kind="stable")
     steps = table.cells[numbered][order]
     counting = np.arange(len(steps)) + (min(steps[0], 1) if style.base is None else style.base)
     missing = counting[~np.isin(counting, steps)]
@@ -40,10 +37,13 @@ def read_grid(written: Table, known: Known, *notes: str) -> Reading:
     may_be_pairs = written.cells.shape[1] == 2 and written.cells.min() >= 0
     # A puzzle has room for its missing steps, or else hardly any steps at all.
     if 1 < len(missing) <= unfilled or (not stated and unfilled > 4 * len(steps) - 2):
-        return Reading(path, plain=fits and not may_be_pairs, error=NoTourError(PUZZLE))
+        return Reading(plain=fits and not may_be_pairs, error=NoTourError(PUZZLE))
     if 3 * len(missing) >= len(steps):
         return Reading()  # These numbers are no steps.
 
+    board = stated if stated and fits else board_in(table, roles, stated or known.piece)
+    rows, files = np.nonzero(numbered)
+    path = Tour(board, (files * board.height + board.height - 1 - rows)[order])
     error: InputError | InvalidTourError | None = None
     if unknown:
         advice = f"is no step number; if it is a hole, say {option('hole', unknown[0])}"

@@ -152,6 +152,18 @@ def test_a_long_run_of_marks_is_passed_over():
     assert read_tour(f"{EXAMPLE}\n\n7 9 {'.' * 100_000}") == TOUR
 
 
+def test_the_holes_of_what_is_no_grid_are_never_named(monkeypatch):
+    monkeypatch.setattr("cp_knight.formats.drawing.square_name", None)
+    assert read_tour(str(POINTS).replace("(3, 2)", "(3" + "," * 20_000 + "2)")) == TOUR
+    with pytest.raises(InputError, match="puzzle"):
+        read_tour("1 . .\n. . #\n. . ." + " #" * 20_000)
+
+
+def test_a_long_text_of_scraps_is_refused():
+    with pytest.raises(InputError):
+        read_tour("size = 5\nstart = c3\n\n[expect]\n7 7\n" * 200)
+
+
 def test_a_terminal_s_colours_and_a_ctrl_z_are_dropped():
     assert read_tour(f"\x1b[1;32m{EXAMPLE}\x1b[0m\r\n\x1a".encode()) == TOUR
 
