@@ -21,7 +21,7 @@ def export_command(options: Namespace, console: Console) -> Exit:
     request = Request(options, console)
     if isinstance(request.problem.goal, First):
         log.warning("--first is a series of solves, so the model leaves it out")
-    with _Output(options.output, console) as output:
+    with Output(options.output, console) as output:
         cp = build_model(request.problem, hint=request.hint).cp
         if request.format == "text":
             output.write([str(cp.proto)])
@@ -34,12 +34,3 @@ def export_command(options: Namespace, console: Console) -> Exit:
         output.keep()
     log.info("%s", cp.model_stats())
     return Exit.YES
-
-
-class _Output(Output):
-    def write_bytes(self, data: bytes) -> None:
-        self.write([])
-        if self._stream:
-            with self._reporting():
-                self._stream.buffer.write(data)
-                self._stream.flush()

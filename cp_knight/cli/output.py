@@ -65,12 +65,22 @@ class Output:
 
     def write(self, pieces: Iterable[str]) -> None:
         """Write some text, and send it on at once."""
+        with self._writing() as stream:
+            stream.writelines(pieces)
+
+    def write_bytes(self, data: bytes) -> None:
+        """The same for what is not text."""
+        with self._writing() as stream:
+            stream.buffer.write(data)
+
+    @contextmanager
+    def _writing(self) -> Iterator[TextIO]:
         if self._stream is None:
             raise InputError("cannot write to standard output: it is closed")
         if self._stream.isatty():
             self._console.clear()
         with self._reporting():
-            self._stream.writelines(pieces)
+            yield self._stream
             self._stream.flush()
 
     def keep(self) -> None:

@@ -1,6 +1,7 @@
 """Model files: TOML whose keys mirror the flags, or Python that defines `problem`."""
 
 import ast
+import logging
 import os
 import re
 import runpy
@@ -11,7 +12,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from cp_knight.formats.settings import SETTINGS, Settings, apply
+from cp_knight.formats.settings import SETTINGS, TUNING, Settings, apply
 from cp_knight.formats.text import (
     MAX_MODEL_BYTES,
     MAX_NESTING,
@@ -21,7 +22,7 @@ from cp_knight.formats.text import (
 )
 from cp_knight.values.errors import InputError, LimitError, blaming
 from cp_knight.values.problem import Problem
-from cp_knight.values.words import quoted, suggestion
+from cp_knight.values.words import listed, quoted, suggestion
 
 VERSION = 1
 SUFFIXES = (".toml", ".py")
@@ -34,6 +35,8 @@ OTHER_KEYS: dict[str, tuple[tuple[type, ...], str]] = {
     "seed": ((int,), "a whole number"),
     "workers": ((int,), "a whole number"),
 }
+SOLVING_KEYS = ("engine", "time-limit", "seed", "workers", *(setting.key for setting in TUNING))
+log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -45,8 +48,13 @@ class ModelFile:
 
 
 def load_model(model: str | os.PathLike[str]) -> Problem:
-    """The problem in a bundled model, a .toml file or a .py file. Only the last runs code."""
+    """The problem in a bundled model, a .toml file or a .py file. Only the last runs code.
+
+    A file's solving options are no part of a problem, so a notice names those that it has.
+    """
     loaded = read_model(model)
+    if dropped := [key for key in SOLVING_KEYS if key in loaded.settings]:
+        log.warning("load_model leaves out %s: pass solving options to solve", listed(dropped))
     return apply(loaded.settings, loaded.base)
 
 

@@ -40,9 +40,11 @@ def explain(proof: Answer, call: Call) -> tuple[str, tuple[Rule, ...]]:
         size = min(size // 2, len(rules))
 
     if trials.counterexample:
+        suspects = [rule for rule in rules if not is_built_in(rule)] or rules
         raise RuleError(
-            f"the two halves of {listed(map(describe, rules), 'or')} disagree: constrain and facts"
-            f" leave no tour, but violations finds nothing wrong with {trials.counterexample!r}"
+            f"the two halves of {listed(map(describe, suspects), 'or')} disagree: constrain and"
+            " facts leave no tour, but violations finds nothing wrong with"
+            f" {trials.counterexample!r}; cp-knight audit shows such a tour in full"
         )
     caveat = f" ({trials.undecided}, so this set may not be minimal)" if trials.undecided else ""
     closed_matters = bool(rules) and problem.closed and not trials.refute(rules, closed=False)

@@ -149,3 +149,9 @@ def test_two_python_models_each_get_their_own_neighbour(tmp_path, monkeypatch):
             "from my_sizes import SIDE\nfrom cp_knight import *\nproblem = Problem(Board(SIDE))"
         )
         assert load_model(folder / "model.py").board == Board(side)
+
+
+def test_load_model_says_which_solving_options_it_leaves_out(model, caplog):
+    path = model('size = 5\nbegin = ["a1", "b3"]\nseed = 3\nparam = { cp_model_presolve = true }')
+    assert [str(rule) for rule in load_model(path).rules] == ["--begin a1,b3"]
+    assert "leaves out seed and param" in caplog.text

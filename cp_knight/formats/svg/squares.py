@@ -21,7 +21,7 @@ def paint_board(canvas: Canvas) -> None:
         add(layer, "path", d="".join(holes), fill=HOLE)
     # An edge that is joined to the opposite one is dashed.
     sides, ends = f"M0 0V{height}M{width} 0V{height}", f"M0 0H{width}M0 {height}H{width}"
-    for edges, joined in ((sides, board.wrap), (ends, board.wrap == "torus")):
+    for edges, joined in zip((sides, ends), board.wraps, strict=True):
         add(layer, "path", d=edges, stroke=INK, stroke_dasharray="5 4" if joined else "none")
 
 

@@ -21,8 +21,7 @@ def _strokes(a: Point, b: Point, board: Board) -> list[Stroke]:
     if not board.wrap or (b[0] - a[0], b[1] - a[1]) in board.leaps:
         return [(a, b)]
     for x, y in board.leaps:
-        rank = (a[1] + y) % board.height if board.wrap == "torus" else a[1] + y
-        if ((a[0] + x) % board.width, rank) == b:
+        if board.wrapped(a[0] + x, a[1] + y) == b:
             cuts = {0, 1, *_crossings(a[0], x, board.width), *_crossings(a[1], y, board.height)}
             return [_folded(a, (x, y), part, board) for part in pairwise(sorted(cuts))]
     return [(a, b)]
