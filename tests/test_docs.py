@@ -51,4 +51,6 @@ def test_the_links_lead_somewhere():
             assert target.exists(), f"{page.name}: {path}"
             if anchor:
                 headings = re.findall(r"(?m)^#+ (.*)", target.read_text("utf-8"))
-                assert anchor in [heading.lower().replace(" ", "-") for heading in headings]
+                assert anchor in [
+                    heading.lower().replace(",", "").replace(" ", "-") for heading in headings
+                ]

@@ -18,7 +18,7 @@ WRAPS = ("cylinder", "torus")
 MAX_SQUARES = 16_000_000
 MAX_LEAP = 30
 NOWHERE = -1
-Place = TypeVar("Place", int, Indices)
+Place = TypeVar("Place", int, float, Indices)
 
 
 def whole_number(value: object, least: int, what: str) -> int:
