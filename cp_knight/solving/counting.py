@@ -8,7 +8,13 @@ from typing import Unpack
 
 from cp_knight.engines import ENGINES
 from cp_knight.solving.call import Limits
-from cp_knight.solving.streams import call_without_goal, check_listing_options, listings, tallied
+from cp_knight.solving.streams import (
+    call_without_goal,
+    check_listing_options,
+    listings,
+    tallied,
+    tell_of_rotations,
+)
 from cp_knight.solving.symmetries import class_of, symmetries
 from cp_knight.values.errors import GaveUpError, InputError, expect
 from cp_knight.values.estimate import Estimate
@@ -96,6 +102,7 @@ class Counting:
     def _take_frontier(self) -> None:
         self._on_frontier = True
         log.info("engine: %s", FRONTIER)
+        tell_of_rotations(self._call)
         if self._budget.tuning.parameters or self._budget.tuning.log:
             log.warning("the %s engine has no use for CP-SAT's parameters or log", FRONTIER)
 

@@ -1,6 +1,5 @@
 """`tours`, and what all questions about every tour share."""
 
-import logging
 from collections.abc import Generator
 from contextlib import closing
 from typing import TypeVar, Unpack
@@ -8,7 +7,6 @@ from typing import TypeVar, Unpack
 import numpy as np
 
 from cp_knight.checker import is_valid
-from cp_knight.compiled import CompiledProblem
 from cp_knight.solving.call import Call, Limits
 from cp_knight.values.board import whole_number
 from cp_knight.values.errors import GaveUpError, InputError, describe
@@ -17,7 +15,6 @@ from cp_knight.values.tour import Tour, Tours
 from cp_knight.values.words import counted, quoted
 
 Item = TypeVar("Item")
-log = logging.getLogger(__name__)
 
 
 def tours(
@@ -77,8 +74,7 @@ def listings(call: Call, undirected: bool) -> Tours:
     if call.prove(compiled):
         return
     engine = call.engine_for("list", compiled)
-    if compiled.closed:
-        log.info("%s", rotation_in_words(compiled))
+    tell_of_rotations(call)
     # Finding has proofs and restarts that enumerating lacks, so it settles the first tour.
     if (first := call.find(compiled).tour) is None:
         return
@@ -100,9 +96,11 @@ def listings(call: Call, undirected: bool) -> Tours:
                 yield tour
 
 
-def rotation_in_words(compiled: CompiledProblem) -> str:
-    """Whether each rotation of a closed tour counts, and why."""
-    if not compiled.rotates:
-        return "a closed tour is listed from its least square, as no rule reads steps or ends"
-    reader = describe(compiled.step_readers[0])
-    return f"each rotation of a closed tour counts as a listing, as {reader} reads steps or ends"
+def tell_of_rotations(call: Call) -> None:
+    """Log whether each rotation of a closed tour counts, and why."""
+    compiled, tell = call.compiled, call.budget.tell
+    if compiled.rotates:
+        reader = describe(compiled.step_readers[0])
+        tell(f"each rotation of a closed tour counts as a listing, as {reader} reads steps or ends")
+    elif compiled.closed:
+        tell("a closed tour is listed from its least square, as no rule reads steps or ends")

@@ -11,7 +11,7 @@ from random_problems import random_problems
 from cp_knight import Board, Longest, Problem, check, solve
 from cp_knight.compiled import CompiledProblem
 from cp_knight.engines.cp_sat.large.longest import long_paths, most_moves
-from cp_knight.rules import At, End, Start, Use
+from cp_knight.rules import At, End, Start, Symmetry, Use
 from cp_knight.values.budget import Budget
 
 
@@ -40,6 +40,7 @@ def test_the_bound_and_the_paths_against_exhaustive_search():
         (Board(4, 100), False, [Start("b7")], 398),
         (Board(99), False, [Start("a1"), End("b1")], 9799),
         (Board(40, holes=["e5", "g7", "m13"]), True, [], 1594),
+        (Board(40), True, [Symmetry("half-turn")], 1600),
         (Board(2, 100), False, [], 49),
         # The rules fix the length.
         (Board(7), True, [Start("d4"), At(12, "e6"), End("e6")], 12),

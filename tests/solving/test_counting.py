@@ -241,3 +241,10 @@ def test_an_estimate_cut_short_needs_enough_runs(monkeypatch, runs):
             estimate(Problem())
     else:
         assert estimate(Problem()).value == 2 * 1004
+
+
+@pytest.mark.parametrize("engine", ["frontier", "warnsdorff"])
+def test_verbose_says_whether_rotations_count(cli, engine):
+    line = f"count --size 5x6 --closed -v --engine {engine}"
+    assert "listed from its least square" in cli(line).err
+    assert "counts as a listing, as --start a1 reads steps" in cli(f"{line} --start a1").err

@@ -7,7 +7,7 @@ from itertools import cycle
 import oracle
 import pytest
 from random_problems import by_tours, odd_board, random_problems, sample
-from support import ENGINES
+from support import ENGINES, OwnMeasure
 
 from cp_knight import (
     Board,
@@ -164,7 +164,8 @@ def test_an_interruption_carries_the_best_tour():
 def test_even_the_first_bound_is_within_the_possible(closed, goal, most):
     """Until its search has got going, CP-SAT's bound is that of the bare sum of the terms."""
     with pytest.raises(Interrupted) as caught:
-        solve(Problem(Board(8), closed, goal=goal), progress=press_ctrl_c)
+        problem = Problem(Board(8), closed, goal=goal)
+        solve(problem, progress=lambda state: "bound" in state and press_ctrl_c(state))
     assert 0 <= caught.value.result.bound <= most
 
 
@@ -173,3 +174,11 @@ def test_a_goal_that_cannot_be_served_is_refused():
         solve(HARD, engine="warnsdorff")
     with pytest.raises(InputError, match="goal"):
         count(HARD)
+
+
+def test_there_is_a_tour_before_the_model_with_its_objective_is_built():
+    built = []
+    measure = OwnMeasure(built.append, lambda tour: 0)
+    with pytest.raises(Interrupted) as caught:
+        solve(Problem(Board(30), closed=True, goal=Minimize(measure)), progress=press_ctrl_c)
+    assert (len(caught.value.result.tour), built) == (900, [])

@@ -8,6 +8,7 @@ from cp_knight.engines.cp_sat.circuit import DUMMY
 from cp_knight.engines.cp_sat.objective import post_objective
 from cp_knight.engines.cp_sat.variables import TourModel
 from cp_knight.proofs.colours import possible_ends
+from cp_knight.values.board import Board
 from cp_knight.values.budget import Budget
 from cp_knight.values.errors import LimitError, RuleError, blaming, describe
 from cp_knight.values.goals import Objective
@@ -17,11 +18,7 @@ from cp_knight.values.tour import Tour
 def build_model(compiled: CompiledProblem, budget: Budget) -> TourModel:
     """The circuit, then each rule, then the objective if there is one."""
     problem = compiled.problem
-    if problem.board.area > MAX_CIRCUIT_SQUARES:
-        raise LimitError(
-            "this needs one circuit over the whole board, which has a limit of"
-            f" {MAX_CIRCUIT_SQUARES:,} squares, not {problem.board.area:,}"
-        )
+    refuse_if_too_large(problem.board)
     model = TourModel(compiled, budget)
     if not problem.closed and not problem.skips_squares:
         _rule_out_ends(model)
@@ -45,6 +42,15 @@ def build_model(compiled: CompiledProblem, budget: Budget) -> TourModel:
     size.variables = max(size.variables, len(model.cp.proto.variables))
     size.constraints = max(size.constraints, len(model.cp.proto.constraints))
     return model
+
+
+def refuse_if_too_large(board: Board) -> None:
+    """Raise before any work is done for a model that cannot be built."""
+    if board.area > MAX_CIRCUIT_SQUARES:
+        raise LimitError(
+            "this needs one circuit over the whole board, which has a limit of"
+            f" {MAX_CIRCUIT_SQUARES:,} squares, not {board.area:,}"
+        )
 
 
 def _rule_out_ends(model: TourModel) -> None:

@@ -8,7 +8,7 @@ from cp_knight.compiled import CompiledProblem
 from cp_knight.engines import MAX_CIRCUIT_SQUARES
 from cp_knight.engines.answer import Answer
 from cp_knight.engines.cp_sat.large.longest import most_moves
-from cp_knight.engines.cp_sat.model import build_model
+from cp_knight.engines.cp_sat.model import build_model, refuse_if_too_large
 from cp_knight.engines.cp_sat.optimize.copies import for_proving, restricted
 from cp_knight.engines.cp_sat.optimize.first_tours import first_tours
 from cp_knight.engines.cp_sat.optimize.neighbourhoods import Neighbourhoods
@@ -31,11 +31,15 @@ def improve(compiled: CompiledProblem, budget: Budget) -> Iterator[Answer]:
     """An answer for each better tour or bound, until the two meet or there is no tour."""
     goal = compiled.problem.goal
     assert isinstance(goal, Objective)
-    # A longest path may be proved without the model, even on a board that is too large for one.
-    model = None if compiled.skips_squares else build_model(compiled, budget)
     # With the goal's sign, so that less is better and the bound rises.
     best, least = None, math.inf
-    bound = _first_bound(model, goal) if model else -most_moves(compiled, budget)
+    stated = compiled.facts.least if goal.sign > 0 else compiled.facts.most
+    if compiled.skips_squares:
+        # A longest path may be proved without the model, even on a board too large for one.
+        stated = most_moves(compiled, budget)
+    else:
+        refuse_if_too_large(compiled.board)
+    bound = -math.inf if stated is None else goal.sign * stated
 
     def standing(route: str) -> Answer:
         # A bound that a tour beats is wrong, whoever gave it.
@@ -49,36 +53,33 @@ def improve(compiled: CompiledProblem, budget: Budget) -> Iterator[Answer]:
         if (value := goal.sign * goal.value(answer.tour)) < least:
             best, least = answer.tour, value
             yield standing(answer.route)
-            if least == bound and model is None:
+            if least == bound and compiled.skips_squares:
                 return
     assert best is not None
-    if model is None and compiled.board.area > MAX_CIRCUIT_SQUARES:
+    if compiled.board.area > MAX_CIRCUIT_SQUARES:
         raise GaveUpError("the board is too large for the one circuit that could settle it")
-    model = model or build_model(compiled, budget)
+    model = build_model(compiled, budget)
 
     first = _solution_for(best, model, budget)
     constant = goal.sign * model.constant
     # This answer lets the layer above compare the measure's two halves.
     least, bound = first.cost + constant, bound if bound <= least else -math.inf
+    bound = max(bound, _least_cost(model) + constant)
     yield standing(ROUTE)
     for solution, proved in _search(model, first, budget) if bound < least else ():
         if solution.cost + constant < least or proved + constant > bound:
             best, least = model.tour_in(solution.values), solution.cost + constant
-            bound = max(bound, proved + constant)
+            bound = max(bound if bound <= least else -math.inf, proved + constant)
             yield standing(ROUTE)
             if bound == least:
                 return
 
 
-def _first_bound(model: TourModel, goal: Objective) -> float:
-    """What the measure's facts say, or else the domains of its terms."""
-    facts, proto = model.compiled.facts, model.cp.proto
+def _least_cost(model: TourModel) -> int:
+    """The bound that the domains of the objective's terms give."""
+    proto = model.cp.proto
     terms = zip(proto.objective.coeffs, proto.objective.vars, strict=True)
-    least = sum(min(weight * end for end in proto.variables[at].domain) for weight, at in terms)
-    stated = facts.least if goal.sign > 0 else facts.most
-    return max(
-        least + goal.sign * model.constant, -math.inf if stated is None else goal.sign * stated
-    )
+    return sum(min(weight * end for end in proto.variables[at].domain) for weight, at in terms)
 
 
 def _solution_for(tour: Tour, model: TourModel, budget: Budget) -> Solution:

@@ -20,7 +20,7 @@ from cp_knight.values.errors import InputError
 from cp_knight.values.problem import Problem
 from cp_knight.values.tour import Tour
 
-TRIES_WHEN_STEERED = 4
+TRIES_WITH_SHORTCUTS = 4
 
 
 def first_tours(compiled: CompiledProblem, budget: Budget) -> Iterator[Answer]:
@@ -47,7 +47,11 @@ def first_tours(compiled: CompiledProblem, budget: Budget) -> Iterator[Answer]:
 def _long_paths(compiled: CompiledProblem, budget: Budget) -> Iterator[Answer]:
     """A tour of all squares, or else of most, or else any path."""
     problem, board = compiled.problem, compiled.board
-    if found := _quick_tour(replace(problem, goal=None), budget):
+    shortcuts = (compiled.facts.reads_steps and not compiled.unstated) or any(
+        hasattr(rule, "guesses") for rule in problem.rules
+    )
+    tries = TRIES_WITH_SHORTCUTS if shortcuts else 1
+    if found := _quick_tour(replace(problem, goal=None), budget, tries):
         yield found
         return
     path = None
@@ -55,7 +59,7 @@ def _long_paths(compiled: CompiledProblem, budget: Budget) -> Iterator[Answer]:
         if is_valid(path, problem):
             yield (found := Answer(large.ROUTE, path))
     smaller = _on_squares_of(path, problem) if path and not found else None
-    if smaller and (found := _quick_tour(smaller, budget)) and found.tour:
+    if smaller and (found := _quick_tour(smaller, budget, tries)) and found.tour:
         yield replace(found, tour=Tour(board, found.tour.indices, problem.closed))
     if not found or (budget.tuning.hint and board.area <= MAX_CIRCUIT_SQUARES):
         yield routes.find(compiled, budget)
@@ -70,10 +74,10 @@ def _on_squares_of(path: Tour, problem: Problem) -> Problem | None:
         return None
 
 
-def _quick_tour(problem: Problem, budget: Budget) -> Answer | None:
-    tries = solved(problem, budget, lambda easy: routes.tries(easy, budget, as_guess=True))
-    steered = problem.facts.reads_steps and problem.facts.complete
-    return next(filter(None, islice(tries, TRIES_WHEN_STEERED if steered else 1)), None)
+def _quick_tour(problem: Problem, budget: Budget, tries: int = 1) -> Answer | None:
+    """A tour from the first few tries. With just one, there is no time for guesses."""
+    answers = solved(problem, budget, lambda easy: routes.tries(easy, budget, as_guess=tries == 1))
+    return next(filter(None, islice(answers, tries)), None)
 
 
 def _comb(board: Board, leap: tuple[int, int], rim: int) -> Iterator[Use]:
