@@ -10,7 +10,7 @@ from cp_knight.formats.legend import option, parse_legend, spelled
 from cp_knight.formats.table import BLANK, Table, read_table
 from cp_knight.formats.text import decode, plain
 from cp_knight.rules import At, End, Start
-from cp_knight.values.board import Board
+from cp_knight.values.board import KNIGHT, Board
 from cp_knight.values.errors import InputError
 from cp_knight.values.problem import Problem
 from cp_knight.values.protocols import Rule
@@ -23,11 +23,14 @@ FREE_OR_HOLE = ["_", "?", ".", *USUALLY_HOLES]
 log = logging.getLogger(__name__)
 
 
-def read_board(data: str | bytes, legend: str | None = None) -> Problem:
+def read_board(
+    data: str | bytes, legend: str | None = None, *, leaper: tuple[int, int] = KNIGHT
+) -> Problem:
     """The board in a drawing, with its clues as rules. `legend` reads like 'free=0,hole=x'."""
-    text = marked(plain(decode(data)))
+    text, piece = marked(plain(decode(data))), Board(1, leaper=leaper)
     refuse_stray_word(text, text)
-    table = read_table(data_in(text), drawing=True)
+    # Only a piece that moves to the next square can count 1, 2, 3 along an edge, as labels do.
+    table = read_table(data_in(text), drawing=True, clues_may_count=piece.leaper == (0, 1))
     roles = _roles(table, parse_legend(legend))
     clues = (table.cells > 0) & ~table.where(*roles)
     steps = table.cells[clues].tolist()
@@ -36,7 +39,7 @@ def read_board(data: str | bytes, legend: str | None = None) -> Problem:
             f"1 stands in {steps.count(1)} cells, so it is not the start; say what it is, as in"
             " --legend free=1,hole=0 or --legend free=0,hole=1"
         )
-    board = board_in(table, roles, Board(1))
+    board = board_in(table, roles, piece)
     starts, ends = (_names_of(_with_role(role, table, roles)) for role in ("start", "end"))
     rules: list[Rule] = [*map(Start, starts)]
     for step, square in sorted(zip(steps, _names_of(clues), strict=True)):

@@ -66,17 +66,18 @@ def apply(settings: Settings, base: Problem) -> Problem:
     if "size" in settings:
         width, _, height = _matched(r"(N)(\s*[xX*\u00d7]\s*(N))?", "size", settings["size"])
         changes |= {"width": int(width), "height": int(height or width)}
+    if "leaper" in settings:
+        changes["leaper"] = tuple(
+            map(int, _matched(r"(N)\s*,\s*(N)", "leaper", settings["leaper"]))
+        )
     if "board" in settings:
-        drawn = read_board(settings["board"], settings.get("legend"))
+        leaper = changes.get("leaper", base.board.leaper)
+        drawn = read_board(settings["board"], settings.get("legend"), leaper=leaper)
         shape = {"width": drawn.board.width, "height": drawn.board.height}
         if "size" in settings and not shape.items() <= changes.items():
             raise InputError(f"the drawing is {drawn.board.size}, but --size is {settings['size']}")
         changes |= shape | {"holes": drawn.board.holes}
         added += drawn.rules
-    if "leaper" in settings:
-        changes["leaper"] = tuple(
-            map(int, _matched(r"(N)\s*,\s*(N)", "leaper", settings["leaper"]))
-        )
     if "wrap" in settings:
         changes["wrap"] = settings["wrap"]
     holes = re.findall(r"[^\s,]+", " ".join(settings.get("holes", [])))

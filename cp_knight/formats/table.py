@@ -53,7 +53,7 @@ class Table:
         return InputError(f"{quoted(symbol)} in row {row}, column {column} {advice}")
 
 
-def read_table(text: str, *, drawing: bool = False) -> Table:
+def read_table(text: str, *, drawing: bool = False, clues_may_count: bool = False) -> Table:
     """The cells in a grid, or in a drawing of a board."""
     text, lettered = FILE_LETTERS.subn("", LINE_PREFIX.sub("", text))
     try:
@@ -69,7 +69,7 @@ def read_table(text: str, *, drawing: bool = False) -> Table:
         raise InputError("the input holds no squares and no numbers")
     if cells[:3, 0].tolist() == [~symbols.index(row) for row in "abc" if row in symbols]:
         return Table(cells[1:, 1:] if cells[0, 0] == ~0 else cells[:, 1:], symbols)
-    return Table(_without_labels(cells, bool(lettered), drawing), symbols)
+    return Table(_without_labels(cells, bool(lettered), drawing, clues_may_count), symbols)
 
 
 def as_symbol(cell: str) -> str:
@@ -186,7 +186,7 @@ def _encoded(rows: Rows) -> tuple[Indices, list[str]]:
     return cells, list(symbols)
 
 
-def _without_labels(whole: Indices, lettered: bool, drawing: bool) -> Indices:
+def _without_labels(whole: Indices, lettered: bool, drawing: bool, may_count: bool) -> Indices:
     """Drop outer rows and columns that only count 1, 2, 3..."""
     cells, steps, ranks = whole, np.sort(whole[whole > 0]), None
     certain = lettered or (steps[1:] == steps[:-1]).any()
@@ -199,8 +199,7 @@ def _without_labels(whole: Indices, lettered: bool, drawing: bool) -> Indices:
             ranks, cells = cells[:, edge], np.delete(cells, edge, axis=1)
     if cells.size < whole.size and not certain and (cells == 0).sum() == (whole == 0).sum():
         doubt = "the numbers along the edge may be clues or labels"
-        # A rook-like piece can count along an edge. Ranks alone are a custom; files alone are not.
-        if len(whole) == whole.shape[1] or (ranks is None and len(cells) != cells.shape[1]):
+        if may_count:
             raise InputError(f"{doubt}; to settle it, label the files a b c and the ranks too")
         log.warning("%s; reading them as labels", doubt)
     return cells[::-1] if lettered and ranks is not None and ranks[0] == 1 else cells

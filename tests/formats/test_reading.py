@@ -411,7 +411,7 @@ def test_the_pasted_samples(saved_as, caplog):
                 read_tour(data)
         elif kind == "clues":
             with pytest.raises(InputError, match="may be clues or labels"):
-                read_board(data)
+                read_board(data, leaper=(0, 1))
         else:
             expected = sizes.get(kind, "5x5" if kind == "dead" else "5x4"), True, kind == "move"
             found = [(tour.board.size, check(tour).valid, tour.closed) for tour in read_tours(data)]
@@ -422,6 +422,37 @@ def test_the_pasted_samples(saved_as, caplog):
 def test_labels_on_both_sides_settle_clues_along_an_edge():
     assert len(read_board("  a b c\n3 1 2 3\n2 . . .\n1 . . .").rules) == 3
     assert read_board("3 . . . .\n2 . # . .\n1 . . . #").board == RING.board
+
+
+@pytest.mark.parametrize(
+    ("drawn", "board", "rules"),
+    [
+        ("My board\n 4  .  #  .\n 3  .  .  .\n 2  .  #  .\n 1  .  .  .", (3, 4, ["b2", "b4"]), ()),
+        ("4.#.\n\n3...\n\n2...\n\n1..#\n\n abc", (3, 4, ["b4", "c1"]), ()),
+        (";4;#;.;.;\n;3;.;7;.;\n;2;.;.;.;\n;1;.;.;#;", (3, 4, ["a4", "c1"]), (At(7, "b3"),)),
+        ("4 0   0\n3 0 0 0\n2   0 0\n1 0 0  ", (3, 4, ["a2", "b4", "c1"]), ()),
+        ("[4, o, o, o]\n[3, o, o, #]\n[2, o, o, o]\n[1, o, o, o]", (3, 4, ["c3"]), ()),
+        ("1 2 3 4\n. . . .\n. # . .\n. . . .", (4, 3, ["b2"]), ()),
+    ],
+)
+def test_numbers_along_one_edge_are_labels_unless_the_piece_can_walk_them(
+    drawn, board, rules, caplog
+):
+    assert read_board(drawn) == Problem(Board(*board), rules=rules)
+    assert "reading them as labels" in caplog.text
+    assert read_board(drawn, leaper=(1, 4)).board == Board(*board, leaper=(1, 4))
+    with pytest.raises(InputError, match="may be clues or labels"):
+        read_board(drawn, leaper=(1, 0))
+
+
+def test_the_piece_of_a_command_or_its_model_reaches_the_drawing(cli):
+    drawn = sample("pasted/clues-like-labels.txt")
+    outcome = cli("--board", "-", "--leaper", "0,1", stdin=drawn)
+    assert (outcome.code, "may be clues or labels" in outcome.err) == (2, True)
+    with pytest.raises(InputError, match="may be clues or labels"):
+        apply({"board": drawn}, Problem(Board(8, leaper=(0, 1))))
+    labelled = "  a b c\n3 1 2 3\n2 . . .\n1 . . ."
+    assert cli("count", "--board", "-", "--leaper", "0,1", stdin=labelled).out == "3\n"
 
 
 def test_only_a_mark_gets_the_advice_of_a_legend():
