@@ -29,8 +29,12 @@ def read_board(
     """The board in a drawing, with its clues as rules. `legend` reads like 'free=0,hole=x'."""
     text, piece = marked(plain(decode(data))), Board(1, leaper=leaper)
     refuse_stray_word(text, text)
-    # Only a piece that moves to the next square can count 1, 2, 3 along an edge, as labels do.
-    table = read_table(data_in(text), drawing=True, clues_may_count=piece.leaper == (0, 1))
+    table = read_table(data_in(text), drawing=True)
+    if table.may_lack_clues:
+        doubt = "the numbers along the edge may be clues or labels"
+        if piece.leaper == (0, 1):  # No other piece walks along an edge square by square.
+            raise InputError(f"{doubt}; to settle it, label the files a b c and the ranks too")
+        log.warning("%s; reading them as labels", doubt)
     roles = _roles(table, parse_legend(legend))
     clues = (table.cells > 0) & ~table.where(*roles)
     steps = table.cells[clues].tolist()

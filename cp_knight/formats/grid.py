@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from cp_knight.checker import path_fault
 from cp_knight.formats.convention import FOR_GRIDS
 from cp_knight.formats.drawing import board_in
 from cp_knight.formats.legend import option, parse_legend, spelled
@@ -48,6 +49,8 @@ def read_grid(written: Table, known: Known, *notes: str) -> Reading:
     if unknown:
         advice = f"is no step number; if it is a hole, say {option('hole', unknown[0])}"
         error = written.refusal(unknown[0], "" if missing.size else advice)
+    elif written.ragged and not missing.size and (not fits or path_fault(path, may_skip=True)):
+        error = InputError("the rows differ in length and do not line up; write # for each hole")
     elif stated and not fits:
         error = InvalidTourError(f"the grid is {board.size}, but the board {stated.size}")
     elif missing.size:

@@ -31,7 +31,8 @@ class Reading:
     @cached_property
     def valid(self) -> bool:
         """Whether this is a whole tour of its board."""
-        return not self.error and not path_fault(self.path, may_skip=False)
+        all_good = self.good_moves == len(self.path) - 1  # Quicker than finding the fault.
+        return all_good and not self.error and not path_fault(self.path, may_skip=False)
 
     @cached_property
     def good_moves(self) -> int:

@@ -1,12 +1,11 @@
 """A block as a rectangle of numbers and symbols: nested lists, CSV, boxes, columns, drawings."""
 
 import csv
-import logging
 import math
 import re
 from array import array
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
 import numpy as np
@@ -24,7 +23,6 @@ FILE_LETTERS = re.compile(r"(?im)^[^\w\n]*+a(?:[^\w\n]++b(?:[^\w\n]++[a-z]++)*+)
 LINE_PREFIX = re.compile(r"(?m)^ *(?:%+|>+|//)")
 NUMBER = re.compile(r"[+*$]*([0-9]{1,9})(?:[.,]0*|[:)*$]+)?")
 Rows = Iterable[list[str]]
-log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -33,6 +31,8 @@ class Table:
 
     cells: Indices
     symbols: list[str]
+    ragged: bool = False  # Some rows were short, and it is a guess that their ends are empty.
+    may_lack_clues: bool = False  # It is a guess that the numbers along an edge were labels.
 
     def where(self, *symbols: str) -> Mask:
         """The cells that hold one of some symbols, or numbers."""
@@ -53,13 +53,14 @@ class Table:
         return InputError(f"{quoted(symbol)} in row {row}, column {column} {advice}")
 
 
-def read_table(text: str, *, drawing: bool = False, clues_may_count: bool = False) -> Table:
+def read_table(text: str, *, drawing: bool = False) -> Table:
     """The cells in a grid, or in a drawing of a board."""
     text, lettered = FILE_LETTERS.subn("", LINE_PREFIX.sub("", text))
     try:
-        cells, symbols = _encoded(_rows(_unbracketed(text), drawing))
+        table = _encoded(_rows(_unbracketed(text), drawing))
     except csv.Error as error:
         raise InputError(f"the input is not a table: {error}") from None
+    cells, symbols = table.cells, table.symbols
     # Where nothing else marks a square the empty cells do, and none may go.
     if not drawing or set(symbols) - {BLANK, "#", "s"} or (cells == 0).any():
         filled = cells != ~0
@@ -68,8 +69,13 @@ def read_table(text: str, *, drawing: bool = False, clues_may_count: bool = Fals
     if not cells.size:
         raise InputError("the input holds no squares and no numbers")
     if cells[:3, 0].tolist() == [~symbols.index(row) for row in "abc" if row in symbols]:
-        return Table(cells[1:, 1:] if cells[0, 0] == ~0 else cells[:, 1:], symbols)
-    return Table(_without_labels(cells, bool(lettered), drawing, clues_may_count), symbols)
+        return replace(table, cells=cells[:, 1:])
+    steps = np.sort(cells[cells > 0])
+    has_labels = lettered or (steps[1:] == steps[:-1]).any()
+    inner = _without_labels(cells, bool(lettered)) if has_labels or drawing else cells
+    # A line that counts from 0 is no line of clues.
+    may_be_clues = inner.size < cells.size and (inner == 0).sum() == (cells == 0).sum()
+    return replace(table, cells=inner, may_lack_clues=may_be_clues and not has_labels)
 
 
 def as_symbol(cell: str) -> str:
@@ -169,7 +175,7 @@ def _spaced(lines: list[str], drawing: bool) -> Rows:
     return map(str.split, lines)
 
 
-def _encoded(rows: Rows) -> tuple[Indices, list[str]]:
+def _encoded(rows: Rows) -> Table:
     symbols, codes, lengths, width = {BLANK: 0}, array("i"), array("i"), 0
 
     def code(cell: str) -> int:
@@ -183,25 +189,19 @@ def _encoded(rows: Rows) -> tuple[Indices, list[str]]:
             raise LimitError(f"the table is past the limit of {MAX_SQUARES:,} squares")
     cells = np.full((len(lengths), width), ~symbols[BLANK], dtype=np.int32)
     cells[np.arange(width) < np.asarray(lengths)[:, None]] = codes
-    return cells, list(symbols)
+    return Table(cells, list(symbols), ragged=len(set(lengths)) > 1)
 
 
-def _without_labels(whole: Indices, lettered: bool, drawing: bool, may_count: bool) -> Indices:
-    """Drop outer rows and columns that only count 1, 2, 3..."""
-    cells, steps, ranks = whole, np.sort(whole[whole > 0]), None
-    certain = lettered or (steps[1:] == steps[:-1]).any()
-    for edge in (0, -1) if (certain or drawing) and not lettered else ():
+def _without_labels(cells: Indices, lettered: bool) -> Indices:
+    """Drop outer rows and columns that only count 1, 2, 3... Beside letters, they are the ranks."""
+    ranks = None
+    for edge in () if lettered else (0, -1):
         if len(cells) > 1 and _counts(cells[edge][cells[edge] != ~0]):
             cells = np.delete(cells, edge, axis=0)
-    for edge in (0, -1) if certain or drawing else ():
+    for edge in (0, -1):
         matches = ranks is None or np.array_equal(cells[:, edge], ranks)
         if matches and cells.shape[1] > 2 - lettered and _counts(cells[:, edge], lettered):
             ranks, cells = cells[:, edge], np.delete(cells, edge, axis=1)
-    if cells.size < whole.size and not certain and (cells == 0).sum() == (whole == 0).sum():
-        doubt = "the numbers along the edge may be clues or labels"
-        if may_count:
-            raise InputError(f"{doubt}; to settle it, label the files a b c and the ranks too")
-        log.warning("%s; reading them as labels", doubt)
     return cells[::-1] if lettered and ranks is not None and ranks[0] == 1 else cells
 
 

@@ -184,6 +184,24 @@ def test_a_grid_brings_its_holes():
     assert "never visited" in check(read_tour("0 2 0\n4 0 0\n1 0 3")).fault
 
 
+@pytest.mark.parametrize("hole", ["", " "])
+def test_a_guess_at_where_blank_holes_are_never_makes_a_tour_invalid(hole):
+    written = f"12 9 14 5 2 7\n15 {hole} 11 8 {hole} 4\n10 13 16 3 6 1"
+    for board in (None, Board(6, 3, ["b2", "e2"])):
+        with pytest.raises(InputError, match="do not line up; write # for each hole"):
+            read_tour(written, board)
+
+
+def test_blank_holes_leave_a_verdict_where_the_guess_does_not_matter():
+    assert check(
+        read_tour(grid(" ", rows=[[9, 4, 19, 14], [18, 13, 8, 3], [5, 10, 15], *ROWS[3:]]))
+    )
+    aligned = "12  9 14  5  2  7\n15    11  8     4\n10 13 16  3  1  6"
+    assert "no knight's move" in check(read_tour(aligned)).fault
+    with pytest.raises(InvalidTourError, match="step 13 never appears"):
+        read_tour(grid(" ").replace(" 13", ""))
+
+
 @pytest.mark.parametrize(
     ("written", "error", "words"),
     [
