@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from cp_knight.formats.blocks import data_in, marked, refuse_stray_word
-from cp_knight.formats.legend import option, parse_legend, spelled
+from cp_knight.formats.legend import parse_legend
 from cp_knight.formats.table import BLANK, Table, read_table
 from cp_knight.formats.text import decode, plain
 from cp_knight.rules import At, End, Start
@@ -72,12 +72,12 @@ def _roles(table: Table, given: dict[str, str]) -> dict[str, str]:
     """A role for every symbol. Where custom does not settle one, refuse or say what was assumed."""
     present = table.symbols_present() + ["0"] * bool(table.where("0").any())
     roles = {"#": "hole", "s": "start"} | given
-    free = [symbol for symbol in given if roles[symbol] == "free" and table.where(symbol).any()]
+    free = next((s for s in given if roles[s] == "free" and table.where(s).any()), None)
     holes_are_marked = any(roles.get(symbol) == "hole" for symbol in present)
     known = SURELY_FREE + FREE_OR_HOLE
 
     def doubt(symbol: str) -> InputError:
-        either = f"{option('free', symbol)} or {option('hole', symbol)}"
+        either = f"--legend free={symbol} or --legend hole={symbol}"
         return table.refusal(symbol, f"could be a square or a hole; settle it with {either}")
 
     for symbol in present:
@@ -89,24 +89,18 @@ def _roles(table: Table, given: dict[str, str]) -> dict[str, str]:
             if symbol in SURELY_FREE or (holes_are_marked and not usually_a_hole):
                 raise doubt(symbol)
             # These two pairs of symbols are also met the other way round.
-            if not given and (free[0], symbol) in (("x", "."), (".", BLANK)):
-                hole = spelled(symbol)
-                log.warning("reading %s as a square and %s as a hole; see --legend", free[0], hole)
+            if not given and (free, symbol) in (("x", "."), (".", BLANK)):
+                log.warning("reading %s as a square and %s as a hole; see --legend", free, symbol)
             roles[symbol] = "hole"
             continue
         if usually_a_hole and not holes_are_marked:
-            if not _needs_more_squares(table):
+            steps = table.cells[table.cells > 0]
+            if len(steps) > 1 and steps.max() <= len(steps):  # The clues alone may be the board.
                 raise doubt(symbol)
             size = "{1}x{0}".format(*table.cells.shape)
-            log.warning("reading %s as a square of a %s board; see --legend", spelled(symbol), size)
-        roles[symbol], free = "free", [symbol]
+            log.warning("reading %s as a square of a %s board; see --legend", symbol, size)
+        roles[symbol], free = "free", symbol
     return roles
-
-
-def _needs_more_squares(table: Table) -> bool:
-    """Whether the numbered cells alone are too few to be the board."""
-    numbers = table.cells[table.cells > 0]
-    return numbers.size <= 1 or int(numbers.max()) > numbers.size
 
 
 def write_board(problem: Problem) -> str:

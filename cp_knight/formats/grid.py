@@ -7,7 +7,7 @@ import numpy as np
 from cp_knight.checker import path_fault
 from cp_knight.formats.convention import FOR_GRIDS
 from cp_knight.formats.drawing import board_in
-from cp_knight.formats.legend import option, parse_legend, spelled
+from cp_knight.formats.legend import parse_legend
 from cp_knight.formats.reading import Known, NoTourError, Reading
 from cp_knight.formats.table import BLANK, Table
 from cp_knight.values.errors import InputError, InvalidTourError
@@ -15,6 +15,10 @@ from cp_knight.values.squares import Indices
 from cp_knight.values.tour import Tour
 
 PUZZLE = "this is a board or a puzzle, not a tour; solve it with --board"
+ASSUMED = {
+    "hole": "reading {0} as a hole; otherwise say --legend free={0}",
+    "free": "reading {0} as a square left out; otherwise say --legend hole={0}",
+}
 
 
 def read_grid(written: Table, known: Known, *notes: str) -> Reading:
@@ -35,29 +39,30 @@ def read_grid(written: Table, known: Known, *notes: str) -> Reading:
     counting = np.arange(len(steps)) + (min(steps[0], 1) if style.base is None else style.base)
     missing = counting[~np.isin(counting, steps)]
     unfilled = np.count_nonzero(~numbered & ~table.where("#", *unknown))
-    may_be_pairs = written.cells.shape[1] == 2 and written.cells.min() >= 0
+    if written.cells.shape[1] == 2 and cells.min() >= 0 and (missing.size or unfilled or not fits):
+        return Reading()  # Two columns are pairs, unless they hold just the steps of a grid.
     # A puzzle has room for its missing steps, or else hardly any steps at all.
     if 1 < len(missing) <= unfilled or (not stated and unfilled > 4 * len(steps) - 2):
-        return Reading(plain=fits and not may_be_pairs, error=NoTourError(PUZZLE))
+        return Reading(plain=fits, error=NoTourError(PUZZLE))
     if 3 * len(missing) >= len(steps):
         return Reading()  # These numbers are no steps.
 
     board = stated if stated and fits else board_in(table, roles, stated or known.piece)
     rows, files = np.nonzero(numbered)
     path = Tour(board, (files * board.height + board.height - 1 - rows)[order])
+    is_a_guess = written.ragged and (written.cells[written.where(BLANK).any(axis=1)] > 0).any()
     error: InputError | InvalidTourError | None = None
     if unknown:
-        advice = f"is no step number; if it is a hole, say {option('hole', unknown[0])}"
+        advice = f"is no step number; if it is a hole, say --legend hole={unknown[0]}"
         error = written.refusal(unknown[0], "" if missing.size else advice)
-    elif written.ragged and not missing.size and (not fits or path_fault(path, may_skip=True)):
+    elif is_a_guess and not missing.size and (not fits or path_fault(path, may_skip=True)):
         error = InputError("the rows differ in length and do not line up; write # for each hole")
     elif stated and not fits:
         error = InvalidTourError(f"the grid is {board.size}, but the board {stated.size}")
     elif missing.size:
         error = InvalidTourError(_gap(steps, missing[0], path))
-    has_rows = min(cells.shape) > 1 or (stated is not None and fits)
-    plain = has_rows and not (may_be_pairs and (error or unfilled))
-    return Reading(path, plain, (*notes, *assumed, *style.notes_beside(usual)), error)
+    has_rows = min(cells.shape) > 1 or board is stated
+    return Reading(path, has_rows, (*notes, *assumed, *style.notes_beside(usual)), error)
 
 
 def _roles(table: Table, known: Known) -> tuple[dict[str, str], list[str]]:
@@ -65,13 +70,8 @@ def _roles(table: Table, known: Known) -> tuple[dict[str, str], list[str]]:
     present = table.symbols_present() + ["0"] * int(np.count_nonzero(table.cells == 0) > 1)
     free, given = ["-1", "0", *"._" * ("#" in present)], parse_legend(known.legend)
     roles = {s: "free" if s in free else "hole" for s in present if s in (*"#-x*._", BLANK, *free)}
-    notes = [
-        f"reading {spelled(symbol)} as {'a hole' if role == 'hole' else 'a square left out'};"
-        f" otherwise say {option('free' if role == 'hole' else 'hole', symbol)}"
-        for symbol, role in roles.items()
-        if not known.board and symbol not in ("#", *given)
-    ]
-    return roles | given, notes
+    notes = [ASSUMED[role].format(s) for s, role in roles.items() if s not in ("#", *given)]
+    return roles | given, [] if known.board else notes
 
 
 def _gap(steps: Indices, missing: int, path: Tour) -> str:

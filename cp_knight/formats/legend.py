@@ -2,7 +2,7 @@
 
 import re
 
-from cp_knight.formats.table import BLANK, as_symbol
+from cp_knight.formats.table import as_symbol
 from cp_knight.values.errors import InputError
 from cp_knight.values.words import quoted, suggestion
 
@@ -21,16 +21,6 @@ def parse_legend(legend: str | None) -> dict[str, str]:
             raise InputError(f"a legend reads like free=0,hole=x, not {quoted(entry)}")
         if role not in ROLES:
             raise InputError(f"{quoted(role)} is not a role in a legend; {suggestion(role, ROLES)}")
-        if roles.setdefault(BLANK if symbol == "space" else as_symbol(symbol), role) != role:
+        if roles.setdefault(as_symbol(symbol), role) != role:
             raise InputError(f"the legend gives {quoted(symbol)} two roles")
     return roles
-
-
-def option(role: str, symbol: str) -> str:
-    """The option that gives a symbol a role."""
-    return f"--legend {role}={spelled(symbol)}"
-
-
-def spelled(symbol: str) -> str:
-    """A symbol as a legend names it."""
-    return "space" if symbol == BLANK else symbol[:20]

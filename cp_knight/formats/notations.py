@@ -3,7 +3,7 @@
 import math
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import cache, partial
 from operator import itemgetter
@@ -29,20 +29,20 @@ Readings = Iterator[Reading]
 
 
 def best_reading(text: str, known: Known) -> Reading:
-    """The first valid reading; or else the first that is likely, or plain; or else a refusal."""
+    """The first valid reading; or else the first that is sure, plain or likely; or a refusal."""
     numbers, readings = numbers_in(text), []
     for notation in (as_names, as_grid, as_coordinates, as_one_list) if numbers.size else ():
         try:
             for reading in notation(text, numbers, known):
                 if reading.valid and (reading.plain or reading.likely or len(numbers) == 1):
                     return reading
+                if len(numbers) > MANY and reading.sure:
+                    return reading  # No other guess is worth its time.
                 readings += [reading] if reading.plain or reading.likely else []
         except InputError as error:
             if isinstance(error, LimitError) and len(numbers) > MANY:
                 raise
             readings.append(Reading(error=error))
-        if len(numbers) > MANY and any(reading.likely for reading in readings):
-            break
     lacks = "no tour" if numbers.size else "no squares and no numbers"
     nothing = NoTourError(f"the input holds {lacks}; expected square names, a grid or coordinates")
     return max(readings, key=Reading.fit, default=Reading(error=nothing))
@@ -57,7 +57,7 @@ def numbers_in(text: str) -> Indices:
 
 def as_names(text: str, numbers: Indices, known: Known) -> Readings:
     """a1 b3 c5; perhaps as whole moves, or each with its step."""
-    if not re.search(r"[A-Za-z]", text):
+    if text.lower() == text.upper():  # No letters; far quicker than a search for one.
         return
     text = text if NAME.search(text) else SPLIT_NAME.sub(r"\1", text)
     # 'Na1' is also a square on a wide board, so it is a knight only if every item has the form.
@@ -73,13 +73,11 @@ def as_names(text: str, numbers: Indices, known: Known) -> Readings:
             return
     points = np.stack([files, ranks - 1]).T
     if 0 in ranks:
-        typo = InputError(
-            f"{square_name(*points[ranks == 0][0])} is not a square: ranks begin at 1"
-        )
-        yield replace(known.place(points, plain=True), error=typo)
+        typo = f"{square_name(*points[ranks == 0][0])} is not a square: ranks begin at 1"
+        yield replace(known.place(points, plain=True), error=InputError(typo))
         return
     if len(points) % 2 == 0:
-        yield from _as_moves(points.reshape(-1, 4), lambda way: [known.place(way)])
+        yield from _as_moves(points.reshape(-1, 4), known.place)
     yield known.place(points, plain=True)
     if len(others) == len(points):
         yield from map(known.place, _in_order(np.column_stack([others, points])))
@@ -88,9 +86,12 @@ def as_names(text: str, numbers: Indices, known: Known) -> Readings:
 def as_grid(text: str, numbers: Indices, known: Known) -> Readings:
     """Each square's step, in rows and columns. Numbers that repeat too often are no steps."""
     if np.count_nonzero(numbers > 0) <= 3 * int(numbers.max()):
-        yield read_grid(table := read_table(text), known)
-        if known.board and known.board.holes and not known.legend:
-            yield read_grid(table, replace(known, legend="hole=0"), "reading 0 as a hole")
+        table, board = read_table(text), known.board
+        # A lone 0 is the first step, unless the steps from 1 fill the board without it.
+        if board and board.holes and not known.legend and np.sum(table.cells == 0) == 1:
+            other = read_grid(table, replace(known, legend="hole=0"), "reading 0 as a hole")
+            yield from [other] if other.valid else []
+        yield read_grid(table, known)
 
 
 def as_coordinates(text: str, numbers: Indices, known: Known) -> Readings:
@@ -99,10 +100,9 @@ def as_coordinates(text: str, numbers: Indices, known: Known) -> Readings:
     for width in (width for width in (2, 3, 4, 5) if numbers.size % width == 0):
         records = numbers.reshape(-1, width)
         for rows in _in_order(records) if width % 2 else [records]:
-            yield from as_pairs(rows) if width < 4 else _as_moves(rows, as_pairs)
+            yield from [as_pairs(rows)] if width < 4 else _as_moves(rows, as_pairs)
     if numbers.size % 2 == 0:
-        two_lists = as_pairs(numbers.reshape(2, -1).T, "reading two lists as pairs")
-        yield from (replace(reading, plain=False) for reading in two_lists)
+        yield replace(as_pairs(numbers.reshape(2, -1).T, "reading two lists as pairs"), plain=False)
 
 
 def as_one_list(text: str, numbers: Indices, known: Known) -> Readings:
@@ -129,17 +129,18 @@ def as_one_list(text: str, numbers: Indices, known: Known) -> Readings:
     yield Reading(Tour(Board(area, 1), squares.clip(0, area - 1)), plain=True, error=neither)
 
 
-def _as_pairs(known: Known, pairs: Indices, *notes: str) -> Readings:
+def _as_pairs(known: Known, pairs: Indices, *notes: str) -> Reading:
     """By the convention; or by another that is left open, if that makes a tour of the board."""
     usual, *others = FOR_PAIRS.choices(known.convention)
     pairs = pairs - (int(0 not in pairs) if usual.base is None else usual.base)
-    for style in [usual, *others] if known.board else [usual]:
+    for style in [usual, *others, usual] if known.board else [usual]:
         reading = known.place(_points(pairs, style, known), *notes, *style.notes_beside(usual))
-        path, squares = reading.path, int(np.count_nonzero(reading.path.steps))
-        fits = not reading.error if known.board else 2 * squares > path.board.area
-        fits = fits or (len(path) < FEWEST_TO_GUESS and reading.good_moves > 0)
-        if style == usual or reading.valid:
-            yield replace(reading, plain=4 * squares > 3 * len(path) and fits)
+        if reading.valid:
+            break
+    path, squares = reading.path, int(np.count_nonzero(reading.path.steps))
+    fits = not reading.error if known.board else 2 * squares > path.board.area
+    fits = fits or (len(path) < FEWEST_TO_GUESS and reading.good_moves > 0)
+    return replace(reading, plain=4 * squares > 3 * len(path) and fits)
 
 
 def _points(pairs: Indices, style: Convention, known: Known) -> Indices:
@@ -148,15 +149,14 @@ def _points(pairs: Indices, style: Convention, known: Known) -> Indices:
     return np.stack([files, top - rows if style.from_top else rows]).T
 
 
-def _as_moves(moves: Indices, read: Callable[[Indices], Iterable[Reading]]) -> Readings:
+def _as_moves(moves: Indices, read: Callable[[Indices], Reading]) -> Readings:
     """Whole moves, in any order, if most of them begin where another ends."""
     begins, ends = (half @ (MAX_SQUARES, 1) for half in np.hsplit(moves, 2))
     if 2 * np.count_nonzero(np.isin(begins[:MANY], ends)) >= min(len(moves), MANY) > 1:
-        way = _chained(moves)
+        reading = read(way := _chained(moves))
         broken = InvalidTourError(f"the moves form {len(way) - len(moves)} paths, and not one")
-        for reading in read(way):
-            error = broken if len(way) > len(moves) + 1 else reading.error
-            yield replace(reading, plain=len(moves) < 2 * len(set(begins)), error=error)
+        error = broken if len(way) > len(moves) + 1 else reading.error
+        yield replace(reading, plain=len(moves) < 2 * len(set(begins)), error=error)
 
 
 def _chained(moves: Indices) -> Indices:

@@ -15,7 +15,7 @@ from cp_knight.values.errors import InputError, LimitError
 from cp_knight.values.squares import Indices, Mask
 from cp_knight.values.words import quoted
 
-BLANK = " "
+BLANK = "space"  # The symbol of an empty cell.
 BORDER = re.compile(r"(?=.*(?:[+=\u2500\u2501\u2550]|\| ?:?--[-:]))[-+=|: \t\u2500-\u257f]+")
 RULE = re.compile(r"[ \t|]*+([-_~*#])\1\1++[ \t|]*")
 INNERMOST = re.compile(r"[\[({]([^\[\](){}]*)[\])}]")
@@ -48,7 +48,7 @@ class Table:
         """An error that says where a symbol first stands. The advice is only for a mark."""
         row, column = np.argwhere(self.where(symbol))[0] + 1
         is_among_letters = symbol.isalpha() and len(set(self.symbols) & set("abcdefgh")) > 2
-        is_a_mark = symbol == "-1" or (len(symbol) == 1 and not is_among_letters)
+        is_a_mark = symbol in ("-1", BLANK) or (len(symbol) == 1 and not is_among_letters)
         advice = advice if is_a_mark and advice else "is no step number"
         return InputError(f"{quoted(symbol)} in row {row}, column {column} {advice}")
 
@@ -149,7 +149,7 @@ def _compact(lines: list[str]) -> Rows:
     if digits := re.search(r"[1-9][0-9]" if zero_is_a_digit else r"[2-9][1-9]|1[2-9]", text):
         row = text.count("\n", 0, digits.start()) + 1
         raise InputError(f"{digits[0]} in row {row} may be one step or two; space the cells apart")
-    return map(list, lines)
+    return ([cell.strip() or BLANK for cell in line] for line in lines)
 
 
 def _spaced(lines: list[str], drawing: bool) -> Rows:

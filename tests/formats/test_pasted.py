@@ -62,6 +62,7 @@ PASTES = {
     "c, rows by name": grid(before="Row {}: "),
     "c, a step a line": steps("Move {k}: row {x}, column {y}"),
     "c, start and moves": "Start at (0, 0)\n" + steps("Move to ({x}, {y})", order=range(1, 20)),
+    "c, moves and end": steps("Move to ({x}, {y})", order=range(19)) + "\nEnd at (3, 2)",
     "c, whole moves": moves("{k}: ({0},{1}) -> ({2},{3})"),
     "c, cells": steps("board[{x}][{y}] = {k}", order=BY_SQUARE),
     "a judge, size first": f"4 5\n{PAIRS}",

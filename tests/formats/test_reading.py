@@ -198,6 +198,8 @@ def test_blank_holes_leave_a_verdict_where_the_guess_does_not_matter():
     )
     aligned = "12  9 14  5  2  7\n15    11  8     4\n10 13 16  3  1  6"
     assert "no knight's move" in check(read_tour(aligned)).fault
+    swapped = grid(" ").replace("11 16", "16 11")
+    assert "no knight's move" in check(read_tour("0 0 0\n0 0 0\n\n" + swapped)).fault
     with pytest.raises(InvalidTourError, match="step 13 never appears"):
         read_tour(grid(" ").replace(" 13", ""))
 
@@ -239,6 +241,14 @@ def test_the_other_orientation_is_taken_with_a_note_unless_ruled_out(form, word,
     assert f"--convention {word}" in caplog.text
     with pytest.raises(InvalidTourError, match="5x4"):
         read_tour(write_tour(TOUR, form), Board(5, 4), convention=usual)
+
+
+def test_a_long_tour_is_read_as_a_short_one_is(monkeypatch):
+    monkeypatch.setattr("cp_knight.formats.notations.MANY", 5)
+    assert check(read_tour(write_tour(TOUR, "pairs"), Board(5, 4)))
+    assert check(read_tour("7 2 5\n4 0 8\n1 6 3", Board(3, holes=["b2"])))
+    swapped = Tour(TOUR.board, [*SQUARES[:18], SQUARES[19], SQUARES[18]])
+    assert read_tour(write_tour(swapped, "pairs")) == swapped
 
 
 def test_a_short_path_of_pairs_may_leave_its_board():
