@@ -16,6 +16,7 @@ MAYBE_A_LETTER = re.compile(r"[^\0-@]")  # Far quicker to look for than a word.
 NO_MARKS = rf"(?![xosXOS]++(?!{LETTER}))"
 SIZE_OR_VARIABLE = r"\b(?:\d++x\d++\b|[A-Za-z](?= ?=[^=>]))"
 NAME_OR_NUMBER = re.compile(r"[A-Za-z]{0,6}\d+")
+CELL = re.compile(r"\w+|(?<!\S)-1|(?<![^\s,])[-#.*](?!\w)")
 # A date or a time is one item, and so is a lone . or # in a drawing.
 ITEM = re.compile(r"\d+(?:[:./-]\d+){0,2}|(?<![^\s,;])[.#](?![^\s,;])")
 # A spreadsheet's #REF! or #DIV/0! is a bad cell, and no comment.
@@ -98,12 +99,9 @@ def _stacked(block: str) -> list[str]:
 
 
 def _side_by_side(block: str) -> list[str]:
-    copies = _copies(block)
-    rows = (re.findall(r"\w+|(?<!\S)-1|(?<![^\s,])[-#.*](?!\w)", row) for row in block.split("\n"))
-    parts = zip_longest(
-        *(_evenly(row, copies) for row in rows if len(row) >= 3 * copies), fillvalue=[]
-    )
-    return ["\n".join(map(" ".join, part)) for part in parts] if copies > 1 else []
+    copies, rows = _copies(block), map(CELL.findall, block.split("\n"))
+    parts = [_evenly(row, copies) for row in rows if len(row) >= 3 * copies and copies > 1]
+    return ["\n".join(map(" ".join, part)) for part in zip_longest(*parts, fillvalue=[])]
 
 
 def _copies(block: str) -> int:

@@ -67,9 +67,13 @@ def read_grid(written: Table, known: Known, *notes: str) -> Reading:
 
 def _roles(table: Table, known: Known) -> tuple[dict[str, str], list[str]]:
     """Programs fill the squares that they never reach with 0 or -1; other marks are holes."""
-    present = table.symbols_present() + ["0"] * int(np.count_nonzero(table.cells == 0) > 1)
-    free, given = ["-1", "0", *"._" * ("#" in present)], parse_legend(known.legend)
+    zeros, given = int(np.count_nonzero(table.cells == 0)), parse_legend(known.legend)
+    present = table.symbols_present() + ["0"] * (zeros > 1)
+    free = ["-1", "0", *"._" * ("#" in present)]
     roles = {s: "free" if s in free else "hole" for s in present if s in (*"#-x*._", BLANK, *free)}
+    # A lone 0 is the first step, unless the others fill the board without it.
+    if known.board and zeros == 1 and np.count_nonzero(table.cells > 0) == len(known.board):
+        return roles | {"0": "hole"} | given, ["reading 0 as a hole"]
     notes = [ASSUMED[role].format(s) for s, role in roles.items() if s not in ("#", *given)]
     return roles | given, [] if known.board else notes
 

@@ -86,12 +86,7 @@ def as_names(text: str, numbers: Indices, known: Known) -> Readings:
 def as_grid(text: str, numbers: Indices, known: Known) -> Readings:
     """Each square's step, in rows and columns. Numbers that repeat too often are no steps."""
     if np.count_nonzero(numbers > 0) <= 3 * int(numbers.max()):
-        table, board = read_table(text), known.board
-        # A lone 0 is the first step, unless the steps from 1 fill the board without it.
-        if board and board.holes and not known.legend and np.sum(table.cells == 0) == 1:
-            other = read_grid(table, replace(known, legend="hole=0"), "reading 0 as a hole")
-            yield from [other] if other.valid else []
-        yield read_grid(table, known)
+        yield read_grid(read_table(text), known)
 
 
 def as_coordinates(text: str, numbers: Indices, known: Known) -> Readings:
