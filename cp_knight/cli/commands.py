@@ -2,19 +2,14 @@
 
 import logging
 from argparse import Namespace
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
+from importlib import import_module
 
-from cp_knight.cli.auditing import audit_command
-from cp_knight.cli.comparing import compare_command
 from cp_knight.cli.console import Console
-from cp_knight.cli.counting import count_command
 from cp_knight.cli.exit_codes import Exit
-from cp_knight.cli.exporting import export_command
-from cp_knight.cli.judging import check_command, draw_command
 from cp_knight.cli.outcomes import EXIT_OF, remark_on
 from cp_knight.cli.output import Output
 from cp_knight.cli.request import Request
-from cp_knight.cli.streams import list_command, starts_command
 from cp_knight.formats.model_file import bundled_models
 from cp_knight.formats.svg import draw, refuse_large_picture
 from cp_knight.formats.write import WRITERS, json_object, result_fields
@@ -69,15 +64,22 @@ def models_command(options: Namespace, console: Console) -> Exit:
     return Exit.YES
 
 
-COMMANDS: dict[str, Callable[[Namespace, Console], Exit]] = {
-    "solve": solve_command,
-    "count": count_command,
-    "list": list_command,
-    "starts": starts_command,
-    "check": check_command,
-    "draw": draw_command,
-    "compare": compare_command,
-    "audit": audit_command,
-    "export": export_command,
-    "models": models_command,
+# The module of each command. It is loaded when needed, since imports are most of a short run.
+COMMANDS = {
+    "solve": "commands",
+    "count": "counting",
+    "list": "streams",
+    "starts": "streams",
+    "check": "judging",
+    "draw": "judging",
+    "compare": "comparing",
+    "audit": "auditing",
+    "export": "exporting",
+    "models": "commands",
 }
+
+
+def run_command(options: Namespace, console: Console) -> Exit:
+    """The function `NAME_command` of the command's module."""
+    module = import_module(f"cp_knight.cli.{COMMANDS[options.command]}")
+    return Exit(getattr(module, f"{options.command}_command")(options, console))

@@ -5,7 +5,7 @@ import sys
 from contextlib import redirect_stdout
 
 from cp_knight.cli.arguments import parse
-from cp_knight.cli.commands import COMMANDS
+from cp_knight.cli.commands import run_command
 from cp_knight.cli.console import Console
 from cp_knight.cli.exit_codes import Exit
 from cp_knight.values.errors import GaveUpError, InputError, KnightError
@@ -21,7 +21,7 @@ def main(arguments: list[str]) -> int:
             console.set_verbose(options.verbose)
             # A user's rule may print, but standard output carries only the result.
             with redirect_stdout(sys.stderr):
-                return COMMANDS[options.command](options, console)
+                return run_command(options, console)
         except SystemExit as done:  # --help and --version
             return int(done.code or 0)
         except KeyboardInterrupt:

@@ -12,7 +12,6 @@ from cp_knight.formats.convention import FOR_PAIRS
 from cp_knight.formats.drawing import write_board
 from cp_knight.formats.legend import parse_legend
 from cp_knight.formats.model_file import OTHER_KEYS, ModelFile, read_model
-from cp_knight.formats.read import read_tour
 from cp_knight.formats.settings import SETTINGS, apply, merged
 from cp_knight.formats.text import read_file, read_stream
 from cp_knight.formats.write import WRITERS
@@ -88,6 +87,8 @@ class Request:
         """The tour, or its beginning, in the file that --hint names."""
         if "hint" not in self.settings:
             return None
+        from cp_knight.formats.read import read_tour  # noqa: PLC0415
+
         data, convention = self.read(self.settings["hint"]), self.options.convention
         try:
             return read_tour(data, self.problem.board, convention=convention, legend="free=.")

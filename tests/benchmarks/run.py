@@ -72,8 +72,8 @@ def small():
         ("--closed", 5),
         ("starts --size 9", 5),
         ("count puzzle --limit 2", 5),
-        ("count --size 5", 5),
-        ("count --size 6 --closed --undirected", 3),
+        ("count --size 5 --engine cp-sat", 5),
+        ("count --size 6 --closed --undirected --engine cp-sat", 3),
     ]:
         # Alternating with the import evens out a machine whose speed drifts.
         pairs = [(timed(IMPORT).seconds, timed(OURS, flags).seconds) for _ in range(repeats)]

@@ -36,6 +36,8 @@ SMALL_RELAXATION: Parameters = {
 }
 # For the many small searches, which would drown the log.
 QUIET: Parameters = {"log_search_progress": False}
+# Simplifying the clauses takes longer than a very short search does.
+BRIEF: Parameters = {**LEAN, "use_sat_inprocessing": False}
 
 NEVER_SET = {
     "fix_variables_to_their_hinted_value": "a hint would rule out tours",

@@ -8,7 +8,6 @@ from ortools.sat.python.cp_model import CpModel, IntVar, LinearExpr
 
 from cp_knight.compiled import CompiledProblem
 from cp_knight.engines.cp_sat.model import build_model
-from cp_knight.engines.cp_sat.parameters import LEAN
 from cp_knight.values.budget import Budget
 from cp_knight.values.errors import blaming, describe
 from cp_knight.values.goals import Longest, Minimize, Objective
@@ -16,9 +15,6 @@ from cp_knight.values.problem import Problem
 from cp_knight.values.protocols import Model
 from cp_knight.values.squares import Indices
 from cp_knight.values.tour import Tour
-
-# An audit makes hundreds of searches, each too short to gain from simplifying its clauses.
-BRIEF = {**LEAN, "use_sat_inprocessing": False}
 
 
 class Alone:

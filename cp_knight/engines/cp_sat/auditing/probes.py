@@ -12,9 +12,9 @@ from typing import TypeVar
 
 from ortools.sat.python.cp_model import BoundedLinearExpression, CpModel, IntVar, LinearExpr
 
-from cp_knight.engines.cp_sat.auditing.alone import BRIEF, Alone
+from cp_knight.engines.cp_sat.auditing.alone import Alone
 from cp_knight.engines.cp_sat.auditing.sums import Edge, as_sum
-from cp_knight.engines.cp_sat.parameters import SMALL_RELAXATION
+from cp_knight.engines.cp_sat.parameters import BRIEF, SMALL_RELAXATION
 from cp_knight.engines.cp_sat.runner import attempt
 from cp_knight.values.facts import LAST_STEP, Facts
 from cp_knight.values.tour import Tour

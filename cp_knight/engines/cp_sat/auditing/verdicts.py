@@ -11,7 +11,8 @@ from ortools.sat.python.cp_model import (
     IntVar,
 )
 
-from cp_knight.engines.cp_sat.auditing.alone import BRIEF, Alone
+from cp_knight.engines.cp_sat.auditing.alone import Alone
+from cp_knight.engines.cp_sat.parameters import BRIEF
 from cp_knight.engines.cp_sat.runner import Run, Solution, attempt
 from cp_knight.values.tour import Tour, Tours
 

@@ -12,7 +12,7 @@ import numpy as np
 from cp_knight.engines.cp_sat.circuit import Circuit
 from cp_knight.engines.cp_sat.large.cover import Cover
 from cp_knight.engines.cp_sat.large.loops import Loops
-from cp_knight.engines.cp_sat.parameters import LEAN, QUIET
+from cp_knight.engines.cp_sat.parameters import BRIEF, QUIET
 from cp_knight.engines.cp_sat.runner import attempt
 from cp_knight.values.move_table import neighbours_in
 from cp_knight.values.squares import Indices
@@ -66,7 +66,7 @@ def _join(window: list[int], loops: Loops, cover: Cover) -> bool:
     for node, (leaves, _, returns) in nodes.items():
         moves += [(leaves, node), (node, leaves), (returns, node), (node, returns)]
     circuit = Circuit(dict.fromkeys([*squares, *nodes], ""), moves)
-    solution, _ = attempt(circuit.cp, cover.budget, {**LEAN, **QUIET}, len(squares) / 10000)
+    solution, _ = attempt(circuit.cp, cover.budget, {**BRIEF, **QUIET}, len(squares) / 10000)
     if not solution:
         return False
 
