@@ -49,8 +49,9 @@ def _first_tries(terrain: Terrain) -> Iterator[Search]:
         for ends in sorted(pairs, key=lambda ends: ends[1] != last):
             yield Search(terrain, *ends, hint=dict(pairwise(hint.indices.tolist())))
     small = len(board) <= MOST_SQUARES_TO_GAMBLE
-    chance = np.random.default_rng(budget.random.randrange(2**32))
-    for _ in range(3 if small else not terrain.compiled.closed):
+    tries = 3 if small else not terrain.compiled.closed and terrain.compiled.start is None
+    for _ in range(tries):
+        chance = np.random.default_rng(budget.random.randrange(2**32))
         starts = chance.permutation(np.flatnonzero(board.present))
         if pairs := list(islice(terrain.pairs_of_ends(starts), 2)):
             focus = budget.random.randrange(board.area) if small else None

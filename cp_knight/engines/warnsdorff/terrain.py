@@ -68,13 +68,12 @@ class Terrain:
 
     def suits_pins(self, square: int, step: int) -> bool:
         """Whether the square can be that step, with the next pinned square still in reach."""
-        place = bisect_left(self.pins, (step, 0))
         if square in self.step_of:
             return self.step_of[square] == step
-        return all(
-            next_step > step and self._distance(square, target) <= next_step - step
-            for next_step, target in self.pins[place : place + 1]
-        )
+        if (place := bisect_left(self.pins, (step, 0))) == len(self.pins):
+            return True
+        next_step, target = self.pins[place]
+        return next_step > step and self._distance(square, target) <= next_step - step
 
     def may_end(self, start: int, square: int) -> bool:
         """Whether a path from `start` can end on the square, going by colour and the last pin."""
