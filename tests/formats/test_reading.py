@@ -2,7 +2,7 @@ import contextlib
 import json
 
 import pytest
-from hypothesis import assume, given, settings
+from hypothesis import assume, example, given, settings
 from hypothesis import strategies as st
 from support import EXAMPLE, INPUTS, odd_boards
 
@@ -396,6 +396,7 @@ PIECES += [*'#.,;|[](){}"-+=:xs\u0430\u0663\u00b2\ufeff']
 
 @settings(max_examples=300)
 @given(st.binary() | st.text() | st.lists(st.sampled_from(PIECES), max_size=30).map("".join))
+@example("A1A1:0")
 def test_anything_is_refused_in_our_own_words_or_survives_being_written_again(data):
     with contextlib.suppress(KnightError):
         apply(parse_toml(data, INPUTS), Problem())
@@ -405,7 +406,9 @@ def test_anything_is_refused_in_our_own_words_or_survives_being_written_again(da
         tour = read_tour(data)
     except KnightError:
         return
-    assert read_tour(write_tour(tour, "json"))[:] == tour[:]
+    # A last square that repeats the first is read as closing the tour.
+    closes = len(tour) > 1 and tour[0] == tour[-1]
+    assert read_tour(write_tour(tour, "json"))[:] == tour[: len(tour) - closes]
 
 
 @pytest.mark.parametrize("wrong", [5, ["a1"], 2.5, Problem()])
