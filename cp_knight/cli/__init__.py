@@ -9,6 +9,9 @@ from typing import NoReturn
 
 from cp_knight.cli.exit_codes import Exit
 
+# Whether a signal has asked for the end. Its exception can be lost, as while a library loads.
+stopping = False
+
 
 def run() -> NoReturn:
     """The `cp-knight` program."""
@@ -54,10 +57,16 @@ def _quit(*_: object) -> NoReturn:
 def _interrupt(*_: object) -> NoReturn:
     """The first Ctrl-C ends the work in good order; a second does not wait for that."""
     _handle("SIGINT", _quit)
-    raise KeyboardInterrupt
+    _stop()
 
 
 def _terminate(*_: object) -> NoReturn:
     # A closing terminal hangs up twice, and the second must not break into the cleaning.
     _handle("SIGHUP", lambda *_: None)
+    _stop()
+
+
+def _stop() -> NoReturn:
+    global stopping  # noqa: PLW0603
+    stopping = True
     raise KeyboardInterrupt

@@ -8,6 +8,8 @@ import time
 from contextlib import suppress
 from typing import TYPE_CHECKING, NoReturn, Self
 
+from cp_knight import cli
+
 if TYPE_CHECKING:
     from tqdm import tqdm
 
@@ -60,6 +62,8 @@ class Console(logging.Handler):
 
     def progress(self, state: str) -> None:
         """Show how long work is going, with a bar if the state has a `share` that is done."""
+        if cli.stopping:
+            raise KeyboardInterrupt
         if not self._on_terminal or (now := time.monotonic()) < self._next_refresh:
             return
         self._next_refresh = now + REFRESH_SECONDS

@@ -94,6 +94,30 @@ def test_a_draft_is_private_and_outlives_no_signal(start, tmp_path, name):
     assert (finish(process)[0], list(tmp_path.iterdir())) == (130, [target])
 
 
+SWALLOWS_A_SIGNAL = """
+import signal
+from cp_knight import Problem
+
+class Never:
+    def constrain(self, model):
+        pass
+
+    def violations(self, tour):
+        return ["never"]
+
+try:
+    signal.raise_signal(signal.SIGTERM)
+except KeyboardInterrupt:
+    problem = Problem(rules=[Never()])
+"""
+
+
+@posix_only
+def test_a_signal_whose_exception_is_swallowed_still_ends_the_run(start, tmp_path):
+    (tmp_path / "swallows.py").write_text(SWALLOWS_A_SIGNAL)
+    assert finish(start("swallows.py --engine warnsdorff --time-limit none"))[0] == 130
+
+
 @posix_only
 def test_a_hang_up_that_is_ignored_stays_so(start):
     nohup = "import atexit, signal; signal.signal(signal.SIGHUP, signal.SIG_IGN)"
