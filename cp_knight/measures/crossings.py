@@ -43,12 +43,17 @@ class Crossings:
         return sum(len(steps) for steps, _ in crossing_moves(tour))
 
     def facts(self, board: Board) -> Facts:
-        if board.wrap:
-            raise InputError(f"crossings need a flat board, and a {board.wrap} is not one")
+        refuse_if_wrapped(board)
         return Facts(symmetric=True, least=0)
 
     def __str__(self) -> str:
         return "crossings"
+
+
+def refuse_if_wrapped(board: Board) -> None:
+    """A move round the back of a board has no one line."""
+    if board.wrap:
+        raise InputError(f"crossings need a flat board, and a {board.wrap} is not one")
 
 
 def crossing_edges(board: Board) -> Iterator[tuple[Edge, Edge]]:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from cp_knight.measures.crossings import Crossings, crossing_edges, crossing_moves
+from cp_knight.measures.crossings import crossing_edges, crossing_moves, refuse_if_wrapped
 from cp_knight.values.board import Board
 from cp_knight.values.facts import Facts
 from cp_knight.values.protocols import Model
@@ -25,7 +25,8 @@ class Uncrossed:
             yield f"{one} crosses {other}"
 
     def facts(self, board: Board) -> Facts:
-        return Crossings().facts(board)
+        refuse_if_wrapped(board)
+        return Facts(symmetric=True)
 
     def __str__(self) -> str:
         return "--uncrossed"

@@ -32,7 +32,7 @@ class Facts:
 
     @classmethod
     def together(cls, parts: Sequence[Self]) -> Self:
-        """The facts of several rules as one."""
+        """The facts of several rules as one. A bound is its own measure's, so it is left out."""
         return cls(
             pins=[pin for part in parts for pin in part.pins],
             used=[move for part in parts for move in part.used],
@@ -43,6 +43,4 @@ class Facts:
             reads_steps=any(part.reads_steps or part.pins or part.order for part in parts),
             symmetric=all(part.symmetric for part in parts),
             complete=all(part.complete for part in parts),
-            least=next((part.least for part in parts if part.least is not None), None),
-            most=next((part.most for part in parts if part.most is not None), None),
         )

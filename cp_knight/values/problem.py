@@ -55,6 +55,13 @@ class Problem:
         return Facts.together([facts or Facts() for _, facts in self.facts_by_part])
 
     @property
+    def measure_facts(self) -> Facts:
+        """What the goal's measure has stated about itself."""
+        if isinstance(self.goal, Objective):
+            return self.facts_by_part[-1][1] or Facts()
+        return Facts()
+
+    @property
     def skips_squares(self) -> bool:
         """Whether a tour may leave squares out."""
         return isinstance(self.goal, Longest)
@@ -73,7 +80,8 @@ def _facts_of(part: Any, board: Board) -> Facts | None:
         return None
     try:
         with blaming(part, may_refuse=True):
-            facts = Facts.together([part.facts(board)])
+            stated = part.facts(board)
+            facts = replace(Facts.together([stated]), least=stated.least, most=stated.most)
             for step, square in facts.pins:
                 board.index(square)
                 if step != LAST_STEP and whole_number(step, 1, "a step") > len(board):

@@ -4,9 +4,10 @@ import numpy as np
 import oracle
 import pytest
 from ortools.sat.python.cp_model import LinearExpr
-from support import PRISM, OwnMeasure
+from support import PRISM, OwnMeasure, OwnRule
 
-from cp_knight import Board, Maximize, Minimize, Problem, RuleError, Tour, solve
+from cp_knight import Board, Facts, Maximize, Minimize, Problem, RuleError, Tour, solve
+from cp_knight.rules import Uncrossed
 
 MOVES = [("a1", "a2"), ("b1", "b2"), ("a1", "b1"), ("b2", "c2"), ("c1", "c2")]
 
@@ -92,3 +93,16 @@ def test_a_measure_whose_halves_disagree_is_named():
     measure = OwnMeasure(lambda model: model.step("a1"), lambda tour: tour.step("a1") - 1)
     with pytest.raises(RuleError, match="two halves of my measure disagree"):
         solve(Problem(Board(5), goal=Maximize(measure)))
+
+
+@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize(("goal", "sign"), [(Minimize, -1), (Maximize, 1)])
+def test_a_rules_bounds_are_not_the_measures(goal, sign, seed):
+    lateness = OwnMeasure(
+        lambda model: sign * (model.step("a1") - 1), lambda tour: sign * (tour.step("a1") - 1)
+    )
+    bounded = OwnRule(lambda model: None)
+    bounded.facts = lambda board: Facts(least=0, most=0)
+    problem = Problem(Board(4, leaper=(0, 1)), rules=[Uncrossed(), bounded], goal=goal(lateness))
+    result = solve(problem, workers=1, seed=seed)
+    assert (result.status, result.objective, result.bound) == ("optimal", sign * 15, sign * 15)

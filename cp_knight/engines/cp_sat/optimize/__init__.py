@@ -33,7 +33,8 @@ def improve(compiled: CompiledProblem, budget: Budget) -> Iterator[Answer]:
     assert isinstance(goal, Objective)
     # With the goal's sign, so that less is better and the bound rises.
     best, least = None, math.inf
-    stated = compiled.facts.least if goal.sign > 0 else compiled.facts.most
+    facts = compiled.problem.measure_facts
+    stated = facts.least if goal.sign > 0 else facts.most
     if compiled.skips_squares:
         # A longest path may be proved without the model, even on a board too large for one.
         stated = most_moves(compiled, budget)
