@@ -114,12 +114,32 @@ def pin_on_wrong_line(compiled: CompiledProblem, budget: Budget) -> str | None:
 
 def possible_ends(board: Board, other_end: int | None = None) -> Mask:
     """The squares that these arguments leave as ends of an open tour of the whole board."""
+    return _ends_by_colour(board, other_end) & _ends_by_line(board)
+
+
+def why_no_end(square: int, board: Board, other_end: int | None) -> str | None:
+    """The argument that rules out an end on a square, if one does."""
+    if not _ends_by_colour(board, other_end)[square]:
+        return "a tour alternates colours, which rules out an end there"
     found = _outer_lines(board)
-    possible = found[0] if found and found[2] >= 2 else board.present.copy()
-    if board.two_coloured:
-        dark, light = colour_counts(board)
-        if dark != light:
-            possible &= board.dark == (dark > light)
-        elif other_end is not None:
-            possible &= board.dark != board.dark[other_end]
-    return possible
+    if found and not _ends_by_line(board)[square]:
+        return f"it is on an inner one of four {found[1]}, and a tour ends on the outer two"
+    return None
+
+
+def _ends_by_colour(board: Board, other_end: int | None) -> Mask:
+    if not board.two_coloured:
+        return board.present
+    dark, light = colour_counts(board)
+    if dark != light:
+        return board.present & np.equal(board.dark, dark > light)
+    if other_end is not None:
+        return board.present & np.not_equal(board.dark, bool(board.dark[other_end]))
+    return board.present
+
+
+def _ends_by_line(board: Board) -> Mask:
+    found = _outer_lines(board)
+    if found and found[2] >= 2:
+        return found[0]
+    return board.present

@@ -5,7 +5,7 @@ from itertools import islice, pairwise
 import numpy as np
 
 from cp_knight.compiled import CompiledProblem
-from cp_knight.proofs.colours import possible_ends
+from cp_knight.proofs.colours import why_no_end
 from cp_knight.proofs.forcing import ContradictionError, Forcing
 from cp_knight.values.board import KNIGHT
 from cp_knight.values.budget import Budget
@@ -70,8 +70,8 @@ def _barred_end(needed: list[int], compiled: CompiledProblem) -> str | None:
         if square in pinned:
             return f"{must}, but it is step {pinned[square]}"
         other_end = next((end for end in compiled.ends + needed if end != square), None)
-        if not possible_ends(compiled.board, other_end)[square]:
-            return f"{must}, but a tour alternates colours, which rules out an end there"
+        if cause := why_no_end(square, compiled.board, other_end):
+            return f"{must}, but {cause}"
     return None
 
 
@@ -89,8 +89,11 @@ def unreachable_squares(compiled: CompiledProblem, budget: Budget) -> str | None
         budget.check()
     if not unreached.any():
         return None
-    keeps_colour = sum(board.leaper) % 2 == 0 and not board.wrap
-    cause = f"a {board.piece} keeps its colour" if keeps_colour else "the board falls apart"
+    cause = "the board falls apart"
+    other_colour = board.present & (board.dark != board.dark[first])
+    if sum(board.leaper) % 2 == 0 and not board.wrap and other_colour.any():
+        cause = f"a {board.piece} keeps its colour"
+        unreached = other_colour
     return (
         f"{cause}: {counted(int(unreached.sum()), 'square')} cannot be reached from"
         f" {board.name(first)}, such as {board.name(int(np.argmax(unreached)))}"

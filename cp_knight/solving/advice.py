@@ -30,5 +30,7 @@ def _for_the_model(compiled: CompiledProblem, step_readers: list[object]) -> str
         if any(rule is reader for reader in step_readers):
             if is_built_in(rule):
                 return f"; clues, as from --at or --begin, narrow the search for {describe(rule)}"
-            return f"; {describe(rule)} reads steps, and a rule on moves solves far faster"
+            return (
+                f"; {describe(rule)} asks for step numbers, and a rule on moves solves far faster"
+            )
     return ""

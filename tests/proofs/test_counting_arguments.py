@@ -85,3 +85,17 @@ def test_forced_chains_between_any_two_clues(closed):
             assert not any(all(path[step - 1] == at for step, at in clues) for path in paths), clues
             fired += "is forced to be" in reason
     assert fired > 10
+
+
+@pytest.mark.parametrize(
+    ("flags", "cause"),
+    [
+        ("--size 4x5 --avoid b1-a3 --avoid b1-c3", "an inner one of four files"),
+        ("--size 5x4 --avoid a2-c1 --avoid a2-c3", "an inner one of four ranks"),
+        ("--size 5 --avoid b1-a3 --avoid b1-c3", "a tour alternates colours"),
+        ("--size 8 --leaper 1,3", "keeps its colour: 32 squares cannot be reached from a1"),
+        ("--size 6x3 --leaper 0,2 --holes a2,b1,b3,c2,d1,d3,e2,f1,f3", "falls apart"),
+    ],
+)
+def test_a_reason_names_the_argument_that_applies(cli, flags, cause):
+    assert cause in cli(f"{flags} --engine warnsdorff").err

@@ -14,14 +14,28 @@ CORNERS_LAST = OwnRule(
 )
 
 
+def fifty_pigeons_in_49_holes(model):
+    """Too hard to refute, and it asks for the start alone."""
+    sits = [[model.cp.new_bool_var("") for _ in range(49)] for _ in range(50)]
+    for pigeon in sits:
+        model.cp.add_bool_or(pigeon)
+    for hole in zip(*sits, strict=True):
+        model.cp.add_at_most_one(hole)
+    model.cp.add(model.starts_at("a1") == 1)
+
+
+ON_THE_START_ALONE = OwnRule(fifty_pigeons_in_49_holes, lambda path: False)
+
+
 @pytest.mark.parametrize(
     ("problem", "engine", "words"),
     [
         (
             Problem(Board(8), rules=[CORNERS_LAST]),
             "cp-sat",
-            "my rule reads steps, and a rule on moves",
+            "my rule asks for step numbers, and a rule on moves",
         ),
+        (Problem(Board(8), rules=[ON_THE_START_ALONE]), "cp-sat", None),
         (Problem(Board(12), rules=[Magic()]), "cp-sat", "clues"),
         (
             Problem(Board(8), rules=[Magic()]),

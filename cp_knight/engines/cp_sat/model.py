@@ -37,7 +37,7 @@ def build_model(compiled: CompiledProblem, budget: Budget) -> TourModel:
     if problem.closed:
         _hold_to_facts(model)
     _post_hints(model, budget.tuning.hint)
-    budget.step_readers += model.reads.steps_by
+    budget.step_readers += model.reads.numbers_by
     size = budget.statistics
     size.variables = max(size.variables, len(model.cp.proto.variables))
     size.constraints = max(size.constraints, len(model.cp.proto.constraints))

@@ -26,6 +26,8 @@ class Reads:
     direction: bool = False
     steps_by: list[object] = field(default_factory=list)
     """The rules that asked for steps or ends."""
+    numbers_by: list[object] = field(default_factory=list)
+    """Those of them that asked for step numbers."""
     reader: object = None
     """The rule that is being posted."""
 
@@ -95,6 +97,8 @@ class TourModel:
         return self.steps.last(self._read(square, steps=True))
 
     def step(self, square: str) -> IntVar:
+        if not any(rule is self.reads.reader for rule in self.reads.numbers_by[-1:]):
+            self.reads.numbers_by.append(self.reads.reader)
         return self.steps.number(self._read(square, steps=True))
 
     def decode(self, solver: CpSolver | CpSolverSolutionCallback) -> Tour:
