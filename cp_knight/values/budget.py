@@ -7,6 +7,7 @@ import random
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from numbers import Real
 from typing import Self
 
@@ -56,7 +57,7 @@ class Budget:
         self.state = "solving"
         """What a progress line says now."""
         self.step_readers: list[object] = []
-        """The rules that a model has seen to read steps, which is slow."""
+        """The rules that a model has seen to ask for step numbers, which are slow."""
         self.share: float | None = None
         """How much of the work is done, from 0 to 1, where that is known."""
         self._progress, self._told = progress, set[str]()
@@ -81,6 +82,16 @@ class Budget:
             yield
         finally:
             self.time_limit = whole
+
+    @contextmanager
+    def without_parameters(self) -> Iterator[None]:
+        """Leave out the user's parameters for a part of the work."""
+        given = self.tuning
+        self.tuning = replace(given, parameters={})
+        try:
+            yield
+        finally:
+            self.tuning = given
 
     def threads(self, most_by_default: int) -> int:
         """The workers that were asked for, or else the cores that this process may use."""

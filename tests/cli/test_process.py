@@ -165,6 +165,21 @@ def test_a_full_standard_output(start):
     assert (code, err.count("\n")) == (2, 1)
 
 
+# Under these, CP-SAT can spin for ever.
+ENDLESS_SEARCH = "--param use_probing_search=true --param use_feasibility_jump=false"
+
+
+@posix_only
+def test_a_limit_and_a_signal_end_a_search_that_does_not_end_by_itself(start):
+    line = f"count --size 3x7 --before a1,c4 --engine cp-sat {ENDLESS_SEARCH}"
+    code, out, err = finish(start(f"{line} --time-limit 0.5"))
+    assert (code, out, err.count("\n")) == (3, "", 1)
+    process = at_work(start(f"{line} --time-limit none -v"))
+    process.stderr.readline()
+    process.terminate()
+    assert finish(process)[0] == 130
+
+
 def test_a_list_that_is_still_open_at_exit_does_no_harm(start):
     code = "from cp_knight import *; kept = tours(Problem()); next(kept); next(kept)"
     assert finish(start(code=code)) == (0, "", "")

@@ -8,9 +8,9 @@ from itertools import chain
 import oracle
 import pytest
 from ortools.sat.python.cp_model import CHOOSE_FIRST, SELECT_MAX_VALUE
-from support import ENGINES, OwnRule
+from support import ENGINES, OwnRule, listings
 
-from cp_knight import Board, GaveUpError, Minimize, Problem, check, count, solve
+from cp_knight import Board, GaveUpError, Minimize, Problem, check, count, solve, tours
 from cp_knight.measures import Turns
 from cp_knight.rules import At, Begin, Start, Symmetry
 
@@ -140,8 +140,8 @@ def test_a_hint_from_a_file(cli, tmp_path):
 
 @pytest.mark.parametrize("engine", ENGINES)
 def test_seeds_spread_the_free_ends(engine):
-    tours = [solve(Problem(Board(8)), engine=engine, seed=seed).tour for seed in range(20)]
-    assert len({tour[0] for tour in tours}) >= 10 and len({tour[-1] for tour in tours}) >= 10
+    found = [solve(Problem(Board(8)), engine=engine, seed=seed).tour for seed in range(20)]
+    assert len({tour[0] for tour in found}) >= 10 and len({tour[-1] for tour in found}) >= 10
     loop = Problem(Board(6), closed=True)
     assert len({solve(loop, engine=engine, seed=seed).tour for seed in range(8)}) >= 5
 
@@ -149,8 +149,8 @@ def test_seeds_spread_the_free_ends(engine):
 @pytest.mark.parametrize("engine", ENGINES)
 def test_a_beginning_is_blamed_from_its_first_dead_step(engine):
     board = Board(3, 4)
-    tours, next_to = oracle.listings(Problem(board)), oracle.neighbours(board)
-    alive = {tour[:length] for tour in tours for length in range(1, 13)}
+    every, next_to = oracle.listings(Problem(board)), oracle.neighbours(board)
+    alive = {tour[:length] for tour in every for length in range(1, 13)}
     seen = set()
     paths = [oracle.routes(board, False, True, opening=(first,)) for first in ("a1", "b1")]
     for begun in chain(*paths):
@@ -163,3 +163,34 @@ def test_a_beginning_is_blamed_from_its_first_dead_step(engine):
             else:
                 assert tuple(result.tour) == begun
     assert len(seen) >= 4
+
+
+@pytest.mark.parametrize(
+    "parameters",
+    [
+        {"use_probing_search": True},
+        {"repair_hint": True},
+        {"use_probing_search": True, "use_feasibility_jump": False},
+        {"cp_model_presolve": True, "keep_all_feasible_solutions_in_presolve": False},
+        {"cp_model_presolve": True, "symmetry_level": 4},
+    ],
+    ids=str,
+)
+def test_each_tour_is_listed_once_whatever_is_set(parameters):
+    expected = oracle.listings(COUNTED)
+    found = tours(COUNTED, engine="cp-sat", parameters=parameters, hint=expected[3], limit=40)
+    assert listings(found) == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "applied"),
+    [
+        ("max_number_of_conflicts=1_000_000", "max_number_of_conflicts: 1000000"),
+        ("random_seed=+5", "random_seed: 5"),
+        ("max_deterministic_time=1_0.5", "max_deterministic_time: 10.5"),
+    ],
+)
+def test_a_number_is_applied_as_it_is_meant(cli, text, applied):
+    outcome = cli("--size 5 --log --param", text)
+    assert outcome.code == 0
+    assert re.search(rf"(?m)^Parameters: .*{applied} ", outcome.err)

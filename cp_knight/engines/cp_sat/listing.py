@@ -1,49 +1,100 @@
-"""Every tour: CP-SAT enumerates the whole-board model, with one worker."""
+"""Every tour: CP-SAT enumerates the whole-board model, with one worker.
+
+It enumerates solutions, and one tour can have several: a rule may add variables that the moves do
+not fix, and some parameters make the solver repeat itself.
+"""
+
+from collections.abc import Generator
+from contextlib import closing
 
 import numpy as np
+from ortools.sat.python.cp_model import CpModel
 
 from cp_knight.compiled import CompiledProblem
 from cp_knight.engines.cp_sat.model import build_model
 from cp_knight.engines.cp_sat.parameters import LEAN
-from cp_knight.engines.cp_sat.runner import Run
+from cp_knight.engines.cp_sat.runner import Run, Solution
 from cp_knight.engines.cp_sat.twins import keep_one_direction
+from cp_knight.engines.cp_sat.variables import TourModel
 from cp_knight.values.budget import Budget
 from cp_knight.values.protocols import is_built_in
 from cp_knight.values.tour import Tour, Tours
 
+ENUMERATE = {**LEAN, "enumerate_all_solutions": True}
 # The solutions to a tour at which it is cheaper to forbid the tours so far, and begin again.
 MOST_REPEATS = 10
 
 
 def every(compiled: CompiledProblem, budget: Budget, undirected: bool = False) -> Tours:
-    """Each listing once, however many solutions a rule's own variables give it."""
+    """Each listing once, whatever the rules have posted and the user has set."""
     model = build_model(compiled, budget)
     if undirected:
         keep_one_direction(model, model.cp)
-    may_repeat = not all(map(is_built_in, compiled.problem.rules))
-    loose, held = set[int](), dict[int, int]()
+
+    tuning = budget.tuning
+    all_ours = all(is_built_in(rule) for rule in compiled.problem.rules)
+    if all_ours and not tuning.parameters and not tuning.hint:
+        # Each tour has one solution, so none needs remembering.
+        with closing(_solutions(model.cp, budget)) as solutions:
+            for solution in solutions:
+                yield model.tour_in(solution.values)
+        return
+
+    yield from _without_repeats(model, budget)
+    if tuning.parameters:
+        # That no tour was missed rests on our own parameters alone.
+        with budget.without_parameters():
+            yield from _without_repeats(model, budget)
+
+
+def _without_repeats(model: TourModel, budget: Budget) -> Tours:
+    """List the tours in rounds. After each round, the model forbids the tours that it gave."""
+    loose = set[int]()
+    held = dict[int, int]()
     while True:
-        # Each round lists the tours with the loose variables held, or else all that are left.
-        cp, seen, before = model.cp.clone() if held else model.cp, set[Tour](), None
-        for index, value in held.items():
-            cp.add(cp.get_int_var_from_proto_index(index) == value)
-        with Run(cp, budget, {**LEAN, "enumerate_all_solutions": True}) as run:
-            for number, solution in enumerate(run.solutions()):
-                if (tour := model.tour_in(solution.values)) not in seen:
-                    seen.update([tour] if may_repeat else [])
-                    yield tour
-                elif before and before[0] == tour:
-                    loose.update(np.flatnonzero(solution.values != before[1]).tolist())
-                if number > MOST_REPEATS * len(seen) > 0:
-                    held = {index: int(solution.values[index]) for index in loose}
-                    break
-                before = tour, solution.values
-            else:
-                run.give_up_if_limited()
-                if not run.finished:
-                    raise budget.out_of_time()
-                if not held:
-                    return
-                held = {}
+        seen = set[Tour]()
+        stalled_at = yield from _round(model, held, seen, loose, budget)
         for tour in seen:
             model.cp.add_bool_or([~literal for literal in model.literals_of(tour)])
+        if stalled_at:
+            # With the loose variables held, the next round has fewer solutions to each tour.
+            held = {index: int(stalled_at.values[index]) for index in loose}
+        elif held:
+            held = {}
+        else:
+            return
+
+
+def _round(
+    model: TourModel, held: dict[int, int], seen: set[Tour], loose: set[int], budget: Budget
+) -> Generator[Tour, None, Solution | None]:
+    """Yield the tours with some variables `held`. Returns the solution at which repeats took over.
+
+    Adds each tour to `seen`, and to `loose` each variable that varies within one tour.
+    """
+    cp = model.cp.clone()
+    for index, value in held.items():
+        cp.add(cp.get_int_var_from_proto_index(index) == value)
+
+    previous_tour, previous = None, None
+    with closing(_solutions(cp, budget)) as solutions:
+        for number, solution in enumerate(solutions):
+            tour = model.tour_in(solution.values)
+            if tour not in seen:
+                seen.add(tour)
+                yield tour
+            elif previous and tour == previous_tour:
+                loose.update(np.flatnonzero(solution.values != previous.values).tolist())
+            if number > MOST_REPEATS * len(seen):
+                return solution
+            previous_tour, previous = tour, solution
+    return None
+
+
+def _solutions(cp: CpModel, budget: Budget) -> Generator[Solution, None, None]:
+    """Every solution of a model, or else GaveUpError."""
+    with Run(cp, budget, ENUMERATE) as run:
+        yield from run.solutions()
+    run.give_up_if_limited()
+    if not run.finished:
+        raise budget.out_of_time()

@@ -5,7 +5,7 @@ import logging
 import math
 from collections.abc import Mapping
 
-from ortools.sat.python.cp_model import MODEL_INVALID, CpModel, CpSolver, SatParameters
+from ortools.sat.python.cp_model import CpModel, CpSolver, SatParameters
 
 from cp_knight.values.budget import MAX_WORKERS, Budget
 from cp_knight.values.errors import InputError
@@ -148,17 +148,30 @@ def checked(given: Parameters) -> dict[str, str]:
             wanted = {field.TYPE_BOOL: "true or false", field.TYPE_DOUBLE: "a number"}
             kind = ", ".join(choices) or wanted.get(field.type, "a whole number")
             raise InputError(f"the parameter {name} takes {kind}, not {quoted(value)}") from None
+        # OR-Tools' own parser knows fewer spellings, so it gets the one that protobuf writes.
+        lines = text_format.MessageToString(parsed).splitlines()
+        words = [line.partition(": ")[2] for line in lines]
+        texts[name] = f"[{','.join(words)}]" if field.is_repeated else words[0]
         if name in RANGES and not RANGES[name][0] <= getattr(parsed, name) <= RANGES[name][1]:
             raise InputError("the parameter {} must be from {} to {}".format(name, *RANGES[name]))
 
+    _refuse_as_cp_sat_would(texts)
+    return texts
+
+
+def _refuse_as_cp_sat_would(texts: Mapping[str, str]) -> None:
+    """CP-SAT checks its parameters before the model, so with an invalid one no search begins."""
+    invalid = CpModel()
+    invalid.new_int_var(1, 0, "empty")
     solver = CpSolver()
     solver.parameters.catch_sigint_signal = False
     _set_on(solver, texts)
-    if solver.solve(CpModel()) == MODEL_INVALID:
+    solver.solve(invalid)
+    if solver.solution_info() != invalid.validate():
         raise InputError(f"CP-SAT refuses its parameters: {solver.solution_info()}")
-    return texts
 
 
 def _set_on(solver: CpSolver, texts: Mapping[str, str]) -> None:
     for name, text in texts.items():
-        solver.parameters.merge_text_format(f"{name}:{text}")
+        if not solver.parameters.merge_text_format(f"{name}:{text}"):
+            raise InputError(f"CP-SAT cannot read {quoted(text)} as the parameter {name}")

@@ -1,9 +1,11 @@
 """The one place that runs CP-SAT, and owns its threads, limits and statuses."""
 
 import atexit
+import logging
 import math
 import queue
 import threading
+import time
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
@@ -19,6 +21,7 @@ from cp_knight.values.squares import Indices
 from cp_knight.values.words import listed
 
 POLL_SECONDS = 0.05
+SECONDS_TO_STOP = 1.0
 
 
 @dataclass(frozen=True)
@@ -93,12 +96,16 @@ class Run(cp_model.CpSolverSolutionCallback):
     def stop(self) -> None:
         """End the search and wait for its thread."""
         self._stopping.set()
+        # Some parameters make CP-SAT deaf to a stop. Its thread is then left behind.
+        patience = SECONDS_TO_STOP if self._budget.tuning.parameters else math.inf
+        began = time.monotonic()
         # A stop that arrives before the search has begun is lost, so repeat it.
-        while self._thread.is_alive() and not self._ended.is_set():
+        while self._thread.is_alive() and time.monotonic() - began < patience:
             self._solver.stop_search()
-            self._ended.wait(POLL_SECONDS)
+            if self._ended.wait(POLL_SECONDS):
+                self._thread.join()
         if self._thread.is_alive():
-            self._thread.join()
+            self._budget.tell("under these parameters CP-SAT does not stop", logging.WARNING)
         _running.discard(self)
         # The callbacks refer back to this run; without them the model is freed at once.
         self._solver.best_bound_callback = self._solver.log_callback = None
