@@ -118,6 +118,10 @@ def parse(arguments: list[str]) -> argparse.Namespace:
             raise InputError(f"{quoted(word)} is one argument too many; see cp-knight --help")
         advice = _advice_on(word.partition("=")[0], command, parser)
         raise InputError(f"{command} has no option {quoted(word)}; {advice}")
+    for flag, action in parser.flags().items():
+        # Before Python 3.13, argparse drops a value of -- and leaves an empty list in its place.
+        if getattr(options, action.dest, None) == []:
+            raise InputError(f"{flag} needs a value, and -- is not one")
     if not named and options.model in SUMMARIES:
         raise InputError(f"put the command first: cp-knight {options.model} ...")
     if not named and options.model and "." not in options.model:

@@ -1,4 +1,5 @@
 import json
+import re
 from itertools import count
 
 import oracle
@@ -248,3 +249,20 @@ def test_json_is_whole_or_absent(cli, tmp_path, command, error, code):
     assert outcome.code == code
     assert not outcome.out or json.loads(outcome.out)["status"] in ("found", "unknown")
     assert not outcome.out or json.loads(outcome.out).get("count") is None
+
+
+@pytest.mark.parametrize("command", ["solve", "count", "check", "compare", "audit", "export"])
+@pytest.mark.parametrize("value", ["--", ""])
+def test_no_value_of_an_option_is_a_fault_of_the_program(
+    cli, command, value, tmp_path, monkeypatch
+):
+    monkeypatch.chdir(tmp_path)
+    flags = re.findall(r"(?m)^  (?:-o.*, )?(--[a-z-]+) \S", cli(command, "--help").out)
+    assert "--size" in flags
+    for flag in flags:
+        size = [] if flag in ("--size", "--sizes") else ["--size=1"]
+        outcome = cli(command, *size, f"{flag}={value}", stdin="a1")
+        assert outcome.code in (0, 2), flag
+        if outcome.code == 2:
+            assert outcome.err.count("\n") == 1, flag
+    assert cli(command, f"--size={value}", stdin="a1").code == 2
