@@ -14,6 +14,13 @@ from cp_knight.values.squares import Indices
 from cp_knight.values.words import quoted
 
 
+def true_or_false(value: object, name: str) -> bool:
+    """A Boolean argument, which may also be 0, 1 or None. A word such as "no" would be true."""
+    if not isinstance(value, int | np.integer | np.bool_ | None):
+        raise InputError(f"{name} is True or False, not {quoted(value)}")
+    return bool(value)
+
+
 @dataclass(frozen=True, init=False, eq=False, repr=False)
 class Tour(Sequence[str]):
     """A sequence of square names, stored as an array of indices. `check` says if it is valid.
@@ -38,7 +45,7 @@ class Tour(Sequence[str]):
         if not indices.size or indices.min() < 0 or indices.max() >= board.area:
             raise InputError(f"a tour needs at least one square, and all on the {board}")
         indices.flags.writeable = False
-        vars(self).update(board=board, indices=indices, closed=closed)
+        vars(self).update(board=board, indices=indices, closed=true_or_false(closed, "closed"))
 
     def __len__(self) -> int:
         return len(self.indices)

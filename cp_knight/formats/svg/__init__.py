@@ -8,7 +8,7 @@ from cp_knight.formats.svg.strokes import strokes_by_move
 from cp_knight.values.board import Board
 from cp_knight.values.errors import InputError, LimitError
 from cp_knight.values.problem import Problem
-from cp_knight.values.tour import Tour
+from cp_knight.values.tour import Tour, true_or_false
 from cp_knight.values.words import counted, quoted
 
 MAX_PICTURE_SQUARES = 250_000
@@ -20,6 +20,7 @@ def draw(tour: Tour | Problem, *, title: str | None = None, animate: bool = Fals
         raise InputError(f"draw takes a Tour or a Problem, not {quoted(tour)}")
     if not isinstance(title, str | None):
         raise InputError(f"a title is a string, not {quoted(title)}")
+    animate = true_or_false(animate, "animate")
     refuse_large_picture(tour.board)
     canvas = Canvas(tour.board, title or "", _caption(tour))
     paint_board(canvas)
