@@ -16,7 +16,7 @@ from cp_knight.solving.streams import (
     tell_of_rotations,
 )
 from cp_knight.solving.symmetries import class_of, symmetries
-from cp_knight.values.errors import GaveUpError, InputError, expect
+from cp_knight.values.errors import GaveUpError, InputError, LimitError, expect
 from cp_knight.values.estimate import Estimate
 from cp_knight.values.problem import Problem
 from cp_knight.values.squares import Indices
@@ -149,8 +149,17 @@ class Counting:
         tours = tallied(
             _one_of_each_class(tours, maps) if maps else tours, "tour", limit, self._call
         )
-        with closing(tours):
-            return sum(1 for _ in tours)
+        try:
+            with closing(tours):
+                return sum(1 for _ in tours)
+        except LimitError:
+            most = ENGINES[self.engine_name].most_squares["list"]
+            area = self._compiled.board.area
+            if area <= most:
+                raise
+            raise LimitError(
+                f"tours can be counted up to a limit of {most:,} squares, not {area:,}"
+            ) from None
 
 
 def _one_of_each_class(tours: Tours, maps: list[Indices]) -> Tours:

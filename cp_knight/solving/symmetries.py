@@ -3,9 +3,13 @@
 import numpy as np
 
 from cp_knight.compiled import CompiledProblem
+from cp_knight.rules import Magic, Symmetry
 from cp_knight.values.errors import InputError, describe
 from cp_knight.values.squares import Indices
 from cp_knight.values.tour import Tour
+
+# Every flip and turn keeps these rules, but for what `_tells_ranks_from_files` finds.
+KNOWN_RULES = (Symmetry, Magic)
 
 
 def symmetries(compiled: CompiledProblem) -> list[Indices]:
@@ -17,7 +21,8 @@ def symmetries(compiled: CompiledProblem) -> list[Indices]:
         raise InputError(f"counting distinct tours has no clear meaning here: {doubt}")
     board = compiled.board
     cells = np.arange(board.area).reshape(board.width, board.height)
-    images = (np.rot90(side, quarters) for side in (cells, cells[::-1]) for quarters in range(4))
+    turns = (0, 2) if _tells_ranks_from_files(compiled) else (0, 1, 2, 3)
+    images = (np.rot90(side, quarters) for side in (cells, cells[::-1]) for quarters in turns)
     maps = [image.ravel() for image in images if image.shape == cells.shape]
     as_stated, kept = _rules_under(maps[0], compiled, reverse=False), dict[bytes, Indices]()
     for image in maps:
@@ -39,12 +44,22 @@ def _numbered(walk: Indices, area: int) -> Indices:
     return moves
 
 
+def _tells_ranks_from_files(compiled: CompiledProblem) -> bool:
+    """Whether the sums must be equal along one kind of line only."""
+    lines = {rule.lines for rule in compiled.problem.rules if type(rule) is Magic}
+    return lines in ({"ranks"}, {"files"})
+
+
 def _doubt(compiled: CompiledProblem) -> str | None:
     if compiled.board.wrap:
         return f"a {compiled.board.wrap} can also be shifted, which may or may not be meant"
     for rule, facts in compiled.problem.facts_by_part:
-        if not facts or not (facts.complete or facts.symmetric):
-            return f"{describe(rule)} does not state how it treats a tour's mirror images"
+        stated = facts and (facts.complete or facts.symmetric)
+        if not stated and type(rule) not in KNOWN_RULES:
+            return (
+                f"{describe(rule)} does not state how it treats a tour's mirror images; if it"
+                " treats them alike, let its facts(board) return Facts(symmetric=True)"
+            )
     if compiled.rotates:
         reader = describe(compiled.step_readers[0])
         return f"{reader} tells the rotations of a closed tour apart, but they are all one loop"

@@ -172,7 +172,7 @@ def test_a_lower_bound_is_one_and_grows_with_the_cap():
 
 def test_even_the_smallest_samples_are_right_on_average():
     plan, budget = plan_for(Problem(Board(3, 7))), Budget(seed=1)
-    runs = [sampling.one_run(plan, 6, budget)[0] for _ in range(100)]
+    runs = [sampling.one_run(plan, 6, budget) for _ in range(100)]
     assert len(set(runs)) > 20
     assert sum(runs) / len(runs) == pytest.approx(104 / 2, rel=0.1)
 
@@ -183,7 +183,8 @@ def test_runs_that_disagree_give_no_interval(monkeypatch):
         sampling.estimate(plan_for(OPEN_6X6), Budget(), cap=2)
 
 
-def test_an_estimate_is_seeded_and_holds_the_count():
+def test_an_estimate_is_seeded_and_holds_the_count(monkeypatch):
+    monkeypatch.setattr(sampling, "COST_OF_A_SAMPLED_STATE", 0)
     plan = plan_for(Problem(Board(3, 8)))
     one, same, other = (sampling.estimate(plan, Budget(seed=seed), cap=20) for seed in (0, 0, 1))
     assert one == same != other
@@ -197,10 +198,16 @@ def test_a_sample_may_pass_the_largest_float(monkeypatch):
 
     monkeypatch.setattr(sampling, "advanced", with_huge_counts)
     plan = plan_for(Problem(Board(5, 6), closed=True))
-    assert sampling.one_run(plan, 10**6, Budget()) == (8 * 2 ** (100 * len(plan.steps)), False)
+    assert sampling.one_run(plan, 10**6, Budget()) == 8 * 2 ** (100 * len(plan.steps))
     assert len(plan.steps) * 100 > sys.float_info.max_exp
 
 
 def test_an_exact_estimate_is_the_count():
     result = estimate(OPEN_6X6)
     assert (result.exact, result.low, result.value, result.high) == (True, *[6637920] * 3)
+
+
+def test_a_long_narrow_board_is_counted_and_not_sampled():
+    problem = Problem(Board(4, 30))
+    result = estimate(problem)
+    assert result.low == result.high == count(problem)

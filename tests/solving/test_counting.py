@@ -6,12 +6,14 @@ import subprocess
 import sys
 import threading
 
+import oracle
 import pytest
+from support import OwnRule
 
-from cp_knight import Board, Estimate, GaveUpError, Problem, count, estimate, tours
+from cp_knight import Board, Estimate, Facts, GaveUpError, InputError, Problem, count, estimate
 from cp_knight.engines import frontier
 from cp_knight.engines.frontier import sampling, sweep
-from cp_knight.rules import At, Avoid, Before, End, Start, Symmetry, Uncrossed, Use
+from cp_knight.rules import At, Avoid, Before, End, Magic, Start, Symmetry, Uncrossed, Use
 
 WAZIR = (0, 1)
 
@@ -107,7 +109,9 @@ def test_a_count_of_any_length_is_printed(cli, monkeypatch):
         ("count --estimate --distinct", "--undirected"),
         ("count --distinct --wrap torus", "shifted"),
         ("count --distinct --size 6 --closed --start a1", "rotations"),
-        ("count --distinct --symmetry half-turn", "mirror images"),
+        ("count --distinct --size 8 --closed --magic", "rotations"),
+        ("count --size 101", "can be counted up to a limit of 10,000 squares"),
+        ("count --size 101 --limit 2 --engine cp-sat", "can be counted up to"),
     ],
 )
 def test_refusals(cli, line, words):
@@ -143,8 +147,8 @@ def shapes(problem, only=range(8)):
     board = problem.board
     width, height = board.width - 1, board.height - 1
     drawings = {
-        frozenset(frozenset(map(board.coordinates, move)) for move in tour.moves())
-        for tour in tours(problem, engine="warnsdorff")
+        frozenset(frozenset(map(oracle.place, move)) for move in oracle.moves(path, problem.closed))
+        for path in oracle.listings(problem)
     }
     flips = [
         lambda x, y, i=i, j=j: (abs(i - x), abs(j - y)) for i in (0, width) for j in (0, height)
@@ -201,6 +205,42 @@ def test_rules_leave_the_symmetries_that_keep_them(closed, rules):
         assert count(problem, distinct=True, engine=engine) == expected > 0
 
 
+@pytest.mark.parametrize(
+    ("line", "expected"),
+    [("--size 6 --closed --symmetry half-turn", 22), ("--size 7x4 --semi-magic files", 5)],
+)
+def test_distinct_symmetric_and_semi_magic_tours(cli, line, expected):
+    assert cli(f"count {line} --distinct").out == f"{expected}\n"
+
+
+@pytest.mark.parametrize(
+    ("board", "closed", "rules"),
+    [
+        (Board(3, 4), False, [Symmetry("half-turn")]),
+        (Board(4, 3, leaper=WAZIR), False, [Symmetry("half-turn"), Start("a1")]),
+        (Board(4, leaper=WAZIR), True, [Symmetry("half-turn")]),
+        (Board(3, holes=["b2"]), True, [Symmetry("quarter-turn")]),
+        (Board(4, leaper=WAZIR), False, [Magic("ranks")]),
+        (Board(4, leaper=WAZIR), False, [Magic("files"), Start("a1")]),
+        (Board(4, holes=["b2"], leaper=WAZIR), False, [Magic("files")]),
+    ],
+    ids=str,
+)
+def test_distinct_counts_under_rules_of_shape_and_sums(board, closed, rules):
+    problem = Problem(board, closed, rules)
+    expected = shapes(problem)
+    for engine in ("cp-sat", "warnsdorff"):
+        assert count(problem, distinct=True, engine=engine) == expected > 0
+
+
+def test_a_users_rule_is_told_which_fact_allows_a_distinct_count():
+    rule = OwnRule(lambda model: None)
+    with pytest.raises(InputError, match=r"Facts\(symmetric=True\)"):
+        count(Problem(Board(3, 4), rules=[rule]), distinct=True)
+    rule.facts = lambda board: Facts(symmetric=True)
+    assert count(Problem(Board(3, 4), rules=[rule]), distinct=True) == 3
+
+
 def test_a_symmetry_may_keep_a_rule_by_reversing_the_tour():
     problem, identity_and_half_turn = Problem(Board(3, 4), rules=[Before("a1", "c4")]), (0, 3)
     assert count(problem, distinct=True) == shapes(problem, identity_and_half_turn) < count(problem)
@@ -228,7 +268,7 @@ def test_an_estimate_is_rounded_outwards():
 
 @pytest.mark.parametrize("runs", [sampling.FEWEST_RUNS - 1, sampling.FEWEST_RUNS])
 def test_an_estimate_cut_short_needs_enough_runs(monkeypatch, runs):
-    results = [(1000 + run, True) for run in range(runs)]
+    results = [1000 + run for run in range(runs)]
 
     def one_run(plan, cap, budget):
         if not results:

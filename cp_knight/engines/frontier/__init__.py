@@ -73,7 +73,8 @@ def estimate(compiled: CompiledProblem, budget: Budget, undirected: bool) -> Est
     problem = Translation(compiled)
     if problem.evident_count() is None and (choices := choices_in(problem.graph())):
         plan = Plan(choices, LOOKS_TO_SAMPLE, budget)
-        if plan.order.cost > QUICK_COST and (tours := sampling.estimate(plan, budget)):
+        if plan.order.cost > QUICK_COST:
+            tours = sampling.estimate(plan, budget)
             each = problem.listings_per_tour(undirected)
             return Estimate(tours.value * each, tours.low * each, tours.high * each)
     exact = count(compiled, budget, undirected)
@@ -92,7 +93,7 @@ def survey(compiled: CompiledProblem, budget: Budget, undirected: bool) -> Surve
         return Survey(unseen, 0)
     if plan.order.cost <= QUICK_COST:
         return Survey(None, 0)
-    sample, _ = sampling.one_run(plan, SMALL_CAP, budget)
+    sample = sampling.one_run(plan, SMALL_CAP, budget)
     certain = sampling.lower_bound(plan, SMALL_CAP, budget)
     each = problem.listings_per_tour(undirected)
     return Survey((sample or certain) * each or unseen, certain * each)

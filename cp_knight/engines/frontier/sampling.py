@@ -13,6 +13,7 @@ from cp_knight.engines.frontier.graph import Floats
 from cp_knight.engines.frontier.outlook import promises
 from cp_knight.engines.frontier.plan import Plan
 from cp_knight.engines.frontier.states import States, advanced
+from cp_knight.engines.frontier.sweep import ENOUGH_TO_FORECAST, count_loops_within
 from cp_knight.values.budget import Budget
 from cp_knight.values.errors import GaveUpError
 from cp_knight.values.estimate import Estimate
@@ -22,6 +23,8 @@ RUNS, FEWEST_RUNS = 20, 8
 # Runs that scatter by more than this share of their mean have a tail too heavy for an interval.
 MOST_SCATTER = 0.4
 LEAST_MARGIN = 0.005
+# In states of an exact sweep, which weighs none and is at its peak for only some of its steps.
+COST_OF_A_SAMPLED_STATE = 4
 
 Thinning = Callable[[States, Floats, int], States]
 
@@ -29,17 +32,21 @@ Thinning = Callable[[States, Floats, int], States]
 def lower_bound(plan: Plan, cap: int, budget: Budget) -> int:
     """The loops through the most promising states alone."""
     # Floats hold whole numbers exactly only so far.
-    return min(int(_capped_sweep(plan, cap, _the_best, budget)[0]), 2**52)
+    return min(int(_capped_sweep(plan, cap, _the_best, budget)), 2**52)
 
 
-def one_run(plan: Plan, cap: int, budget: Budget) -> tuple[Fraction, bool]:
-    """A number that is right on average, and whether it was sampled at all."""
+def one_run(plan: Plan, cap: int, budget: Budget) -> Fraction:
+    """A number that is right on average."""
     return _capped_sweep(plan, cap, partial(_a_fair_sample, chance=budget.random), budget)
 
 
-def estimate(plan: Plan, budget: Budget, cap: int = FIRST_CAP) -> Estimate | None:
-    """Raise the cap until the runs agree. None if all states fit, so that a count is as quick."""
+def estimate(plan: Plan, budget: Budget, cap: int = FIRST_CAP) -> Estimate:
+    """Raise the cap until the runs agree, or until a count is as quick as they would be."""
     while cap <= LAST_CAP:
+        affordable = min(RUNS * cap * COST_OF_A_SAMPLED_STATE, ENOUGH_TO_FORECAST)
+        exact = count_loops_within(plan, affordable, budget)
+        if exact is not None:
+            return Estimate(exact, exact, exact)
         runs: list[Fraction] = []
         while len(runs) < FEWEST_RUNS or _scatter(runs) <= MOST_SCATTER:
             if len(runs) == RUNS:
@@ -47,14 +54,11 @@ def estimate(plan: Plan, budget: Budget, cap: int = FIRST_CAP) -> Estimate | Non
             budget.state = f"run {len(runs) + 1} of {RUNS}, with {cap:,} states"
             budget.share = len(runs) / RUNS
             try:
-                result, sampled = one_run(plan, cap, budget)
+                runs.append(one_run(plan, cap, budget))
             except GaveUpError as error:
                 if len(runs) < FEWEST_RUNS:
                     raise GaveUpError(f"{error} before {FEWEST_RUNS} runs agreed") from None
                 return _interval(runs)
-            if not sampled:
-                return None
-            runs.append(result)
         cap *= 4
     raise GaveUpError("the runs disagree too much for an honest interval")
 
@@ -74,20 +78,21 @@ def _interval(runs: list[Fraction]) -> Estimate:
     return Estimate(round(mean), math.floor(low), math.ceil(high))
 
 
-def _capped_sweep(plan: Plan, cap: int, thinned: Thinning, budget: Budget) -> tuple[Fraction, bool]:
-    states, exponent, sampled = States.at_first(plan.slots, 1.0), 0, False
+def _capped_sweep(plan: Plan, cap: int, thinned: Thinning, budget: Budget) -> Fraction:
+    states = States.at_first(plan.slots, 1.0)
+    exponent = 0
     for step, outlook in zip(plan.steps, plan.outlooks, strict=True):
         budget.check()
         states = advanced(states, step)
         if not states.size:
-            return Fraction(0), sampled
+            return Fraction(0)
         if states.size > cap:
-            states, sampled = thinned(states, promises(states, outlook), cap), True
+            states = thinned(states, promises(states, outlook), cap)
         # The counts of a large board would pass the largest float.
         _, shift = math.frexp(states.counts.max())
         states.counts[:] *= 2.0**-shift
         exponent += shift
-    return Fraction(states.counts.sum()) * Fraction(2) ** exponent, sampled
+    return Fraction(states.counts.sum()) * Fraction(2) ** exponent
 
 
 def _the_best(states: States, promise: Floats, cap: int) -> States:

@@ -47,6 +47,21 @@ def count_loops(plan: Plan, budget: Budget) -> int:
     return plan.choices.sign * sum(sum(part.counts.tolist()) for part in parts)
 
 
+def count_loops_within(plan: Plan, most_states: int, budget: Budget) -> int | None:
+    """The same number, or None as soon as it takes more states than these."""
+    states = States.at_first(plan.slots, 1)
+    for step in plan.steps:
+        budget.state, budget.share = f"{states.size:,} states", None
+        budget.check()
+        states = advanced(states, step)
+        if not states.size:
+            return 0
+        if states.size > most_states:
+            return None
+    total: int = sum(states.counts.tolist())
+    return plan.choices.sign * total
+
+
 def _advanced_in_piles(
     parts: list[States], step: Step, piles: int, pool: ThreadPoolExecutor, budget: Budget
 ) -> list[States]:
