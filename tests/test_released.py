@@ -1,4 +1,4 @@
-"""What version 1.0.0 promised. A later version may add to any of it, and take nothing away."""
+"""What releases 1.0.0 and 1.1.0 promised. A later one may add to it, and take nothing away."""
 
 import dataclasses
 import inspect
@@ -19,14 +19,16 @@ from cp_knight import (
     check,
     load_model,
     measures,
+    read_board,
     read_tour,
+    read_tours,
     rules,
     write_tour,
 )
 from cp_knight.measures import Turns
-from cp_knight.rules import At, Start, Symmetry, Uncrossed, Use
+from cp_knight.rules import At, Begin, End, Start, Symmetry, Uncrossed, Use
 
-# The models are those that 1.0.0 installs, and its command line wrote the tours.
+# The models are those that the releases install, and their command lines wrote the tours.
 RELEASED = ROOT / "tests" / "released"
 STREAM = "problem, *, undirected=False, limit=None, engine='auto'"
 SIGNATURES = {
@@ -72,12 +74,36 @@ SIGNATURES = {
 }
 
 
+# What 1.1.0 added or extended.
+SIGNATURES_1_1 = {
+    cp_knight: {
+        "Audit": "*, agrees, tour=None, reason, tried=(), seconds=0.0",
+        "Estimate": "value, low, high",
+        "Facts": "*, least=None, most=None",
+        "Result": "*, status, statistics=...",
+        "audit": "problem",
+        "build_model": "problem, *, hint=None",
+        "count": "problem, *, distinct=False",
+        "estimate": "problem, *, undirected=False, engine='auto'",
+        "read_board": "data, legend=None, *, leaper=(1, 2)",
+        "read_tours": "data, board=None, *, convention=None, legend=None",
+    },
+    rules: {"Begin": "*squares", "Magic": "lines=None"},
+}
+
+
 @pytest.mark.parametrize(
-    ("module", "name"), [(module, name) for module in SIGNATURES for name in SIGNATURES[module]]
+    ("module", "name", "signature"),
+    [
+        (module, name, signature)
+        for release in (SIGNATURES, SIGNATURES_1_1)
+        for module in release
+        for name, signature in release[module].items()
+    ],
 )
-def test_arguments_keep_their_names_order_and_defaults(module, name):
+def test_arguments_keep_their_names_order_and_defaults(module, name, signature):
     assert name in module.__all__
-    released = inspect.signature(eval(f"lambda {SIGNATURES[module][name]}: None")).parameters
+    released = inspect.signature(eval(f"lambda {signature}: None")).parameters
     now = inspect.signature(getattr(module, name)).parameters
     for place, old in enumerate(released.values()):
         new = now[old.name]
@@ -98,17 +124,33 @@ def test_the_solving_keywords(name):
     assert {isinstance(state, str) for state in states} == {True}
 
 
+@pytest.mark.parametrize(
+    "name", ["solve", "count", "estimate", "tours", "starts", "compare", "audit"]
+)
+def test_the_solver_keywords(name):
+    keywords = {"time_limit": 30, "seed": 1, "workers": 1, "progress": None}
+    keywords |= {"parameters": {"linearization_level": 0}, "log": [].append}
+    keywords["hint"] = SEVERAL[0].split()
+    answer = getattr(cp_knight, name)(Problem(Board(3, 4), rules=[Start("a1")]), **keywords)
+    assert list(answer) if name in ("tours", "starts") else answer
+
+
 FIELDS = {
+    cp_knight.Audit: "agrees tour reason tried seconds",
+    cp_knight.Estimate: "value low high",
     cp_knight.Board: "width height holes leaper wrap",
     cp_knight.Problem: "board closed rules goal",
     cp_knight.Tour: "board closed",
-    cp_knight.Result: "status tour reason clash engine route seconds branches objective bound",
+    cp_knight.Result: "status tour reason clash engine route seconds branches objective bound"
+    " statistics",
     cp_knight.Verdict: "fault turns crossings",
     cp_knight.Facts: "pins used avoided order no_open_tour no_closed_tour reads_steps symmetric"
-    " complete",
+    " complete least most",
     cp_knight.Minimize: "measure",
     cp_knight.Maximize: "measure",
     **{getattr(rules, name): text.replace(",", "") for name, text in SIGNATURES[rules].items()},
+    rules.Begin: "squares",
+    rules.Magic: "lines",
 }
 
 
@@ -124,7 +166,8 @@ def test_members_and_defaults():
         cp_knight.Problem: "with_rules",
         cp_knight.Tour: "step moves uses _repr_svg_",
         cp_knight.Verdict: "valid",
-        cp_knight.Model: "move edge step starts_at ends_at visits",
+        cp_knight.Model: "move edge step starts_at ends_at visits decode",
+        cp_knight.Estimate: "exact",
         cp_knight.Rule: "constrain violations",
         cp_knight.Measure: "expression value",
     }
@@ -153,25 +196,28 @@ def test_errors_are_caught_as_before(name, bases):
 
 PROBLEM = (
     "--size --holes --board --legend --leaper --wrap --closed --open --start --end --at --use"
-    " --avoid --before --symmetry --magic --uncrossed --format"
+    " --avoid --before --symmetry --magic --uncrossed --format --begin --semi-magic"
 )
-SOLVING = f"{PROBLEM} --time-limit --seed --workers"
+SOLVING = f"{PROBLEM} --time-limit --seed --workers --param --log"
 GOALS = "--minimize --maximize --longest --first"
 FLAGS = {
-    "solve": f"{SOLVING} {GOALS} --engine -o --output --convention --animate --title",
-    "count": f"{SOLVING} --engine --undirected --limit -o --output",
+    "solve": f"{SOLVING} {GOALS} --engine -o --output --convention --animate --title --hint",
+    "count": f"{SOLVING} --engine --undirected --limit -o --output --distinct --estimate",
     "list": f"{SOLVING} --engine --undirected --limit -o --output --convention",
     "starts": f"{SOLVING} --engine -o --output",
-    "check": f"{PROBLEM} --model --longest --convention",
-    "draw": f"{PROBLEM} --model --longest --convention -o --output --animate --title",
-    "compare": f"{SOLVING} {GOALS}",
+    "check": f"{PROBLEM} --model --longest --tour --convention",
+    "draw": f"{PROBLEM} --model --longest --tour --convention -o --output --animate --title",
+    "compare": f"{SOLVING} {GOALS} --sizes --seeds --hint",
+    "audit": f"{PROBLEM} {GOALS} --time-limit --seed --hint",
+    "export": f"{PROBLEM} {GOALS} --hint -o --output",
     "models": "",
 }
 FORMATS = {
     "solve": "listing line grid pairs json svg",
     "list": "line listing grid pairs json",
     "draw": "svg",
-    **dict.fromkeys(["count", "starts", "check", "compare"], "text json"),
+    "export": "text pb",
+    **dict.fromkeys(["count", "starts", "check", "compare", "audit"], "text json"),
 }
 
 
@@ -188,7 +234,8 @@ def test_formats(cli, command):
     assert set(FORMATS[command].split()) <= set(formats.split("|"))
 
 
-SOLVE = "version status tour reason engine route seconds"
+SOLVE = "version status tour reason engine route seconds statistics"
+AUDIT = "version agrees reason tour tried seconds"
 STREAMED = "count status reason seconds"
 VERDICT = "valid fault turns crossings board closed"
 
@@ -210,6 +257,13 @@ VERDICT = "valid fault turns crossings board closed"
         ("check", 0, VERDICT),
         ("check --closed", 1, VERDICT),
         ("compare --size 3x4", 0, "results"),
+        ("compare --sizes 3x4 --seeds 1", 0, "results"),
+        ("count --size 3x4 --engine frontier", 0, f"{STREAMED} engine"),
+        ("count --size 3x4 --distinct", 0, f"{STREAMED} engine"),
+        ("count --size 3x4 --estimate", 0, f"{STREAMED} engine estimate low high"),
+        ("count --estimate --time-limit 0", 3, f"{STREAMED} engine estimate low high"),
+        ("audit --size 3x4 --start a1", 0, AUDIT),
+        ("audit --start a1 --time-limit 0", 3, AUDIT),
     ],
 )
 def test_exit_codes_and_json_keys(cli, line, code, keys):
@@ -225,6 +279,48 @@ def test_the_keys_inside_json(cli):
     assert [row["engine"] for row in rows[:2]] == ["cp-sat", "warnsdorff"]
     for row in rows:
         assert {"status", "reason", "engine", "route", "seconds", "branches"} <= set(row)
+
+
+@pytest.mark.parametrize(
+    ("line", "path", "keys"),
+    [
+        (
+            "--size 3x4",
+            ["statistics"],
+            "variables constraints conflicts branches solves deterministic_time",
+        ),
+        ("audit --size 3x4 --start a1", ["tried", 0], "name kept broken exhaustive"),
+        (
+            "compare --sizes 3x4 --seeds 1",
+            ["results", 0],
+            "size engine outcomes median_seconds worst_seconds median_branches routes runs",
+        ),
+        (
+            "compare --sizes 3x4 --seeds 1",
+            ["results", 0, "runs", 0],
+            "seed status reason engine route seconds branches",
+        ),
+        ("check", ["tours", 1], VERDICT),
+    ],
+)
+def test_the_keys_deep_inside_json(cli, line, path, keys):
+    several = (RELEASED / "tours" / "several-line.txt").read_bytes()
+    inside = json.loads(cli(line, "--format", "json", stdin=several).out)
+    for key in path:
+        inside = inside[key]
+    assert set(keys.split()) <= set(inside)
+
+
+def test_an_audit_exits_with_1_if_the_halves_differ(cli, monkeypatch):
+    monkeypatch.setattr(Uncrossed, "violations", lambda *_: [])
+    assert cli("audit --size 3x4 --uncrossed").code == 1
+
+
+def test_an_exported_model_names_its_moves(cli):
+    outcome = cli("export --size 3x4")
+    assert outcome.code == 0
+    for name in ("a1->b3", "dummy->a1", "a1->dummy"):
+        assert f'"{name}"' in outcome.out
 
 
 @pytest.mark.parametrize(
@@ -266,6 +362,7 @@ def test_a_saved_text_reads_and_is_written_as_it_was(name, form, convention):
     ("name", "problem"),
     [
         ("holed.json", Problem(HOLED.board)),
+        ("begun.json", Problem(Board(5), rules=[Begin("a1", "b3")])),
         ("closed.json", Problem(Board(6), closed=True)),
         ("torus.json", Problem(Board(5, 4, leaper=(2, 3), wrap="torus"), closed=True)),
         ("longest.json", Problem(Board(4), rules=[Uncrossed()], goal=Longest())),
@@ -283,10 +380,47 @@ def test_a_saved_path_that_leaves_squares_out(cli):
     assert outcome.out.startswith("valid: an open path of 5 moves on the 4x4 board, a2 to a3")
 
 
+SEVERAL = ["a1 b3 c1 a2 b4 c2 a3 b1 c3 a4 b2 c4", "a1 b3 c1 a2 b4 c2 a3 c4 b2 a4 c3 b1"]
+
+
+@pytest.mark.parametrize("name", ["line.txt", "listing.txt", "grid.txt", "pairs.txt", "json.json"])
+def test_a_saved_list_gives_every_tour(name):
+    data = (RELEASED / "tours" / f"several-{name}").read_bytes()
+    assert list(read_tours(data)) == [Tour(Board(3, 4), line.split()) for line in SEVERAL]
+
+
+STARTED = Problem(Board(4, 3, ["d3"]), rules=[Start("a1")])
+CLUED = STARTED.with_rules(At(7, "c2"), At(11, "d1"))
+DRAWINGS = {
+    "boxed.txt": CLUED,
+    "crosses.txt": STARTED,
+    "labelled.txt": CLUED,
+    "native.txt": CLUED,
+    "run-together.txt": STARTED,
+    "sheet.csv": CLUED,
+    "zeros-and-dots.txt": STARTED,
+    "zeros-and-dots-spaced.txt": STARTED,
+    # As 1.0.0 read it. 1.1.0 lost two squares.
+    "zeros-round-a-dot.txt": Problem(Board(5, 3, ["c3"]), rules=[Start("a1")]),
+}
+
+
+@pytest.mark.parametrize("name", DRAWINGS)
+def test_a_drawing_means_what_it_meant(name):
+    assert read_board((RELEASED / "drawings" / name).read_bytes()) == DRAWINGS[name]
+
+
+def test_a_drawing_with_a_legend_means_what_it_meant():
+    data = (RELEASED / "drawings" / "legend.txt").read_bytes()
+    assert read_board(data, "free=f,hole=w,start=b,end=z") == STARTED.with_rules(End("d1"))
+
+
 POND = "a1 a10 j1 j10 e7 f7 d6 e6 f6 g6 d5 e5 f5 g5 e4 f4"
 CLUES = {7: "d5", 11: "f7", 19: "g2", 23: "e8", 31: "h3", 35: "e4", 41: "e6"}
 CLUES |= {48: "b2", 52: "d2", 58: "e3", 64: "a1"}
+SQUARE_NUMBERS = [At(root * root, f"{file}1") for root, file in enumerate("bcdefgh", start=2)]
 MODELS = {
+    "carpenter": Problem(Board(8), rules=[Start("a1"), *SQUARE_NUMBERS]),
     "closed": Problem(Board(8), closed=True),
     "contest": Problem(Board(9)),
     "fewest-turns": Problem(Board(8), closed=True, goal=Minimize(Turns())),
@@ -314,3 +448,13 @@ def test_a_released_python_model_still_solves(cli):
     assert (outcome.code, len(outcome.out.split())) == (0, 64)
     assert ranks.count("low high") == 1
     assert "two-halves" in bundled_models()
+
+
+def test_a_released_python_model_with_step_variables_accepts_its_saved_tour(cli):
+    model = RELEASED / "models" / "dawson.py"
+    tour = RELEASED / "tours" / "dawson.txt"
+    assert cli("check --model", model, tour).code == 0
+    assert cli("check --model", model, RELEASED / "tours" / "closed.json").code == 1
+    solved = cli("--begin", ",".join(tour.read_text("utf-8").split()), model)
+    assert solved.out == tour.read_text("utf-8")
+    assert "dawson" in bundled_models()
