@@ -1,9 +1,9 @@
 """The public names, which `cp_knight` hands out. Rules and measures have their own modules."""
 
 from cp_knight.checker import Verdict, check
-from cp_knight.formats.drawing import read_board
 from cp_knight.formats.model_file import bundled_models, load_model
-from cp_knight.formats.read import read_tour, read_tours
+from cp_knight.formats.reading.drawings import read_board
+from cp_knight.formats.reading.tours import read_tour, read_tours
 from cp_knight.formats.svg import draw
 from cp_knight.formats.write import write_tour
 from cp_knight.solving.audit import audit

@@ -9,8 +9,8 @@ from cp_knight.cli.console import Console
 from cp_knight.cli.exit_codes import Exit
 from cp_knight.cli.output import Output
 from cp_knight.cli.request import Request
-from cp_knight.formats.read import readings_in
-from cp_knight.formats.reading import Known, NoTourError, Reading
+from cp_knight.formats.reading.candidates import Known, NoTourError, Reading
+from cp_knight.formats.reading.tours import readings_in
 from cp_knight.formats.settings import apply
 from cp_knight.formats.svg import draw
 from cp_knight.values.board import whole_number

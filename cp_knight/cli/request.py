@@ -10,8 +10,8 @@ from cp_knight.cli.arguments import formats_of
 from cp_knight.cli.console import Console
 from cp_knight.formats.convention import FOR_PAIRS
 from cp_knight.formats.drawing import write_board
-from cp_knight.formats.legend import parse_legend
 from cp_knight.formats.model_file import OTHER_KEYS, ModelFile, read_model
+from cp_knight.formats.reading.legend import parse_legend
 from cp_knight.formats.settings import SETTINGS, apply, merged
 from cp_knight.formats.text import read_file, read_stream
 from cp_knight.formats.write import WRITERS
@@ -87,7 +87,7 @@ class Request:
         """The tour, or its beginning, in the file that --hint names."""
         if "hint" not in self.settings:
             return None
-        from cp_knight.formats.read import read_tour  # noqa: PLC0415
+        from cp_knight.formats.reading.tours import read_tour  # noqa: PLC0415
 
         data, convention = self.read(self.settings["hint"]), self.options.convention
         try:

@@ -41,14 +41,20 @@ class Convention:
 
     def choices(self, words: str | None) -> list[Self]:
         """The conventions that the words leave open, beginning with this one."""
-        tops, rows = (self.from_top, not self.from_top), (self.row_first, not self.row_first)
-        turned = (replace(self, row_first=row, from_top=top) for top in tops for row in rows)
-        return list(dict.fromkeys(convention.changed_by(words) for convention in turned))
+        turned = [
+            replace(self, row_first=row_first, from_top=from_top).changed_by(words)
+            for from_top in (self.from_top, not self.from_top)
+            for row_first in (self.row_first, not self.row_first)
+        ]
+        return list(dict.fromkeys(turned))
 
     def notes_beside(self, usual: Self) -> list[str]:
         """What to say on reading by this convention, if it is not the usual one."""
-        words = f"{'row' if self.row_first else 'column'},{'top' if self.from_top else 'bottom'}"
-        return [f"reading by --convention {words}, which fits the board"] * (self != usual)
+        if self == usual:
+            return []
+        first = "row" if self.row_first else "column"
+        origin = "top" if self.from_top else "bottom"
+        return [f"reading by --convention {first},{origin}, which fits the board"]
 
 
 FOR_PAIRS = Convention(row_first=False, from_top=False)

@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import replace
 from typing import Any
 
-from cp_knight.formats.drawing import read_board
+from cp_knight.formats.reading.drawings import read_board
 from cp_knight.measures import Crossings, Turns
 from cp_knight.rules.registry import RULES, Setting
 from cp_knight.values.errors import InputError

@@ -1,0 +1,282 @@
+"""Cutting a marked text into blocks of one tour each, by trying cuts and keeping what helps."""
+
+import re
+from collections.abc import Callable, Sequence
+from functools import partial
+from itertools import groupby, pairwise, zip_longest
+from typing import NamedTuple
+
+from cp_knight.formats.reading.candidates import (
+    FEWEST_TO_GUESS,
+    Known,
+    NoTourError,
+    Reading,
+    Standing,
+)
+from cp_knight.formats.reading.notations import MANY, best_reading
+from cp_knight.formats.reading.prose import LABEL, PROSE, PROSE_LINE, data_in
+from cp_knight.values.errors import InputError
+
+ITEM = re.compile(r"[A-Za-z]{0,6}+ \d+  # e4, or 17", re.VERBOSE)
+NAME = re.compile(r"[A-Za-z] \d  # e4", re.VERBOSE)
+CELL = re.compile(
+    r"""
+      \w+                               # 17, or x
+    | (?<! \S ) -1
+    | (?<! [^\s,] ) [-#.*] (?! \w )     # A mark by itself
+    """,
+    re.VERBOSE,
+)
+FOUR_NUMBERS = re.compile(r"(?:\D*+\d++){4}")
+MOVES_BY_CHANCE = 3
+
+# Effort is counted in characters read. A text gets some to begin with, and each tour that is
+# found earns more. So junk is soon given up, and a text of any number of tours is not.
+FIRST_EFFORT = 1_500_000
+FREE_READINGS_OF_THE_TEXT = 2
+EFFORT_OF_ANY_READING = 1_500
+READINGS_EARNED_BY_A_TOUR = 200
+
+NOT_READ = Reading()
+Cut = Callable[[str], list[str]]
+
+
+class Block(NamedTuple):
+    """A piece of a marked text, with its best reading."""
+
+    text: str
+    reading: Reading
+
+    @property
+    def is_a_tour(self) -> bool:
+        """Whether this is long enough to count as a tour, good or bad, among other blocks."""
+        if isinstance(self.reading.error, NoTourError):
+            return False
+        length = len(self.reading.path)
+        return length >= FEWEST_TO_GUESS or (length > 3 and self.is_valid)
+
+    @property
+    def is_valid(self) -> bool:
+        """Whether this is a whole tour of its board."""
+        return self.reading.standing is Standing.VALID
+
+
+def blocks_in(text: str, known: Known) -> list[Block]:
+    """The blocks of a marked text, cut in the way that makes the most sense."""
+    search = _Search(known, FIRST_EFFORT + FREE_READINGS_OF_THE_TEXT * len(text))
+    whole = search.read(text)
+    try:
+        return search.best_blocks(text, COARSE_CUTS + FINE_CUTS)
+    except _OutOfEffortError:
+        if search.has_met_a_tour and whole.standing < Standing.SURE:
+            raise InputError("too much of the input is no tour; keep only the tours") from None
+        return [Block(text, whole)]
+
+
+class _OutOfEffortError(Exception):
+    """Too much has been read without finding a tour."""
+
+
+class _Search:
+    """The search for the best way to cut one text."""
+
+    def __init__(self, known: Known, effort: int) -> None:
+        self.known = known
+        self.effort_left = effort
+        self.has_met_a_tour = False
+        self.readings: dict[str, Reading] = {}
+
+    def best_blocks(self, text: str, cuts: list[Cut]) -> list[Block]:
+        """A text is one block, unless its parts make more sense. They take the later cuts."""
+        whole = self.read(text)
+        if len(whole.path) > MANY and whole.standing >= Standing.SURE:
+            cuts = [cut for cut in cuts if cut in COARSE_CUTS]
+        best = [Block(text, whole)]
+        for place, cut in enumerate(cuts):
+            if _are_valid_tours(best):
+                break
+            parts = self._cut(text, cut)
+            if text in parts:
+                continue
+            blocks = [block for part in parts for block in self._part(part, cuts[place + 1 :])]
+            if _sense(blocks, less=_gain_by_chance(blocks, cut)) > _sense(best):
+                best = blocks
+        return best
+
+    def read(self, text: str) -> Reading:
+        """The best reading of a text, taken as one block."""
+        data = data_in(text).strip("\n")
+        effort = EFFORT_OF_ANY_READING + len(data)
+        if data not in self.readings:
+            self._spend(effort)
+            self.readings[data] = best_reading(data, self.known)
+            self.effort_left -= self.readings[data].path.board.area // 100
+        reading = self.readings[data]
+        if reading.good_moves > max(len(reading.path) / 2, MOVES_BY_CHANCE):
+            self.has_met_a_tour = True
+            self.effort_left += READINGS_EARNED_BY_A_TOUR * effort
+        return reading
+
+    def _part(self, text: str, cuts: list[Cut]) -> list[Block]:
+        if FOUR_NUMBERS.match(text):
+            return self.best_blocks(text, cuts)
+        if not text or text.isspace():
+            return []
+        self._spend(10)
+        return [Block(text, NOT_READ)]
+
+    def _cut(self, text: str, cut: Cut) -> list[str]:
+        self._spend(50 + len(text) // (30 if cut in COARSE_CUTS else 3))
+        return cut(text)
+
+    def _spend(self, effort: int) -> None:
+        if self.effort_left < 0:
+            raise _OutOfEffortError
+        self.effort_left -= effort
+
+
+def _are_valid_tours(blocks: list[Block]) -> bool:
+    tours = [block for block in blocks if block.is_a_tour]
+    return bool(tours) and all(tour.is_valid for tour in tours)
+
+
+def _sense(blocks: list[Block], less: int = 0) -> tuple[int, int]:
+    """How many squares are in valid tours; and then, how many moves are good."""
+    tours = [block for block in blocks if block.is_a_tour]
+    valid_squares = sum(len(tour.reading.path) for tour in tours if tour.is_valid)
+    good_moves = sum(tour.reading.good_moves for tour in tours)
+    return valid_squares, good_moves - less
+
+
+def _gain_by_chance(blocks: list[Block], cut: Cut) -> int:
+    """The good moves that a cut must gain. To free one tour from prose, it need only lose none."""
+    tours = sum(1 for block in blocks if block.is_a_tour)
+    if cut is _at_prose and tours == 1:
+        return -1
+    return MOVES_BY_CHANCE * tours
+
+
+# The coarse cuts follow what a writer put between the tours.
+
+_at_prose = PROSE_LINE.split
+COARSE_CUTS: list[Cut] = [
+    _at_prose,
+    re.compile(r"\n (?: [ \t,;]*+ \n ){2,}+  # Two blank lines or more", re.VERBOSE).split,
+    re.compile(r"\n [ \t,;]*+ \n  # A blank line, or a spreadsheet's ;;;", re.VERBOSE).split,
+    re.compile(r"\n [^\w\n.#]*+ \n  # A ruled line: -----", re.VERBOSE).split,
+    re.compile(LABEL).split,
+    re.compile(r"\A \s*+ ( [\d ]{1,12} ) \n  # A size on top: 8 8", re.VERBOSE).split,
+]
+
+
+# The fine cuts part tours that have nothing between them.
+
+
+def _where_rows_change(text: str) -> list[str]:
+    """Between names and numbers, or between rows of different lengths."""
+
+    def kind(line: str) -> str:
+        return "names" if NAME.search(line) else f"{len(ITEM.findall(line))} numbers"
+
+    lines = [line for line in text.split("\n") if line.strip()]
+    return ["\n".join(run) for _, run in groupby(lines, kind)]
+
+
+def _where_steps_begin_again(text: str) -> list[str]:
+    """Before each line that bears the first step, if the lines are numbered."""
+    rows = _rows(text)
+    steps = [row.items[0] for row in rows]
+    if steps[:3] not in (["0", "1", "2"], ["1", "2", "3"]):
+        return [text]
+    firsts = [place for place, step in enumerate(steps) if step == steps[0]]
+    return [_joined(rows[begin:end]) for begin, end in pairwise([*firsts, len(rows)])]
+
+
+class _Row(NamedTuple):
+    line: str
+    items: list[str]
+
+
+def _rows(text: str) -> list[_Row]:
+    rows = (_Row(line, ITEM.findall(line)) for line in text.split("\n"))
+    return [row for row in rows if row.items]
+
+
+def _joined(rows: Sequence[_Row]) -> str:
+    return "\n".join(row.line for row in rows)
+
+
+def _stacked(text: str, copies_in: Callable[[list[_Row]], int]) -> list[str]:
+    """Into equal runs of rows, for tours of one board that follow on directly."""
+    rows = _rows(text)
+    copies = copies_in(rows)
+    if copies == 1:
+        return [_joined(rows)]
+    return [_joined(rows[part]) for part in _evenly(len(rows), copies)]
+
+
+def _side_by_side(text: str) -> list[str]:
+    """Into equal runs of columns."""
+    rows = _rows(text)
+    copies = _copies_of_squares(rows)
+    if copies == 1:
+        return [text]
+    pieces_of_rows = []
+    for line in text.split("\n"):
+        cells = CELL.findall(line)
+        if len(cells) >= 3 * copies:
+            pieces_of_rows.append([" ".join(cells[part]) for part in _evenly(len(cells), copies)])
+    return ["\n".join(pieces) for pieces in zip_longest(*pieces_of_rows, fillvalue="")]
+
+
+def _evenly(length: int, parts: int) -> list[slice]:
+    size = max(round(length / parts), 1)
+    return [slice(begin, begin + size) for begin in range(0, length, size)]
+
+
+def _copies_of_squares(rows: list[_Row]) -> int:
+    """How many tours there are, if an item is a square or a step; or else half of a pair."""
+    items = [item for row in rows for item in row.items]
+    too_few_for_steps = len(set(items)) < 12 and _repeats(items) > 3
+    if too_few_for_steps and "".join(items).isdecimal():
+        return _repeats(list(zip(items[::2], items[1::2], strict=False)))
+    return _repeats(items)
+
+
+def _copies_of_moves(rows: list[_Row]) -> int:
+    """How many tours there are, if a row is a move: its first half is the square that it leaves."""
+    return _repeats([tuple(row.items[: len(row.items) // 2]) for row in rows])
+
+
+def _repeats(things: Sequence[object]) -> int:
+    """About how often each thing comes."""
+    different = len(set(things))
+    return round(len(things) / different) if different > 3 else 1
+
+
+LONG_LINE = re.compile(r"^(.{20,})", re.MULTILINE)
+DATA_LINE = f"[^{PROSE}\n].*"
+PROSE_ABOVE_DATA = re.compile(f"{PROSE}(?=.*\n{DATA_LINE})")
+PROSE_BELOW_DATA = re.compile(f"^({DATA_LINE}\n){PROSE}", re.MULTILINE)
+
+
+def _with_titles_as_data(text: str) -> list[str]:
+    """What was taken for a title may be the first step: 'Start at (1, 1)'."""
+    return [PROSE_ABOVE_DATA.sub("", text)]
+
+
+def _with_notes_as_data(text: str) -> list[str]:
+    """What was taken for a note may be the last step: 'End at (3, 2)'."""
+    return [PROSE_BELOW_DATA.sub(r"\1", text)]
+
+
+FINE_CUTS: list[Cut] = [
+    _where_steps_begin_again,
+    _where_rows_change,
+    LONG_LINE.split,  # Each long line by itself.
+    partial(_stacked, copies_in=_copies_of_squares),
+    partial(_stacked, copies_in=_copies_of_moves),
+    _side_by_side,
+    _with_titles_as_data,
+    _with_notes_as_data,
+]

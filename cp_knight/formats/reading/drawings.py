@@ -1,0 +1,153 @@
+"""Drawings of boards and puzzles: `.` a square, `#` a hole, a number a step; and other customs."""
+
+import logging
+import re
+from functools import partial
+
+from cp_knight.formats.reading.characters import (
+    ZERO_FRACTION,
+    without_exponents,
+    without_markup,
+    without_typography,
+)
+from cp_knight.formats.reading.doubts import refuse_stray_word
+from cp_knight.formats.reading.legend import Roles, parse_legend
+from cp_knight.formats.reading.margins import margin_of, without_margin
+from cp_knight.formats.reading.prose import data_in, marked
+from cp_knight.formats.reading.rows import BLANK
+from cp_knight.formats.reading.table import Table, read_table
+from cp_knight.formats.text import decode
+from cp_knight.rules import At, End, Start
+from cp_knight.values.board import KNIGHT, Board
+from cp_knight.values.errors import InputError
+from cp_knight.values.problem import Problem
+from cp_knight.values.protocols import Rule
+
+SURELY_FREE = ["0", "x", "o"]
+USUALLY_HOLES = ["-", "-1", BLANK]
+# The first of these that a drawing has is its square, and any other is a hole.
+CUSTOMARY = [*SURELY_FREE, "_", "?", ".", *USUALLY_HOLES]
+MET_BOTH_WAYS_ROUND = [("x", "."), (".", BLANK)]
+COMMENT_SIGNS = "%>/ \t"
+ONLY_CELLS = re.compile(r"[xosXOS\d.#?_ -]*  # ..2x5#", re.VERBOSE)
+ONLY_A_SIZE = re.compile(r"\s* (?: \# [ ] )? [1-9]\d* x [1-9]\d* \s*  # 8x8", re.VERBOSE)
+BETWEEN_CELLS = re.compile(r"[\s,;|&\[\](){}\"']+")
+ONE_CELL = re.compile(r"-? (?: 0 | [1-9]\d* ) (?: \.0* )? | \D+  # -1.0, or a mark", re.VERBOSE)
+log = logging.getLogger(__name__)
+
+
+def read_board(
+    data: str | bytes, legend: str | None = None, *, leaper: tuple[int, int] = KNIGHT
+) -> Problem:
+    """The board in a drawing, with its clues as rules. `legend` reads like 'free=0,hole=x'."""
+    return read_drawing(data, legend, Board(1, leaper=leaper))
+
+
+def read_drawing(data: str | bytes, legend: str | None, piece: Board) -> Problem:
+    """As `read_board`, for the piece of another board."""
+    given = parse_legend(legend)
+    table = read_table(_rows_of_cells(decode(data), given), drawing=True)
+    if table.may_lack_clues:
+        doubt = "the numbers along the edge may be clues or labels"
+        if (0, 1) in piece.leaps:  # No other piece walks along an edge square by square.
+            raise InputError(f"{doubt}; to settle it, label the files a b c and the ranks too")
+        log.warning("%s; reading them as labels", doubt)
+    roles = _roles(table, given)
+    rules = _rules(table, roles)
+    return Problem(table.board(roles, piece), rules=rules)
+
+
+def _rows_of_cells(text: str, given: Roles) -> str:
+    """The text without prose, markup, a comment's margin, and the .0 of whole numbers."""
+    text = without_exponents(without_markup(without_typography(text)))
+    text = marked(text, is_surely_data=partial(_only_seems_a_size, text=text[:10_000]))
+    refuse_stray_word(text, text, pardon=ONLY_CELLS)
+    text = data_in(text)
+    margin = margin_of(text, cells=given)
+    signs = margin[: len(margin) - len(margin.lstrip(COMMENT_SIGNS))]
+    if signs.strip():
+        text = without_margin(text, signs)
+    if _has_decimal_numbers(text):
+        return ZERO_FRACTION.sub("", text)
+    return text
+
+
+def _only_seems_a_size(line: str, text: str) -> bool:
+    """Whether the 2x5 in a line is three cells run together, and no title."""
+    if not ONLY_CELLS.fullmatch(line):
+        return False
+    if not ONLY_A_SIZE.fullmatch(line):
+        return True
+    # A size by itself is a title if its sides are those of the rest.
+    rows = [row for row in text.split("\n") if row.strip() and row != line]
+    sides = {int(side) for side in re.findall(r"\d{1,9}", line)}
+    if len(sides) == 1 or max(sides) > 9 or len(rows) in sides:
+        return False
+    return all(map(ONLY_CELLS.fullmatch, rows)) and not any(re.search(r"\S \S \S", r) for r in rows)
+
+
+def _has_decimal_numbers(text: str) -> bool:
+    """Whether 0.0 is a number, as it is among other cells, and not three cells run together."""
+    for line in text.split("\n"):
+        if ZERO_FRACTION.search(line):
+            cells = [cell for cell in BETWEEN_CELLS.split(line) if cell]
+            if len(cells) < 2 or not all(map(ONE_CELL.fullmatch, cells)):
+                return False
+    return True
+
+
+def _rules(table: Table, roles: Roles) -> list[Rule]:
+    """The start, the numbered clues in order, and the end."""
+    is_clue = (table.cells > 0) & ~table.where(*roles)
+    steps = table.cells[is_clue].tolist()
+    if steps.count(1) > 1:
+        raise InputError(
+            f"1 stands in {steps.count(1)} cells, so it is not the start; say what it is, as in"
+            " --legend free=1,hole=0 or --legend free=0,hole=1"
+        )
+    rules: list[Rule] = [Start(square) for square in table.squares_with("start", roles)]
+    for step, square in sorted(zip(steps, table.names(is_clue), strict=True)):
+        rules.append(Start(square) if step == 1 else At(step, square))
+    return rules + [End(square) for square in table.squares_with("end", roles)]
+
+
+def _roles(table: Table, given: Roles) -> Roles:
+    """A role for every symbol. Where custom does not settle one, refuse or say what was assumed."""
+    present = table.symbols_present()
+    if table.where("0").any():
+        present.append("0")
+    roles = {"#": "hole", "s": "start"} | given
+    for symbol in present:
+        if symbol not in roles and symbol not in CUSTOMARY:
+            raise _square_or_hole(symbol, table)
+    holes_are_marked = any(roles.get(symbol) == "hole" for symbol in present)
+    free = [symbol for symbol in given if given[symbol] == "free" and table.where(symbol).any()]
+    unsettled = [symbol for symbol in CUSTOMARY if symbol in present and symbol not in roles]
+
+    if unsettled and not free:
+        square = unsettled.pop(0)
+        if square in USUALLY_HOLES and not holes_are_marked:
+            _assume_to_be_squares(square, table)
+        roles[square] = "free"
+        free.append(square)
+    for symbol in unsettled:
+        if symbol in SURELY_FREE or (holes_are_marked and symbol not in USUALLY_HOLES):
+            raise _square_or_hole(symbol, table)
+        if not given and (free[0], symbol) in MET_BOTH_WAYS_ROUND:
+            log.warning("reading %s as a square and %s as a hole; see --legend", free[0], symbol)
+        roles[symbol] = "hole"
+    return roles
+
+
+def _assume_to_be_squares(symbol: str, table: Table) -> None:
+    """Say that a usual mark of holes is taken for squares; unless the clues alone make a board."""
+    steps = table.cells[table.cells > 0]
+    if len(steps) > 1 and steps.max() <= len(steps):
+        raise _square_or_hole(symbol, table)
+    height, width = table.cells.shape
+    log.warning("reading %s as a square of a %sx%s board; see --legend", symbol, width, height)
+
+
+def _square_or_hole(symbol: str, table: Table) -> InputError:
+    either = f"--legend free={symbol} or --legend hole={symbol}"
+    return table.refusal(symbol, f"could be a square or a hole; settle it with {either}")

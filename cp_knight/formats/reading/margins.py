@@ -1,0 +1,34 @@
+"""What begins every row alike and is no part of it: a comment's stars, or a log's tag."""
+
+import os
+import re
+from collections.abc import Collection
+
+ROWS_COMPARED = 200
+LONGEST = 200
+FRAME = " \t[({|,;&\"'"
+FIRST_ITEM = re.compile(r"[-(\[]* \w* \Z  # The (1 that rows (1,2) and (1,4) share", re.VERBOSE)
+STEP_OR_SQUARE = re.compile(r"\W* [A-Za-z]{0,2} \d{1,3} (?! \d )  # [17 or e4", re.VERBOSE)
+
+
+def margin_of(text: str, cells: Collection[str]) -> str:
+    """The margin of a block, if it has one. The symbols in `cells` are never a margin."""
+    lines = text.split("\n", ROWS_COMPARED)[:ROWS_COMPARED]
+    rows = [line for line in lines if len(line.split(maxsplit=1)) > 1 or re.search(r"\d", line)]
+    if len(rows) < 2:
+        return ""
+    margin = FIRST_ITEM.sub("", os.path.commonprefix(rows)[:LONGEST])
+    symbols = margin.translate(str.maketrans(FRAME, " " * len(FRAME))).lower().split()
+    if not symbols or symbols[0] in cells:
+        return ""
+    if STEP_OR_SQUARE.match(margin):  # Several tours begin there, one to a row.
+        return ""
+    if any(symbols[0] in re.split(r"[\s,;|]+", row[len(margin) :].lower()) for row in rows):
+        return ""  # It marks other cells too.
+    return margin
+
+
+def without_margin(text: str, margin: str) -> str:
+    """Each line without the margin. A line that has nothing else becomes blank."""
+    lines = text.split("\n")
+    return "\n".join("" if line == margin.rstrip() else line.removeprefix(margin) for line in lines)

@@ -1,0 +1,329 @@
+"""The names and numbers in one block, and each thing that they could mean, the plainest first."""
+
+import math
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from functools import cache, partial
+
+import numpy as np
+
+from cp_knight.checker import legal_moves
+from cp_knight.formats.convention import FOR_GRIDS, FOR_PAIRS, Convention
+from cp_knight.formats.reading.candidates import (
+    FEWEST_TO_GUESS,
+    Known,
+    NoTourError,
+    Reading,
+    Standing,
+)
+from cp_knight.formats.reading.grid import read_grid, without_full_stop
+from cp_knight.formats.reading.legend import parse_legend
+from cp_knight.formats.reading.margins import margin_of, without_margin
+from cp_knight.formats.reading.table import Table, read_table
+from cp_knight.values.board import MAX_LEAP, MAX_SQUARES, Board
+from cp_knight.values.errors import InputError, InvalidTourError, LimitError
+from cp_knight.values.squares import Indices, parse_square, square_name
+from cp_knight.values.tour import Tour
+
+MANY = 10_000  # Numbers, past which a needless guess takes noticeable time.
+SAMPLE = 200  # Moves, which are enough to rule a guess out.
+
+NAME = re.compile(r"[A-Za-z] [0-9]+  # e4", re.VERBOSE)
+FILE = re.compile(r"(?<! [A-Za-z] ) [A-Za-z]++ (?= [0-9] )  # The Ne of Ne4", re.VERBOSE)
+NO_RANK = re.compile(r"(?<! [A-Za-z0-9] ) [0-9]+  # The 12 of '12. e4'", re.VERBOSE)
+SPLIT_NAME = re.compile(r"""\b ([A-Za-z]) [ \t,;'"]{1,4} (?= [0-9] )  # ('e', 4)""", re.VERBOSE)
+KNIGHT_AND_FILE = re.compile(r"N [a-z]+  # Ne", re.VERBOSE)
+DASH = re.compile(
+    r"""
+    - (?: (?! [0-9] )               # Before no number, as in e4 -> f6
+        | (?<= [^\s(\[,;=] - )      # Joining two things, as in 3-4
+      )
+    """,
+    re.VERBOSE,
+)
+DIGITS_ONLY = bytes(byte if byte in b"-0123456789" else ord(" ") for byte in range(256))
+NEVER_A_MARGIN = ["#", ".", "_"]  # A whole file of holes, or of squares left out.
+Readings = Iterator[Reading]
+
+
+def best_reading(text: str, known: Known) -> Reading:
+    """The first valid reading of a block; or else the first of the highest standing."""
+    margin = margin_of(text, cells=[*NEVER_A_MARGIN, *parse_legend(known.legend)])
+    if not margin:
+        return _best_notation(text, known)
+    without = _best_notation(without_margin(text, margin), known)
+    if without.standing is Standing.VALID:
+        return without
+    within = _best_notation(text, known)
+    return max(without, within, key=lambda reading: (reading.standing, not reading.error))
+
+
+def _best_notation(text: str, known: Known) -> Reading:
+    numbers = numbers_in(text)
+    if not numbers.size:
+        return _no_tour("no squares and no numbers")
+    is_long = len(numbers) > MANY
+    good_enough = Standing.SURE if is_long else Standing.VALID
+    best = _no_tour("no tour")
+    refusal = None
+    for notation in (as_names, as_grid, as_coordinates, as_one_list):
+        try:
+            for reading in notation(text, numbers, known):
+                if reading.standing >= good_enough:
+                    return reading
+                best = max(best, reading, key=lambda reading: reading.standing)
+        except InputError as error:
+            if is_long and isinstance(error, LimitError):
+                raise
+            refusal = refusal or error
+    if refusal and best.standing is Standing.NOTHING:
+        return Reading(error=refusal)
+    return best
+
+
+def _no_tour(holds: str) -> Reading:
+    expected = "expected square names, a grid or coordinates"
+    return Reading(error=NoTourError(f"the input holds {holds}; {expected}"))
+
+
+def numbers_in(text: str) -> Indices:
+    """The numbers, whatever stands between them. A dash is a sign only if it joins nothing."""
+    digits = DASH.sub(" ", text).encode("ascii", "replace").translate(DIGITS_ONLY)
+    # NumPy misreads a text with no number in it, so one is put first and dropped again.
+    numbers = np.fromstring(b"0 " + digits, np.int64, sep=" ")[1:]
+    return numbers.clip(-1, 10**9).astype(np.int32)
+
+
+def as_names(text: str, numbers: Indices, known: Known) -> Readings:
+    """a1 b3 c5; perhaps as whole moves, or each with its step."""
+    if text.lower() == text.upper():  # No letters; far quicker than a search for one.
+        return
+    if not NAME.search(text):
+        text = SPLIT_NAME.sub(r"\1", text)
+    letters = FILE.findall(text)
+    ranks = numbers
+    other_numbers = numbers[:0]
+    if len(letters) < len(numbers):
+        other_numbers = numbers_in(NAME.sub(" ", text))
+        if len(other_numbers) > 3 * len(letters) or _has_rows_of_numbers(text):
+            return
+        ranks = numbers_in(NO_RANK.sub(" ", text))
+    points = np.stack([_files(letters), ranks - 1]).T
+    if 0 in ranks:
+        typo = InputError(
+            f"{square_name(*points[ranks == 0][0])} is not a square: ranks begin at 1"
+        )
+        yield replace(known.place(points, obvious=True), error=typo)
+        return
+    if len(points) % 2 == 0:
+        yield from _as_moves(points.reshape(-1, 4), known.place)
+    yield known.place(points, obvious=True)
+    if len(other_numbers) == len(points):
+        yield from map(known.place, _in_order_of_steps(np.column_stack([other_numbers, points])))
+
+
+def _files(letters: list[str]) -> Indices:
+    """'Na1' is also a square on a wide board, so N is the knight only if every name has it."""
+    names_the_piece = all(map(KNIGHT_AND_FILE.match, set(letters)))
+
+    @cache
+    def file_of(written: str) -> int:
+        file, _ = parse_square(f"{written[1:] if names_the_piece else written}1")
+        return file
+
+    return np.fromiter(map(file_of, letters), np.int32)
+
+
+def _has_rows_of_numbers(text: str) -> bool:
+    """Whether lines without names do more than count them. If so, they are another block's."""
+    nameless = [line for line in text.split("\n") if not NAME.search(line)]
+    return bool((np.diff(numbers_in("\n".join(nameless))) != 1).any())
+
+
+def as_grid(text: str, numbers: Indices, known: Known) -> Readings:
+    """Each square's step, in rows and columns. Numbers that repeat too often are no steps."""
+    if np.count_nonzero(numbers > 0) <= 3 * int(numbers.max()):
+        yield read_grid(read_table(without_full_stop(text)), known)
+
+
+def as_coordinates(text: str, numbers: Indices, known: Known) -> Readings:
+    """Two numbers for a square, or four for a move, with or without the step."""
+    as_pairs = partial(_as_pairs, known)
+    if len(numbers) % 2 == 0:
+        yield as_pairs(numbers.reshape(-1, 2))
+    if len(numbers) % 3 == 0:
+        yield from map(as_pairs, _in_order_of_steps(numbers.reshape(-1, 3)))
+    if len(numbers) % 4 == 0:
+        yield from _as_moves(numbers.reshape(-1, 4), as_pairs)
+    if len(numbers) % 5 == 0:
+        for moves in _in_order_of_steps(numbers.reshape(-1, 5)):
+            yield from _as_moves(moves, as_pairs)
+    if len(numbers) % 2 == 0:
+        two_lists = as_pairs(numbers.reshape(2, -1).T, "reading two lists as pairs")
+        yield replace(two_lists, obvious=False)
+
+
+def _as_pairs(known: Known, pairs: Indices, *notes: str) -> Reading:
+    """By the convention; or by another that is left open, if that makes a tour of the board."""
+    if not known.board and _are_scattered(pairs):
+        return Reading()
+    usual, *others = FOR_PAIRS.choices(known.convention)
+    if usual.base is not None:
+        pairs = pairs - usual.base
+    elif 0 not in pairs:
+        pairs = pairs - 1
+
+    def read_by(convention: Convention) -> Reading:
+        points = _points(pairs, convention, known)
+        return known.place(points, *notes, *convention.notes_beside(usual), obvious=True)
+
+    reading = read_by(usual)
+    if known.board and reading.standing is not Standing.VALID:
+        turned = (other for other in map(read_by, others) if other.standing is Standing.VALID)
+        reading = next(turned, reading)
+    return reading if _look_like_pairs(reading, known) else replace(reading, obvious=False)
+
+
+def _are_scattered(pairs: Indices) -> bool:
+    """Whether the pairs neither fill a board nor lie a move apart, as random numbers do not."""
+    width, height = (pairs.max(axis=0) + 1).tolist()
+    if len(pairs) < 2 or width * height <= 4 * len(pairs):
+        return False
+    jumps = np.abs(np.diff(pairs[:SAMPLE], axis=0)).max(axis=1)
+    return bool(np.count_nonzero(jumps > MAX_LEAP) > len(jumps) / 2)
+
+
+def _look_like_pairs(reading: Reading, known: Known) -> bool:
+    """Whether the pairs mostly differ, and fit the stated board or half fill their own."""
+    path = reading.path
+    squares = int(np.count_nonzero(path.steps))
+    if squares <= len(path) * 3 / 4:
+        return False
+    if len(path) < FEWEST_TO_GUESS and reading.good_moves > 0:
+        return True
+    return not reading.error if known.board else squares > path.board.area / 2
+
+
+def _points(pairs: Indices, convention: Convention, known: Known) -> Indices:
+    """Pairs that count from 0, as (file, rank)."""
+    if convention.row_first:
+        rows, files = pairs.T
+    else:
+        files, rows = pairs.T
+    if not convention.from_top:
+        return np.stack([files, rows]).T
+    top_rank = known.board.height - 1 if known.board else rows.max()
+    return np.stack([files, top_rank - rows]).T
+
+
+def as_one_list(text: str, numbers: Indices, known: Known) -> Readings:
+    """One number for a square: its step, its own number, or that of the square after it."""
+    if len(numbers) % 2 == 0:
+        for without_steps in _in_order_of_steps(numbers.reshape(-1, 2)):
+            numbers = without_steps.ravel()
+    if len(numbers) < FEWEST_TO_GUESS or len(np.unique(numbers)) < len(numbers) * 3 / 4:
+        return
+    yield from _as_flat_grid(numbers, known)
+    yield from _as_numbered_squares(numbers - min(int(numbers.min()), 1), known)
+
+
+def _as_flat_grid(steps: Indices, known: Known) -> Readings:
+    """The rows of a grid, one after another."""
+    last_places = np.argsort(steps)[np.sort(steps) > 0][-SAMPLE:]
+    for width in _promising_widths(last_places[:-1], last_places[1:], len(steps), known):
+        note = f"reading the numbers as a grid of steps, {width} to a row, and not as squares"
+        reading = read_grid(Table(steps.reshape(-1, width), ["-1"]), known, note)
+        if not known.board or reading.path.board == known.board:
+            yield replace(reading, obvious=False)
+
+
+def _as_numbered_squares(squares: Indices, known: Known) -> Readings:
+    """Squares numbered row by row from 0: in the order of the tour, or as each one's successor."""
+    visited = len(squares) - 1 if squares[0] == squares[-1] else len(squares)
+    area = known.board.area if known.board else max(int(squares.max()) + 1, visited)
+    only_counts = (np.diff(squares) == 1).all()
+    if area >= 2 * len(squares) or only_counts:
+        return
+    convention = FOR_GRIDS.changed_by(known.convention)
+
+    def read(way: Indices, width: int, meaning: str) -> Reading:
+        note = f"reading the numbers as {meaning}, {width} to a row, and not as a grid of steps"
+        return known.place(_points(np.column_stack(np.divmod(way, width)), convention, known), note)
+
+    for width in _promising_widths(squares[:-1], squares[1:], area, known):
+        yield read(squares, width, "squares")
+    places = np.arange(len(squares))
+    for width in _promising_widths(places, squares, area, known):
+        circuit = _chained(np.column_stack([places, squares]))[:, 0]
+        if len(circuit) <= len(squares) + 1:
+            yield read(circuit, width, "each square's successor")
+    neither = InputError("the numbers are no tour, as a grid of steps or as numbered squares")
+    yield Reading(Tour(Board(area, 1), squares.clip(0, area - 1)), obvious=True, error=neither)
+
+
+def _promising_widths(begins: Indices, ends: Indices, area: int, known: Known) -> Iterator[int]:
+    """The lengths of a row at which many moves between numbered squares are legal."""
+    moves = np.column_stack([begins[:SAMPLE], ends[:SAMPLE]]).ravel().clip(0, area - 1)
+    for width in _divisors(area):
+        rows, columns = np.divmod(moves, width)
+        # The rows may yet be turned, so allow for any wrap that either side may have.
+        board = known.rectangle(width, area // width)
+        if board.wrap:
+            board = replace(board, wrap="torus")
+        is_legal = legal_moves(Tour(board, columns * board.height + rows))[::2]
+        if is_legal.mean() > 1 / 3:
+            yield width
+
+
+def _divisors(number: int) -> list[int]:
+    """The sides of the rectangles with this area, the squarest first."""
+    sides = []
+    for short in range(math.isqrt(number), 1, -1):
+        if number % short == 0:
+            sides += [short, number // short]
+    return list(dict.fromkeys(sides))
+
+
+def _as_moves(moves: Indices, read: Callable[[Indices], Reading]) -> Readings:
+    """Whole moves, in any order, if most of them begin where another ends."""
+    begins, ends = (points @ (MAX_SQUARES, 1) for points in np.hsplit(moves, 2))
+    if len(moves) < 2 or np.isin(begins[:MANY], ends).mean() < 1 / 2:
+        return
+    mostly_differ = len(np.unique(begins)) > len(moves) / 2
+    if not mostly_differ and len(moves) > SAMPLE:
+        return
+    way = _chained(moves)
+    reading = replace(read(way), obvious=mostly_differ)
+    paths = len(way) - len(moves)
+    if paths > 1:
+        broken = InvalidTourError(f"the moves form {paths} paths, and not one")
+        reading = replace(reading, error=broken)
+    yield reading
+
+
+def _chained(moves: Indices) -> Indices:
+    """The squares along some moves. Where no move leads on, another path begins."""
+    begins, ends = (list(map(tuple, half.tolist())) for half in np.hsplit(moves, 2))
+    unused = defaultdict(list)
+    for begin, end in zip(reversed(begins), reversed(ends), strict=True):
+        unused[begin].append(end)
+    reached = set(ends)
+    way = []
+    for square in sorted(begins, key=lambda begin: begin in reached):  # True beginnings first.
+        if unused[square]:
+            way.append(square)
+            while unused[way[-1]]:
+                way.append(unused[way[-1]].pop())
+    return np.array(way)
+
+
+def _in_order_of_steps(records: Indices) -> Iterator[Indices]:
+    """Sorted by the first or last column, and without it, if that numbers the steps."""
+    if len(records) < 2:
+        return
+    for column in (0, -1):
+        steps = records[:, column]
+        if steps.min() <= 1 and (np.diff(np.sort(steps)) == 1).all():
+            yield np.delete(records, column, axis=1)[np.argsort(steps)]

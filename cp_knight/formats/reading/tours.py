@@ -1,0 +1,183 @@
+"""Reading tours: from a text, through the stages of this package, to tours or a refusal."""
+
+import json
+import logging
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
+
+from cp_knight.formats.convention import FOR_PAIRS
+from cp_knight.formats.reading import characters, doubts
+from cp_knight.formats.reading.blocks import Block, blocks_in
+from cp_knight.formats.reading.candidates import Known, NoTourError, Reading, Standing
+from cp_knight.formats.reading.legend import parse_legend
+from cp_knight.formats.reading.notations import best_reading
+from cp_knight.formats.reading.prose import data_in, marked
+from cp_knight.formats.text import decode, refuse_deep_nesting
+from cp_knight.formats.write import JSON_VERSION
+from cp_knight.values.board import Board
+from cp_knight.values.errors import InputError
+from cp_knight.values.tour import Tour
+from cp_knight.values.words import quoted
+
+SAVED_TOUR = re.compile(r'"tours?" \s* :  # The key in {"tour": [...]}', re.VERBOSE)
+DIGIT = re.compile(r"\d")
+Words = str | None
+log = logging.getLogger(__name__)
+
+
+def read_tour(
+    data: str | bytes, board: Board | None = None, *, convention: Words = None, legend: Words = None
+) -> Tour:
+    """The one path in a text, for `check` to judge. It may be only the beginning of a tour.
+
+    Without a board, a grid brings its own and the others get the smallest that holds them.
+    Raises InvalidTourError if the steps are readable but are no sequence of its squares.
+    """
+    first, *others = readings_in(data, Known(board, convention, legend))
+    if others:
+        raise InputError(f"the text holds {len(others) + 1} tours; read_tours yields each")
+    return first.tour()
+
+
+def read_tours(
+    data: str | bytes, board: Board | None = None, *, convention: Words = None, legend: Words = None
+) -> Iterator[Tour]:
+    """Each path in a text, as `read_tour` would read it alone."""
+    return map(Reading.tour, readings_in(data, Known(board, convention, legend)))
+
+
+def readings_in(data: str | bytes, known: Known) -> list[Reading]:
+    """The best reading of each tour in a text: at least one. What they assume is logged."""
+    if not isinstance(known.board, Board | None):
+        raise InputError(f"a tour's board is a Board, not {quoted(known.board)}")
+    # Bad options are refused even where the text has no use for them.
+    FOR_PAIRS.changed_by(known.convention)
+    parse_legend(known.legend)
+    text = characters.without_typography(decode(data))
+    if "{" in text and SAVED_TOUR.search(text):
+        readings = list(_from_json(text, known))
+    else:
+        readings = _from_text(text, known)
+    for note in dict.fromkeys(note for reading in readings for note in reading.notes):
+        log.warning("%s", note)
+    return readings
+
+
+def _from_text(text: str, known: Known) -> list[Reading]:
+    """The tours in anything but our own JSON."""
+    text = marked(_tidied(text))
+    blocks = blocks_in(text, known)
+    if len(blocks) > 1:
+        blocks = _only_tours(blocks, text, known)
+    for block in blocks:
+        if not block.is_valid:
+            _refuse_if_in_doubt(block, text)
+    if not all(block.is_valid for block in blocks):
+        doubts.refuse_odd_line(text)
+    return [block.reading for block in blocks]
+
+
+def _tidied(text: str) -> str:
+    """With the clean-ups that suit tours, and would spoil a drawing."""
+    text = characters.with_latin_files(characters.without_markup(text))
+    text = characters.without_exponents(text)
+    if not characters.ZERO_FRACTION.search(text):
+        return text
+    return "\n\n".join(map(characters.without_zero_fractions, text.split("\n\n")))
+
+
+def _only_tours(blocks: list[Block], text: str, known: Known) -> list[Block]:
+    """The blocks that get a verdict. Any other is refused if it looks like a tour."""
+    tours = [block for block in blocks if block.is_a_tour]
+    if not tours:
+        return [Block(text, best_reading(data_in(text).strip("\n"), known))]
+    last = max(place for place, block in enumerate(blocks) if block.is_a_tour)
+    judged = []
+    passed_over = []
+    for place, block in enumerate(blocks):
+        if block.is_a_tour:
+            judged.append(block)
+        elif not DIGIT.search(data_in(block.text)):
+            continue
+        elif _is_a_short_path(block):
+            judged.append(block)
+        elif doubts.looks_like_a_tour(block, tours) or (
+            place > last and doubts.begins_like(block.text, blocks[last])
+        ):
+            raise doubts.unfinished(block.text, text)
+        else:
+            passed_over += filter(DIGIT.search, data_in(block.text).split())
+    if passed_over:
+        log.warning("passing over %s, which is no tour", quoted(" ".join(passed_over)))
+    return judged
+
+
+def _is_a_short_path(block: Block) -> bool:
+    """Whether a block is a few moves, all of them good."""
+    reading = block.reading
+    moves = len(reading.path) - 1
+    return reading.standing >= Standing.OBVIOUS and moves > 1 and reading.good_moves == moves
+
+
+def _refuse_if_in_doubt(block: Block, text: str) -> None:
+    """A block is only called invalid if all of it was understood."""
+    error = block.reading.error
+    names_its_own_fault = block.reading.obvious and isinstance(error, InputError)
+    if not names_its_own_fault:
+        doubts.refuse_stray_word(block.text, text)
+    if not (names_its_own_fault and "UTF-8" in str(error)):
+        doubts.refuse_strange_character(block.text, text)
+    if isinstance(error, InputError):
+        raise error
+
+
+def _from_json(text: str, known: Known) -> Iterator[Reading]:
+    """What `solve` or `list` saved: one object, or several in a row."""
+    refuse_deep_nesting(text)
+    end = 0
+    while (begin := text.find("{", end)) >= 0:
+        yield from _beside_json(text[end:begin], known)
+        try:
+            saved, end = json.JSONDecoder().raw_decode(text, begin)
+        except ValueError as error:
+            raise InputError(f"the input is not valid JSON: {error}") from None
+        yield from _from_saved(saved, known)
+    yield from _beside_json(text[end:], known)
+
+
+def _beside_json(text: str, known: Known) -> list[Reading]:
+    """The tours in the text round an object, which is usually a title or nothing."""
+    if not DIGIT.search(text):
+        return []
+    try:
+        return [reading for reading in _from_text(text, known) if Block(text, reading).is_a_tour]
+    except NoTourError:
+        return []
+
+
+def _from_saved(saved: dict[str, Any], known: Known) -> Iterator[Reading]:
+    """The tours in one object, on its own board unless the user states another."""
+    version = saved.get("version", JSON_VERSION)
+    if version != JSON_VERSION:
+        raise InputError(f"JSON version {quoted(version)} is not 1; it may be a newer one")
+    tours = saved.get("tours") or [saved.get("tour")]
+    if not isinstance(tours, list) or not all(tours):
+        raise InputError('the JSON has no "tour", a list of square names')
+    known = replace(known, board=known.board or _saved_board(saved.get("board")))
+    for tour in tours:
+        written = " ".join(map(str, tour)) if isinstance(tour, list) else str(tour)
+        for reading in _from_text(characters.without_typography(written), known):
+            path = reading.path
+            closed = path.closed or saved.get("closed") is True
+            yield replace(reading, path=Tour(path.board, path.indices, closed))
+
+
+def _saved_board(fields: object) -> Board | None:
+    if not isinstance(fields, dict):
+        return None
+    try:
+        return Board(**fields)
+    except TypeError:
+        raise InputError(f'the JSON\'s "board" is not a board: {quoted(fields)}') from None
