@@ -1,4 +1,4 @@
-"""CPU seconds to refuse junk of two sizes, and to read large tours: python tests/benchmarks/junk.py"""
+"""CPU seconds to refuse junk, and to read large tours: python tests/benchmarks/junk.py"""
 
 import logging
 import random

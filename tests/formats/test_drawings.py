@@ -25,7 +25,9 @@ def random_puzzle(chance, highest_clue):
     share_of_holes = chance.choice([0.05, 0.2, 0.5])
     drawn = {cell: "hole" if chance.random() < share_of_holes else "free" for cell in cells}
     # Odd clues, since a line that counts is one of labels.
-    steps = sorted(chance.sample(range(1, highest_clue + 1, 2), chance.randint(0, 3)))
+    squares = list(drawn.values()).count("free")
+    odd_steps = range(1, min(highest_clue, squares - 1) + 1, 2)
+    steps = sorted(chance.sample(odd_steps, min(chance.randint(0, 3), len(odd_steps))))
     *clue_cells, a_square, a_hole = chance.sample(cells, len(steps) + 2)
     drawn |= dict(zip(clue_cells, map(str, steps), strict=True))
     drawn |= {a_square: "free", a_hole: "hole"}

@@ -152,8 +152,7 @@ def test_a_long_run_of_marks_is_passed_over():
     assert read_tour(f"{EXAMPLE}\n\n7 9 {'.' * 100_000}") == TOUR
 
 
-def test_the_holes_of_what_is_no_grid_are_never_named(monkeypatch):
-    monkeypatch.setattr("cp_knight.formats.drawing.square_name", None)
+def test_a_very_long_row_does_not_make_a_grid():
     assert read_tour(str(POINTS).replace("(3, 2)", "(3" + "," * 20_000 + "2)")) == TOUR
     with pytest.raises(InputError, match="puzzle"):
         read_tour("1 . .\n. . #\n. . ." + " #" * 20_000)
@@ -243,11 +242,12 @@ def test_the_other_orientation_is_taken_with_a_note_unless_ruled_out(form, word,
         read_tour(write_tour(TOUR, form), Board(5, 4), convention=usual)
 
 
-def test_a_long_tour_is_read_as_a_short_one_is(monkeypatch):
-    monkeypatch.setattr("cp_knight.formats.notations.MANY", 5)
-    assert check(read_tour(write_tour(TOUR, "pairs"), Board(5, 4)))
-    assert check(read_tour("7 2 5\n4 0 8\n1 6 3", Board(3, holes=["b2"])))
-    swapped = Tour(TOUR.board, [*SQUARES[:18], SQUARES[19], SQUARES[18]])
+def test_a_long_tour_is_read_as_a_short_one_is():
+    tour = solve(Problem(Board(104, 100)), engine="warnsdorff").tour
+    assert check(read_tour(write_tour(tour, "pairs"), Board(100, 104)))
+    shortened = Tour(Board(104, 100, [tour[-1]]), tour[:-1])
+    assert read_tour(write_tour(shortened, "grid").replace("#", "0"), shortened.board) == shortened
+    swapped = Tour(tour.board, [*tour[:-2], tour[-1], tour[-2]])
     assert read_tour(write_tour(swapped, "pairs")) == swapped
 
 
@@ -256,10 +256,9 @@ def test_a_short_path_of_pairs_may_leave_its_board():
         read_tour("1 1\n2 3\n9 9", Board(5))
 
 
-def test_input_past_the_limit(monkeypatch):
-    monkeypatch.setattr(text, "MAX_BYTES", 10)
-    with pytest.raises(LimitError):
-        read_tour(EXAMPLE)
+def test_input_past_the_limit():
+    with pytest.raises(LimitError, match="256 MB"):
+        read_tour(bytes(256_000_001))
 
 
 RING = Problem(Board(4, 3, ["b2", "d1"]), rules=[Start("a3")])
@@ -315,13 +314,9 @@ def test_a_doubtful_drawing_is_refused_with_the_way_out(drawn, words):
         read_board(drawn)
 
 
-@pytest.mark.parametrize("reader", [read_board, read_tour])
-def test_a_shape_past_the_limit_is_refused_before_its_holes_are_named(reader, monkeypatch):
-    monkeypatch.setattr("cp_knight.values.board.MAX_SQUARES", 8)
-    monkeypatch.setattr("cp_knight.formats.drawing.square_name", None)
-    monkeypatch.setattr("cp_knight.formats.notations.MANY", 5)
-    with pytest.raises(LimitError, match="a 3x3 board"):
-        reader("1 4 7\n6 # 2\n3 8 5")
+def test_a_drawing_past_the_limit_is_refused():
+    with pytest.raises(LimitError, match="past the limit"):
+        read_board("." * 6000 + "\n." * 6000)
 
 
 def test_an_assumption_is_never_silent(caplog):

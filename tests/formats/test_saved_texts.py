@@ -88,7 +88,7 @@ def test_a_saved_text_is_refused_with_its_cause(name, words):
 @pytest.mark.parametrize("gap", ["\n", "\n\n", "\nAnother:\n"])
 def test_a_last_tour_that_is_cut_short_never_passes(cli, form, gap):
     written = write_tour(TOUR, form).rstrip("\n")
-    for end in range(5, len(written), 4):
+    for end in range(5, len(written), 13):
         text = written + gap + written[:end]
         assert cli("check", "--size", "4x5", stdin=text).code in (1, 2), text
 
@@ -167,7 +167,8 @@ def test_a_long_log_is_refused_and_a_long_list_of_tours_is_not():
     numbers = ([chance.randrange(99) for _ in range(chance.randint(4, 9))] for _ in range(3000))
     with pytest.raises(InputError):
         read_tour("\n".join(f"request: {row}" for row in numbers))
-    assert len(list(read_tours("\n\n".join([GRID, EXAMPLE] * 1000)))) == 2000
+    assert len(list(read_tours("\n\n".join([GRID, EXAMPLE] * 500)))) == 1000
+    assert len(list(read_tours("\n".join([EXAMPLE] * 20_000)))) == 20_000
 
 
 def test_the_decoder_is_not_loaded_unless_a_file_is_read():

@@ -2,9 +2,12 @@
 
 import re
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from functools import partial
 from itertools import groupby, pairwise, zip_longest
 from typing import NamedTuple
+
+import numpy as np
 
 from cp_knight.formats.reading.candidates import (
     FEWEST_TO_GUESS,
@@ -15,7 +18,7 @@ from cp_knight.formats.reading.candidates import (
 )
 from cp_knight.formats.reading.notations import MANY, best_reading
 from cp_knight.formats.reading.prose import LABEL, PROSE, PROSE_LINE, data_in
-from cp_knight.values.errors import InputError
+from cp_knight.values.errors import InputError, InvalidTourError
 
 ITEM = re.compile(r"[A-Za-z]{0,6}+ \d+  # e4, or 17", re.VERBOSE)
 NAME = re.compile(r"[A-Za-z] \d  # e4", re.VERBOSE)
@@ -32,10 +35,14 @@ MOVES_BY_CHANCE = 3
 
 # Effort is counted in characters read. A text gets some to begin with, and each tour that is
 # found earns more. So junk is soon given up, and a text of any number of tours is not.
-FIRST_EFFORT = 1_500_000
+FIRST_EFFORT = 1_000_000
 FREE_READINGS_OF_THE_TEXT = 2
-EFFORT_OF_ANY_READING = 1_500
+EFFORT_OF_ANY_READING = 3_000
+EFFORT_OF_A_SCRAP = 30
+EFFORT_OF_A_LINE = 5
 READINGS_EARNED_BY_A_TOUR = 200
+BEGINNING = 5_000  # Characters.
+TOO_MUCH = "no tours can be told apart in so much text; keep only tours, with blank lines between"
 
 NOT_READ = Reading()
 Cut = Callable[[str], list[str]]
@@ -65,12 +72,25 @@ def blocks_in(text: str, known: Known) -> list[Block]:
     """The blocks of a marked text, cut in the way that makes the most sense."""
     search = _Search(known, FIRST_EFFORT + FREE_READINGS_OF_THE_TEXT * len(text))
     whole = search.read(text)
+    if len(text) > 10 * BEGINNING and whole.standing < Standing.SURE:
+        search.effort_left += _effort_earned_by_beginning(text, known)
     try:
         return search.best_blocks(text, COARSE_CUTS + FINE_CUTS)
     except _OutOfEffortError:
-        if search.has_met_a_tour and whole.standing < Standing.SURE:
-            raise InputError("too much of the input is no tour; keep only the tours") from None
+        has_repeats = np.count_nonzero(whole.path.steps) < len(whole.path) * 3 / 4
+        may_be_several = has_repeats or (search.has_met_a_tour and whole.standing < Standing.SURE)
+        if may_be_several or isinstance(whole.error, InvalidTourError):
+            raise InputError(TOO_MUCH) from None
         return [Block(text, whole)]
+
+
+def _effort_earned_by_beginning(text: str, known: Known) -> int:
+    """Much, if a long text begins with tours: to part them may take several readings of it all."""
+    search = _Search(known, FIRST_EFFORT // 5)
+    whole_lines = text[: text.rfind("\n", 0, BEGINNING) + 1]
+    with suppress(_OutOfEffortError):
+        search.best_blocks(whole_lines or text[:BEGINNING], COARSE_CUTS + FINE_CUTS)
+    return READINGS_EARNED_BY_A_TOUR * len(text) if search.has_met_a_tour else 0
 
 
 class _OutOfEffortError(Exception):
@@ -99,7 +119,8 @@ class _Search:
             if text in parts:
                 continue
             blocks = [block for part in parts for block in self._part(part, cuts[place + 1 :])]
-            if _sense(blocks, less=_gain_by_chance(blocks, cut)) > _sense(best):
+            has_a_tour = any(block.is_a_tour for block in blocks)
+            if has_a_tour and _sense(blocks, less=_gain_by_chance(blocks, cut)) > _sense(best):
                 best = blocks
         return best
 
@@ -122,15 +143,18 @@ class _Search:
             return self.best_blocks(text, cuts)
         if not text or text.isspace():
             return []
-        self._spend(10)
+        self._spend(EFFORT_OF_A_SCRAP)
         return [Block(text, NOT_READ)]
 
     def _cut(self, text: str, cut: Cut) -> list[str]:
-        self._spend(50 + len(text) // (30 if cut in COARSE_CUTS else 3))
+        if cut in COARSE_CUTS:
+            self._spend(EFFORT_OF_A_SCRAP + len(text) // 30)
+        else:
+            self._spend(EFFORT_OF_A_SCRAP + len(text) // 2 + EFFORT_OF_A_LINE * text.count("\n"))
         return cut(text)
 
     def _spend(self, effort: int) -> None:
-        if self.effort_left < 0:
+        if effort > self.effort_left:
             raise _OutOfEffortError
         self.effort_left -= effort
 

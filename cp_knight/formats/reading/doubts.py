@@ -69,16 +69,16 @@ def _is_mostly_numbers(line: str) -> bool:
     return len(numbers_in(line)) > FEWEST_TO_GUESS * len(NAME.findall(line))
 
 
-def looks_like_a_tour(block: Block, tours: list[Block]) -> bool:
+def looks_like_a_tour(block: str, most_steps: int) -> bool:
     """Whether a block that was not read as a tour has the steps of one, cut short or damaged."""
-    data = data_in(block.text)
+    data = data_in(block)
     numbers = numbers_in(data)
     if len(numbers) < FEWEST_TO_GUESS:
         return False
     mostly_differ = len(np.unique(numbers)) >= len(numbers) * 3 / 4
     fill_the_cells = len(numbers) >= len(CELL.findall(data)) * 3 / 4  # A puzzle's do not.
     only_count = (np.abs(np.diff(numbers)) == 1).all()
-    could_be_steps = numbers.max() <= max(len(numbers), *(len(t.reading.path) for t in tours))
+    could_be_steps = numbers.max() <= max(len(numbers), most_steps)
     return bool(mostly_differ and fill_the_cells and could_be_steps and not only_count)
 
 
@@ -120,5 +120,6 @@ def _line_of(line: str, block: str, text: str) -> int:
 
 
 def _no_sense(written: str, line: int) -> InputError:
-    advice = "" if written.isascii() and written != "?" else SAVE_AS_UTF_8
+    was_typed = written.isascii() and written.isprintable() and written != "?"
+    advice = "" if was_typed else SAVE_AS_UTF_8
     return InputError(f"line {line}: cannot make sense of {quoted(written)}{advice}")

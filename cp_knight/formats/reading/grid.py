@@ -140,9 +140,8 @@ def _why_missing(missing: int, steps: Indices, path: Tour) -> str:
     grid = f"(in a {path.board.size} grid)"
     repeated = steps[1:][steps[1:] == steps[:-1]]
     if not repeated.size:
-        return (
-            f"step {missing} never appears: the numbers run from {steps[0]} to {steps[-1]} {grid}"
-        )
+        span = f"from {steps[0]} to {steps[-1]}"
+        return f"step {missing} never appears: the numbers run {span} {grid}"
     places = path.indices[steps == repeated[0]]
     times = "twice" if len(places) == 2 else f"{len(places)} times"
     squares = path.board.names(places)

@@ -1,6 +1,5 @@
 """What begins every row alike and is no part of it: a comment's stars, or a log's tag."""
 
-import os
 import re
 from collections.abc import Collection
 
@@ -17,7 +16,7 @@ def margin_of(text: str, cells: Collection[str]) -> str:
     rows = [line for line in lines if len(line.split(maxsplit=1)) > 1 or re.search(r"\d", line)]
     if len(rows) < 2:
         return ""
-    margin = FIRST_ITEM.sub("", os.path.commonprefix(rows)[:LONGEST])
+    margin = FIRST_ITEM.sub("", _common_beginning(rows))
     symbols = margin.translate(str.maketrans(FRAME, " " * len(FRAME))).lower().split()
     if not symbols or symbols[0] in cells:
         return ""
@@ -26,6 +25,13 @@ def margin_of(text: str, cells: Collection[str]) -> str:
     if any(symbols[0] in re.split(r"[\s,;|]+", row[len(margin) :].lower()) for row in rows):
         return ""  # It marks other cells too.
     return margin
+
+
+def _common_beginning(rows: list[str]) -> str:
+    beginning = rows[0][:LONGEST]
+    while not all(row.startswith(beginning) for row in rows):
+        beginning = beginning[:-1]
+    return beginning
 
 
 def without_margin(text: str, margin: str) -> str:

@@ -112,14 +112,18 @@ def as_names(text: str, numbers: Indices, known: Known) -> Readings:
         ranks = numbers_in(NO_RANK.sub(" ", text))
     points = np.stack([_files(letters), ranks - 1]).T
     if 0 in ranks:
-        typo = InputError(
-            f"{square_name(*points[ranks == 0][0])} is not a square: ranks begin at 1"
-        )
+        name = square_name(*points[ranks == 0][0])
+        typo = InputError(f"{name} is not a square: ranks begin at 1")
         yield replace(known.place(points, obvious=True), error=typo)
         return
     if len(points) % 2 == 0:
         yield from _as_moves(points.reshape(-1, 4), known.place)
-    yield known.place(points, obvious=True)
+    listing = known.place(points, obvious=True)
+    only_a_few_squares = (
+        len(points) > SAMPLE and np.count_nonzero(listing.path.steps) < FEWEST_TO_GUESS
+    )
+    if not only_a_few_squares:
+        yield listing
     if len(other_numbers) == len(points):
         yield from map(known.place, _in_order_of_steps(np.column_stack([other_numbers, points])))
 

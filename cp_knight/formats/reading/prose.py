@@ -104,13 +104,14 @@ class _Marker:
 
     def mark(self, line: str) -> str:
         """A line is prose if it has a word for every two items, unless it is a row of CSV."""
+        if self.word.fullmatch(line) and line not in self.punctuation:
+            return _as_prose(line)
         data, labels = self._without_labels(line)
         words = labels + len(self.word.findall(data))
         is_prose = words > 0 and 2 * words >= len(ITEM.findall(data))
         if not is_prose or line.startswith((",", ";")):
             return data
-        _log_skipping(line)
-        return PROSE + line
+        return _as_prose(line)
 
     def is_comment(self, line: str, below: str) -> bool:
         """Whether a line is a comment, and not the labelled first row of a grid in a comment."""
@@ -153,6 +154,11 @@ def _words_at_every_step(word: re.Pattern[str], text: str) -> set[str]:
         for first, fourth in zip(counts, counts[3:], strict=False)
         if 0 < fourth - first <= 3 * MOST_NUMBERS_A_STEP
     }
+
+
+def _as_prose(line: str) -> str:
+    _log_skipping(line)
+    return PROSE + line
 
 
 def _log_skipping(line: str) -> None:

@@ -1,6 +1,7 @@
 """A grid or a drawing as a rectangle of numbers and symbols, without the labels round it."""
 
 import csv
+import math
 import re
 from array import array
 from dataclasses import dataclass, replace
@@ -15,7 +16,7 @@ from cp_knight.values.squares import Indices, Mask, square_name
 from cp_knight.values.words import quoted
 
 EMPTY = ~0  # The cell that stands for BLANK, which is the first symbol of a table that was read.
-MAX_CELLS_A_CHARACTER = 20
+MAX_CELLS_A_CHARACTER = 20  # Short rows are filled up, so a small text could make a huge table.
 FILE_LETTERS = re.compile(
     r"""
     ^ [^\w\n]*+ a (?: [^\w\n]++ b (?: [^\w\n]++ [a-z]++ )*+ )? [^\w\n]*+ $     # | a | b | c |
@@ -82,8 +83,9 @@ class Table:
 def read_table(text: str, *, drawing: bool = False) -> Table:
     """The cells in a grid, or in a drawing of a board."""
     text, lines_of_letters = FILE_LETTERS.subn("", text)
+    most_cells = math.inf if drawing else MAX_CELLS_A_CHARACTER * len(text)
     try:
-        table = _encoded(rows_in(text, drawing=drawing), len(text))
+        table = _encoded(rows_in(text, drawing=drawing), most_cells)
     except csv.Error as error:
         raise InputError(f"the input is not a table: {error}") from None
     if not drawing or not _blanks_are_squares(table):
@@ -93,7 +95,7 @@ def read_table(text: str, *, drawing: bool = False) -> Table:
     return _without_labels(table, lettered=lines_of_letters > 0, drawing=drawing)
 
 
-def _encoded(rows: Rows, characters: int) -> Table:
+def _encoded(rows: Rows, most_cells: float) -> Table:
     """Rows of cells as a table. Short rows get empty cells at their ends."""
     places = {BLANK: 0}
     codes = array("i")
@@ -115,8 +117,8 @@ def _encoded(rows: Rows, characters: int) -> Table:
         area = width * len(lengths)
         if area > 2 * MAX_SQUARES:
             raise LimitError(f"the table is past the limit of {MAX_SQUARES:,} squares")
-        if area > max(100_000, MAX_CELLS_A_CHARACTER * characters):
-            raise InputError("the rows differ too much in length to be a table")
+        if area > most_cells:
+            raise InputError("the rows differ too much in length to be a grid")
     cells = np.full((len(lengths), width), EMPTY, dtype=np.int32)
     cells[np.arange(width) < np.asarray(lengths)[:, None]] = codes
     return Table(cells, list(places), ragged=len(set(lengths)) > 1)

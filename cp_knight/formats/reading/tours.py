@@ -12,7 +12,6 @@ from cp_knight.formats.reading import characters, doubts
 from cp_knight.formats.reading.blocks import Block, blocks_in
 from cp_knight.formats.reading.candidates import Known, NoTourError, Reading, Standing
 from cp_knight.formats.reading.legend import parse_legend
-from cp_knight.formats.reading.notations import best_reading
 from cp_knight.formats.reading.prose import data_in, marked
 from cp_knight.formats.text import decode, refuse_deep_nesting
 from cp_knight.formats.write import JSON_VERSION
@@ -70,7 +69,7 @@ def _from_text(text: str, known: Known) -> list[Reading]:
     text = marked(_tidied(text))
     blocks = blocks_in(text, known)
     if len(blocks) > 1:
-        blocks = _only_tours(blocks, text, known)
+        blocks = _only_tours(blocks, text)
     for block in blocks:
         if not block.is_valid:
             _refuse_if_in_doubt(block, text)
@@ -88,27 +87,24 @@ def _tidied(text: str) -> str:
     return "\n\n".join(map(characters.without_zero_fractions, text.split("\n\n")))
 
 
-def _only_tours(blocks: list[Block], text: str, known: Known) -> list[Block]:
+def _only_tours(blocks: list[Block], text: str) -> list[Block]:
     """The blocks that get a verdict. Any other is refused if it looks like a tour."""
     tours = [block for block in blocks if block.is_a_tour]
-    if not tours:
-        return [Block(text, best_reading(data_in(text).strip("\n"), known))]
     last = max(place for place, block in enumerate(blocks) if block.is_a_tour)
+    longest = max(len(tour.reading.path) for tour in tours)
     judged = []
     passed_over = []
     for place, block in enumerate(blocks):
-        if block.is_a_tour:
+        if block.is_a_tour or _is_a_short_path(block):
             judged.append(block)
-        elif not DIGIT.search(data_in(block.text)):
             continue
-        elif _is_a_short_path(block):
-            judged.append(block)
-        elif doubts.looks_like_a_tour(block, tours) or (
-            place > last and doubts.begins_like(block.text, blocks[last])
-        ):
+        numbers = list(filter(DIGIT.search, data_in(block.text).split()))
+        if not numbers:
+            continue
+        is_cut_short = place > last and doubts.begins_like(block.text, blocks[last])
+        if is_cut_short or doubts.looks_like_a_tour(block.text, longest):
             raise doubts.unfinished(block.text, text)
-        else:
-            passed_over += filter(DIGIT.search, data_in(block.text).split())
+        passed_over += numbers
     if passed_over:
         log.warning("passing over %s, which is no tour", quoted(" ".join(passed_over)))
     return judged
@@ -127,8 +123,7 @@ def _refuse_if_in_doubt(block: Block, text: str) -> None:
     names_its_own_fault = block.reading.obvious and isinstance(error, InputError)
     if not names_its_own_fault:
         doubts.refuse_stray_word(block.text, text)
-    if not (names_its_own_fault and "UTF-8" in str(error)):
-        doubts.refuse_strange_character(block.text, text)
+    doubts.refuse_strange_character(block.text, text)
     if isinstance(error, InputError):
         raise error
 
