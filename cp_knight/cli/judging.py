@@ -3,6 +3,7 @@
 import json
 from argparse import Namespace
 from dataclasses import replace
+from typing import NamedTuple
 
 from cp_knight.checker import Verdict, check, legal_moves
 from cp_knight.cli.console import Console
@@ -19,7 +20,12 @@ from cp_knight.values.problem import Problem
 from cp_knight.values.tour import Tour
 from cp_knight.values.words import counted
 
-Judged = tuple[Tour | None, Verdict]
+
+class Judged(NamedTuple):
+    """A verdict, with the tour unless the steps were no sequence of the board's squares."""
+
+    tour: Tour | None
+    verdict: Verdict
 
 
 def check_command(options: Namespace, console: Console) -> Exit:
@@ -63,12 +69,14 @@ def draw_command(options: Namespace, console: Console) -> Exit:
 
 def _readings(data: bytes, request: Request) -> list[Reading]:
     """The tours in the input, or the one that --tour picks."""
-    settings, board = request.settings, request.problem.board if request.states_board else None
+    settings = request.settings
+    board = request.problem.board if request.states_board else None
     legend = settings.get("legend", "free=." if settings.get("longest") else None)
     piece = apply({key: settings[key] for key in ("leaper", "wrap") if key in settings}, Problem())
     known = Known(board, request.options.convention, legend, piece.board)
     readings = readings_in(data, known)
-    if (number := vars(request.options).get("tour")) is None:
+    number = vars(request.options).get("tour")
+    if number is None:
         return readings
     if whole_number(number, 1, "--tour") > len(readings):
         raise InputError(f"there is no tour {number}: the input holds {len(readings)}")
@@ -88,8 +96,9 @@ def _puzzle(data: bytes, request: Request, no_tour: NoTourError) -> Problem:
 
 def _judged(reading: Reading, request: Request) -> Judged:
     if reading.error:
-        return None, Verdict(fault=str(reading.error))
-    tour, settings = reading.path, request.settings
+        return Judged(None, Verdict(fault=str(reading.error)))
+    tour = reading.path
+    settings = request.settings
     if request.states_board:
         problem = request.problem
     else:
@@ -98,7 +107,7 @@ def _judged(reading: Reading, request: Request) -> Judged:
     if tour.closed and "closed" not in settings and not request.options.model:
         problem = replace(problem, closed=True)
     tour = Tour(problem.board, tour.indices, tour.closed or problem.closed)
-    return tour, check(tour, problem)
+    return Judged(tour, check(tour, problem))
 
 
 def _as_json(judged: list[Judged]) -> dict[str, object]:
@@ -130,10 +139,11 @@ def _in_words(tour: Tour | None, verdict: Verdict, request: Request) -> str:
         figures += f" and {counted(verdict.crossings, 'crossing')}"
     ends = f"from {tour[0]}" if tour.closed else f"{tour[0]} to {tour[-1]}"
     line = f"valid: {kind} the {tour.board}, {ends}, with {figures}"
-    if (
-        not tour.closed
-        and len(tour) > 2
-        and legal_moves(Tour(tour.board, [tour[-1], tour[0]])).all()
-    ):
+    if not tour.closed and _could_close(tour):
         line += "; its ends are a move apart, so it is valid with --closed too"
     return line
+
+
+def _could_close(tour: Tour) -> bool:
+    way_home = Tour(tour.board, [tour[-1], tour[0]])
+    return len(tour) > 2 and bool(legal_moves(way_home).all())

@@ -103,6 +103,11 @@ def test_what_begins_every_row_is_a_margin(margin):
     assert read_tour(written) == read_tour(written, TOUR.board) == TOUR
 
 
+def test_a_margin_may_begin_below_other_numbers():
+    damaged = "\n".join(f"% {row}" for row in GRID.replace("11 16", "16 11").split("\n"))
+    assert "no knight's move" in check(read_tour(f"0 0 0\n0 0 0\n\n{damaged}")).fault
+
+
 def test_a_file_of_holes_is_no_margin():
     holes = ["a1", "a2", "a3", "c2"]
     for mark, legend in [("#", None), ("*", None), ("@", "hole=@")]:

@@ -119,8 +119,7 @@ class _Search:
             if text in parts:
                 continue
             blocks = [block for part in parts for block in self._part(part, cuts[place + 1 :])]
-            has_a_tour = any(block.is_a_tour for block in blocks)
-            if has_a_tour and _sense(blocks, less=_gain_by_chance(blocks, cut)) > _sense(best):
+            if _is_better(blocks, best, cut):
                 best = blocks
         return best
 
@@ -172,12 +171,19 @@ def _sense(blocks: list[Block], less: int = 0) -> tuple[int, int]:
     return valid_squares, good_moves - less
 
 
-def _gain_by_chance(blocks: list[Block], cut: Cut) -> int:
-    """The good moves that a cut must gain. To free one tour from prose, it need only lose none."""
-    tours = sum(1 for block in blocks if block.is_a_tour)
-    if cut is _at_prose and tours == 1:
-        return -1
-    return MOVES_BY_CHANCE * tours
+def _is_better(blocks: list[Block], best: list[Block], cut: Cut) -> bool:
+    """A cut must gain more good moves than chance would, unless it only frees a single tour."""
+    tours = [block for block in blocks if block.is_a_tour]
+    if not tours:
+        return False
+    ends_a_refusal = cut in COARSE_CUTS and _has_a_refusal(best) and not _has_a_refusal(tours)
+    if len(tours) == 1 and (cut is _at_prose or ends_a_refusal):
+        return _sense(blocks) >= _sense(best)
+    return _sense(blocks, less=MOVES_BY_CHANCE * len(tours)) > _sense(best)
+
+
+def _has_a_refusal(blocks: list[Block]) -> bool:
+    return any(block.is_a_tour and isinstance(block.reading.error, InputError) for block in blocks)
 
 
 # The coarse cuts follow what a writer put between the tours.

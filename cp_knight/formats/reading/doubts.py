@@ -9,10 +9,10 @@ from cp_knight.formats.reading.blocks import CELL, NAME, Block
 from cp_knight.formats.reading.candidates import FEWEST_TO_GUESS
 from cp_knight.formats.reading.notations import numbers_in
 from cp_knight.formats.reading.prose import MAYBE_A_LETTER, PROSE, data_in, word_pattern
+from cp_knight.formats.reading.table import SAVE_AS_UTF_8
 from cp_knight.values.errors import InputError
 from cp_knight.values.words import quoted
 
-SAVE_AS_UTF_8 = "; if you did not type it, save the file as UTF-8"
 SOME_CELL = re.compile(r"[\w.#]")
 UNUSUAL = re.compile(
     r"""

@@ -60,7 +60,8 @@ def read_drawing(data: str | bytes, legend: str | None, piece: Board) -> Problem
 def _rows_of_cells(text: str, given: Roles) -> str:
     """The text without prose, markup, a comment's margin, and the .0 of whole numbers."""
     text = without_exponents(without_markup(without_typography(text)))
-    text = marked(text, is_surely_data=partial(_only_seems_a_size, text=text[:10_000]))
+    beginning = text[:1_000]
+    text = marked(text, is_surely_data=partial(_only_seems_a_size, text=beginning))
     refuse_stray_word(text, text, pardon=ONLY_CELLS)
     text = data_in(text)
     margin = margin_of(text, cells=given)
@@ -78,12 +79,12 @@ def _only_seems_a_size(line: str, text: str) -> bool:
         return False
     if not ONLY_A_SIZE.fullmatch(line):
         return True
-    # A size by itself is a title if its sides are those of the rest.
-    rows = [row for row in text.split("\n") if row.strip() and row != line]
+    others = [row for row in text.split("\n") if row.strip() and row != line]
     sides = {int(side) for side in re.findall(r"\d{1,9}", line)}
-    if len(sides) == 1 or max(sides) > 9 or len(rows) in sides:
-        return False
-    return all(map(ONLY_CELLS.fullmatch, rows)) and not any(re.search(r"\S \S \S", r) for r in rows)
+    could_be_two_clues = len(sides) == 2 and max(sides) <= 9
+    states_the_height = len(others) in sides
+    others_run_together = all(ONLY_CELLS.fullmatch(row) and len(row.split()) < 3 for row in others)
+    return could_be_two_clues and others_run_together and not states_the_height
 
 
 def _has_decimal_numbers(text: str) -> bool:

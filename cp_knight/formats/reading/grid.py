@@ -83,7 +83,8 @@ def read_grid(written: Table, known: Known, *notes: str) -> Reading:
     elif missing.size:
         error = InvalidTourError(_why_missing(missing[0], steps, path))
     # A single row or column may as well be a list of something else.
-    obvious = min(table.cells.shape) > 1 or len(steps) == len(board) == 1 or board is known.board
+    is_one_line = min(table.cells.shape) == 1 and len(board) > 1
+    obvious = not is_one_line or board is known.board
     return Reading(path, obvious, (*notes, *assumed, *convention.notes_beside(usual)), error)
 
 

@@ -15,6 +15,7 @@ from cp_knight.values.errors import InputError, LimitError
 from cp_knight.values.squares import Indices, Mask, square_name
 from cp_knight.values.words import quoted
 
+SAVE_AS_UTF_8 = "; if you did not type it, save the file as UTF-8"
 EMPTY = ~0  # The cell that stands for BLANK, which is the first symbol of a table that was read.
 MAX_CELLS_A_CHARACTER = 20  # Short rows are filled up, so a small text could make a huge table.
 FILE_LETTERS = re.compile(
@@ -76,7 +77,7 @@ class Table:
         if not is_a_mark or not advice:
             advice = "is no step number"
         if not symbol.isascii():
-            advice += "; if you did not type it, save the file as UTF-8"
+            advice += SAVE_AS_UTF_8
         return InputError(f"{quoted(symbol)} in row {row}, column {column} {advice}")
 
 
