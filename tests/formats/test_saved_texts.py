@@ -19,6 +19,7 @@ from cp_knight import (
     read_board,
     read_tour,
     read_tours,
+    solve,
     write_tour,
 )
 
@@ -91,6 +92,16 @@ def test_a_last_tour_that_is_cut_short_never_passes(cli, form, gap):
     for end in range(5, len(written), 13):
         text = written + gap + written[:end]
         assert cli("check", "--size", "4x5", stdin=text).code in (1, 2), text
+
+
+def test_a_list_that_ends_in_half_a_pair_is_cut_short():
+    with pytest.raises(InputError, match="cut short"):
+        read_tours(f'{GRID}\n\n"path": [[0, 0], [2, 1], [3, 3], [1, 4], [0, 2], [1,')
+
+
+def test_pairs_of_a_wide_board_may_follow_on_directly():
+    tour = solve(Problem(Board(14, 12)), engine="warnsdorff").tour
+    assert list(read_tours(f"{write_tour(tour, 'pairs').rstrip()}\n" * 3)) == [tour] * 3
 
 
 def test_a_tour_beside_saved_json_gets_its_verdict():
@@ -173,7 +184,7 @@ def test_a_long_log_is_refused_and_a_long_list_of_tours_is_not():
     with pytest.raises(InputError):
         read_tour("\n".join(f"request: {row}" for row in numbers))
     assert len(list(read_tours("\n\n".join([GRID, EXAMPLE] * 500)))) == 1000
-    assert len(list(read_tours("\n".join([EXAMPLE] * 20_000)))) == 20_000
+    assert len(list(read_tours("\n".join([EXAMPLE] * 40_000)))) == 40_000
 
 
 def test_the_decoder_is_not_loaded_unless_a_file_is_read():

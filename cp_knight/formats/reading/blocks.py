@@ -18,7 +18,7 @@ from cp_knight.formats.reading.candidates import (
 )
 from cp_knight.formats.reading.notations import MANY, best_reading
 from cp_knight.formats.reading.prose import LABEL, PROSE, PROSE_LINE, data_in
-from cp_knight.values.errors import InputError, InvalidTourError
+from cp_knight.values.errors import InputError
 
 ITEM = re.compile(r"[A-Za-z]{0,6}+ \d+  # e4, or 17", re.VERBOSE)
 NAME = re.compile(r"[A-Za-z] \d  # e4", re.VERBOSE)
@@ -42,7 +42,7 @@ EFFORT_OF_A_SCRAP = 30
 EFFORT_OF_A_LINE = 5
 READINGS_EARNED_BY_A_TOUR = 200
 BEGINNING = 5_000  # Characters.
-TOO_MUCH = "no tours can be told apart in so much text; keep only tours, with blank lines between"
+ADVICE = "keep only the tours, with blank lines between"
 
 NOT_READ = Reading()
 Cut = Callable[[str], list[str]]
@@ -77,11 +77,19 @@ def blocks_in(text: str, known: Known) -> list[Block]:
     try:
         return search.best_blocks(text, COARSE_CUTS + FINE_CUTS)
     except _OutOfEffortError:
-        has_repeats = np.count_nonzero(whole.path.steps) < len(whole.path) * 3 / 4
-        may_be_several = has_repeats or (search.has_met_a_tour and whole.standing < Standing.SURE)
-        if may_be_several or isinstance(whole.error, InvalidTourError):
-            raise InputError(TOO_MUCH) from None
-        return [Block(text, whole)]
+        if _needs_no_cut(whole, search.has_met_a_tour):
+            return [Block(text, whole)]
+        if search.has_met_a_tour:
+            raise InputError(f"too much of the input is no tour; {ADVICE}") from None
+        raise NoTourError(f"found no tour in this long input; if it has some, {ADVICE}") from None
+
+
+def _needs_no_cut(whole: Reading, has_met_a_tour: bool) -> bool:
+    """Whether a text is plainly one thing: a tour that hardly repeats a square, or a puzzle."""
+    if whole.standing >= Standing.SURE:
+        return True
+    has_repeats = np.count_nonzero(whole.path.steps) < len(whole.path) * 3 / 4
+    return whole.obvious and not has_repeats and not has_met_a_tour
 
 
 def _effort_earned_by_beginning(text: str, known: Known) -> int:
@@ -113,7 +121,7 @@ class _Search:
             cuts = [cut for cut in cuts if cut in COARSE_CUTS]
         best = [Block(text, whole)]
         for place, cut in enumerate(cuts):
-            if _are_valid_tours(best):
+            if _are_valid_tours(best) or _are_parted_already(best):
                 break
             parts = self._cut(text, cut)
             if text in parts:
@@ -161,6 +169,11 @@ class _Search:
 def _are_valid_tours(blocks: list[Block]) -> bool:
     tours = [block for block in blocks if block.is_a_tour]
     return bool(tours) and all(tour.is_valid for tour in tours)
+
+
+def _are_parted_already(blocks: list[Block]) -> bool:
+    """Whether there are several tours, sure though faulty, and nothing else."""
+    return len(blocks) > 1 and all(block.reading.standing >= Standing.SURE for block in blocks)
 
 
 def _sense(blocks: list[Block], less: int = 0) -> tuple[int, int]:
@@ -241,7 +254,7 @@ def _stacked(text: str, copies_in: Callable[[list[_Row]], int]) -> list[str]:
     rows = _rows(text)
     copies = copies_in(rows)
     if copies == 1:
-        return [_joined(rows)]
+        return [text]
     return [_joined(rows[part]) for part in _evenly(len(rows), copies)]
 
 
@@ -271,6 +284,11 @@ def _copies_of_squares(rows: list[_Row]) -> int:
     if too_few_for_steps and "".join(items).isdecimal():
         return _repeats(list(zip(items[::2], items[1::2], strict=False)))
     return _repeats(items)
+
+
+def _copies_of_rows(rows: list[_Row]) -> int:
+    """How many tours there are, if a row is a square."""
+    return _repeats([tuple(row.items) for row in rows])
 
 
 def _copies_of_moves(rows: list[_Row]) -> int:
@@ -304,6 +322,7 @@ FINE_CUTS: list[Cut] = [
     _where_steps_begin_again,
     _where_rows_change,
     LONG_LINE.split,  # Each long line by itself.
+    partial(_stacked, copies_in=_copies_of_rows),
     partial(_stacked, copies_in=_copies_of_squares),
     partial(_stacked, copies_in=_copies_of_moves),
     _side_by_side,

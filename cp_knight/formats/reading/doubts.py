@@ -7,10 +7,13 @@ import numpy as np
 
 from cp_knight.formats.reading.blocks import CELL, NAME, Block
 from cp_knight.formats.reading.candidates import FEWEST_TO_GUESS
-from cp_knight.formats.reading.notations import numbers_in
+from cp_knight.formats.reading.notations import SAMPLE, numbers_in
 from cp_knight.formats.reading.prose import MAYBE_A_LETTER, PROSE, data_in, word_pattern
 from cp_knight.formats.reading.table import SAVE_AS_UTF_8
+from cp_knight.values.board import Board
 from cp_knight.values.errors import InputError
+from cp_knight.values.squares import Indices
+from cp_knight.values.tour import Tour
 from cp_knight.values.words import quoted
 
 SOME_CELL = re.compile(r"[\w.#]")
@@ -69,17 +72,32 @@ def _is_mostly_numbers(line: str) -> bool:
     return len(numbers_in(line)) > FEWEST_TO_GUESS * len(NAME.findall(line))
 
 
-def looks_like_a_tour(block: str, most_steps: int) -> bool:
-    """Whether a block that was not read as a tour has the steps of one, cut short or damaged."""
+def looks_like_a_tour(block: str, like: Tour) -> bool:
+    """Whether a block that was not read as a tour is part of one, about as large as another."""
     data = data_in(block)
     numbers = numbers_in(data)
     if len(numbers) < FEWEST_TO_GUESS:
         return False
+    # A stray number at either end puts the pairs out of step.
+    if _are_pairs_a_move_apart(numbers, like.board) or _are_pairs_a_move_apart(
+        numbers[1:], like.board
+    ):
+        return True
     mostly_differ = len(np.unique(numbers)) >= len(numbers) * 3 / 4
     fill_the_cells = len(numbers) >= len(CELL.findall(data)) * 3 / 4  # A puzzle's do not.
-    only_count = (np.abs(np.diff(numbers)) == 1).all()
-    could_be_steps = numbers.max() <= max(len(numbers), most_steps)
-    return bool(mostly_differ and fill_the_cells and could_be_steps and not only_count)
+    could_be_steps = numbers.max() <= max(len(numbers), len(like))
+    return bool(mostly_differ and fill_the_cells and could_be_steps and not _only_count(numbers))
+
+
+def _are_pairs_a_move_apart(numbers: Indices, piece: Board) -> bool:
+    pairs = numbers[: len(numbers) // 2 * 2].reshape(-1, 2)
+    moves = np.diff(pairs[:SAMPLE], axis=0).tolist()
+    legal = [move for move in moves if tuple(move) in piece.leaps]
+    return len(legal) >= 3 and len(legal) > len(moves) * 2 / 3
+
+
+def _only_count(numbers: Indices) -> bool:
+    return len(numbers) > 2 and bool((np.abs(np.diff(numbers)) == 1).all())
 
 
 def begins_like(rest: str, tour: Block) -> bool:
@@ -87,8 +105,7 @@ def begins_like(rest: str, tour: Block) -> bool:
     data = data_in(rest)
     numbers = numbers_in(data)
     says_enough = len(numbers) > 1 or NAME.search(data)
-    only_counts = len(numbers) > 2 and (np.abs(np.diff(numbers)) == 1).all()
-    if not says_enough or not numbers.any() or only_counts:
+    if not says_enough or not numbers.any() or _only_count(numbers):
         return False
     if numbers.max() > tour.reading.path.board.area:
         return False

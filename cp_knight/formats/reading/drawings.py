@@ -106,6 +106,8 @@ def _rules(table: Table, roles: Roles) -> list[Rule]:
             f"1 stands in {steps.count(1)} cells, so it is not the start; say what it is, as in"
             " --legend free=1,hole=0 or --legend free=0,hole=1"
         )
+    if max(steps, default=0) > table.cells.size:
+        raise InputError(f"there is no step {max(steps)} in a drawing of {table.cells.size} cells")
     rules: list[Rule] = [Start(square) for square in table.squares_with("start", roles)]
     for step, square in sorted(zip(steps, table.names(is_clue), strict=True)):
         rules.append(Start(square) if step == 1 else At(step, square))

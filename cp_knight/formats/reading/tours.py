@@ -91,7 +91,7 @@ def _only_tours(blocks: list[Block], text: str) -> list[Block]:
     """The blocks that get a verdict. Any other is refused if it looks like a tour."""
     tours = [block for block in blocks if block.is_a_tour]
     last = max(place for place, block in enumerate(blocks) if block.is_a_tour)
-    longest = max(len(tour.reading.path) for tour in tours)
+    longest = max((tour.reading.path for tour in tours), key=len)
     judged = []
     passed_over = []
     for place, block in enumerate(blocks):
