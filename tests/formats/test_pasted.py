@@ -143,6 +143,11 @@ def test_several_tours(one, gap):
     assert list(read_tours(gap.join([one] * 3))) == [TOUR] * 3
 
 
+@pytest.mark.parametrize("kind", ["c, start and moves", "c, moves and end"])
+def test_several_tours_keep_the_steps_that_look_like_prose(kind):
+    assert list(read_tours("\n\n".join([PASTES[kind]] * 2))) == [TOUR] * 2
+
+
 @pytest.mark.parametrize("one", [SQUARES, POINTS, ROWS, NUMBERS])
 def test_a_list_of_tours(one):
     assert list(read_tours(str([one] * 3))) == [TOUR] * 3

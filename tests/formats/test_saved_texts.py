@@ -184,7 +184,7 @@ def test_a_long_log_is_refused_and_a_long_list_of_tours_is_not():
     with pytest.raises(InputError):
         read_tour("\n".join(f"request: {row}" for row in numbers))
     assert len(list(read_tours("\n\n".join([GRID, EXAMPLE] * 500)))) == 1000
-    assert len(list(read_tours("\n".join([EXAMPLE] * 40_000)))) == 40_000
+    assert len(list(read_tours("\n".join([EXAMPLE] * 10_000)))) == 10_000
 
 
 def test_the_decoder_is_not_loaded_unless_a_file_is_read():

@@ -121,8 +121,10 @@ class _Search:
             cuts = [cut for cut in cuts if cut in COARSE_CUTS]
         best = [Block(text, whole)]
         for place, cut in enumerate(cuts):
-            if _are_valid_tours(best) or _are_parted_already(best):
+            if _are_valid_tours(best):
                 break
+            if cut in CUTS_BETWEEN_ROWS and _are_parted_already(best):
+                continue
             parts = self._cut(text, cut)
             if text in parts:
                 continue
@@ -318,14 +320,12 @@ def _with_notes_as_data(text: str) -> list[str]:
     return [PROSE_BELOW_DATA.sub(r"\1", text)]
 
 
-FINE_CUTS: list[Cut] = [
+CUTS_BETWEEN_ROWS: list[Cut] = [
     _where_steps_begin_again,
     _where_rows_change,
     LONG_LINE.split,  # Each long line by itself.
     partial(_stacked, copies_in=_copies_of_rows),
     partial(_stacked, copies_in=_copies_of_squares),
     partial(_stacked, copies_in=_copies_of_moves),
-    _side_by_side,
-    _with_titles_as_data,
-    _with_notes_as_data,
 ]
+FINE_CUTS = [*CUTS_BETWEEN_ROWS, _side_by_side, _with_titles_as_data, _with_notes_as_data]
