@@ -1,19 +1,19 @@
 """The public names, which `cp_knight` hands out. Rules and measures have their own modules."""
 
+from cp_knight.auditing import audit
+from cp_knight.auditing.report import Audit
 from cp_knight.checker import Verdict, check
 from cp_knight.formats.model_file import bundled_models, load_model
 from cp_knight.formats.reading.drawings import read_board
 from cp_knight.formats.reading.tours import read_tour, read_tours
 from cp_knight.formats.svg import draw
 from cp_knight.formats.write import write_tour
-from cp_knight.solving.audit import audit
-from cp_knight.solving.audit.report import Audit
+from cp_knight.solving.building import build_model
 from cp_knight.solving.compare import compare
 from cp_knight.solving.counting import count, estimate
-from cp_knight.solving.model import build_model
+from cp_knight.solving.listing import tours
 from cp_knight.solving.solve import solve
 from cp_knight.solving.starts import starts
-from cp_knight.solving.streams import tours
 from cp_knight.values.board import Board
 from cp_knight.values.errors import (
     EngineError,
@@ -24,12 +24,11 @@ from cp_knight.values.errors import (
     LimitError,
     RuleError,
 )
-from cp_knight.values.estimate import Estimate
 from cp_knight.values.facts import Facts
 from cp_knight.values.goals import First, Longest, Maximize, Minimize
 from cp_knight.values.problem import Problem
 from cp_knight.values.protocols import Measure, Model, Rule
-from cp_knight.values.result import Interrupted, Result, Status
+from cp_knight.values.result import Estimate, Interrupted, Result, Status
 from cp_knight.values.tour import Tour
 
 __all__ = [

@@ -78,7 +78,9 @@ def violations(tour: Tour, rules: Iterable[Rule]) -> Iterator[tuple[Rule, str]]:
     for rule in rules:
         with blaming(rule):
             found = rule.violations(tour)
-            for violation in [found] if isinstance(found, str) and found else found:
+            if isinstance(found, str) and found:
+                found = [found]
+            for violation in found:
                 yield rule, str(violation)
 
 

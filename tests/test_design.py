@@ -15,6 +15,7 @@ LAYERS = [
     "proofs",
     "engines",
     "solving",
+    "auditing",
     "formats",
 ]
 LAYERS += ["api", "__init__", "cli", "__main__"]

@@ -4,13 +4,13 @@ from argparse import Namespace
 from collections.abc import Iterator
 from dataclasses import asdict
 
+from cp_knight.auditing import audit
+from cp_knight.auditing.report import Audit
 from cp_knight.cli.console import Console
 from cp_knight.cli.exit_codes import Exit
 from cp_knight.cli.output import Output
 from cp_knight.cli.request import Request
 from cp_knight.formats.write import json_object
-from cp_knight.solving.audit import audit
-from cp_knight.solving.audit.report import Audit
 
 
 def audit_command(options: Namespace, console: Console) -> Exit:

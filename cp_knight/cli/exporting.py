@@ -9,7 +9,7 @@ from cp_knight.cli.console import Console
 from cp_knight.cli.exit_codes import Exit
 from cp_knight.cli.output import Output
 from cp_knight.cli.request import Request
-from cp_knight.solving.model import build_model
+from cp_knight.solving.building import build_model
 from cp_knight.values.errors import InputError
 from cp_knight.values.goals import First
 

@@ -14,8 +14,7 @@ from cp_knight.formats.reading.candidates import Known, NoTourError, Reading
 from cp_knight.formats.reading.tours import readings_in
 from cp_knight.formats.settings import apply
 from cp_knight.formats.svg import draw
-from cp_knight.values.board import whole_number
-from cp_knight.values.errors import InputError
+from cp_knight.values.errors import InputError, whole_number
 from cp_knight.values.problem import Problem
 from cp_knight.values.tour import Tour
 from cp_knight.values.words import counted

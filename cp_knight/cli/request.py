@@ -15,8 +15,8 @@ from cp_knight.formats.reading.legend import parse_legend
 from cp_knight.formats.settings import SETTINGS, apply, merged
 from cp_knight.formats.text import read_file, read_stream
 from cp_knight.formats.write import WRITERS
-from cp_knight.solving.call import Limits
-from cp_knight.values.budget import DEFAULT_TIME_LIMIT
+from cp_knight.solving.keywords import Limits
+from cp_knight.values.context import DEFAULT_TIME_LIMIT
 from cp_knight.values.errors import InputError, InvalidTourError, describe
 from cp_knight.values.problem import Problem
 from cp_knight.values.tour import Tour

@@ -1,19 +1,25 @@
-"""The table of engines, and what each can do. An engine is a module with a function per task."""
+"""The engines, and the choice among them.
+
+`cp_sat` is the model, and `shortcuts` are its clients: together they are the engine cp-sat.
+`warnsdorff` searches and `frontier` counts, and neither shares any logic with the model. Each is
+imported only when it is used, since imports are most of a short run.
+"""
+
+# ruff: noqa: PLC0415
 
 import logging
-from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass
-from importlib import import_module
-from typing import Literal, Protocol, cast
+from collections.abc import Iterator, Mapping, Sequence
+from typing import ClassVar
 
 from cp_knight.compiled import CompiledProblem
-from cp_knight.engines.answer import Answer
+from cp_knight.engines.engine import Answer, Engine, Survey, Task
 from cp_knight.values.board import MAX_SQUARES
-from cp_knight.values.budget import Budget
+from cp_knight.values.context import Context
 from cp_knight.values.errors import InputError, LimitError, describe
+from cp_knight.values.result import Estimate
+from cp_knight.values.squares import Indices
 from cp_knight.values.tour import Tours
 
-Task = Literal["find", "list", "optimize", "count"]
 # CP-SAT has no memory limit of its own, and would find nothing on a larger board anyway.
 MAX_CIRCUIT_SQUARES = 10_000
 MAX_SEARCH_SQUARES = 2_000_000
@@ -21,89 +27,137 @@ MAX_FRONTIER_SQUARES = 10_000
 log = logging.getLogger(__name__)
 
 
-class Functions(Protocol):
-    """What an engine's module has, to find, list and optimize. Each may raise GaveUpError."""
+class CpSat(Engine):
+    """The constraint model, with its shortcuts for large boards."""
 
-    def find(self, compiled: CompiledProblem, budget: Budget) -> Answer:
-        """One tour, or a proof that there is none."""
+    name = "cp-sat"
+    most_squares: ClassVar[Mapping[Task, int]] = {
+        "find": MAX_SQUARES,
+        "optimize": MAX_SQUARES,
+        "list": MAX_CIRCUIT_SQUARES,
+        "count": MAX_CIRCUIT_SQUARES,
+        "count distinct": MAX_CIRCUIT_SQUARES,
+    }
 
-    def every(self, compiled: CompiledProblem, budget: Budget, undirected: bool) -> Tours:
-        """Each listing once. If `undirected`, it may leave out the greater of two directions."""
-
-    def improve(self, compiled: CompiledProblem, budget: Budget) -> Iterator[Answer]:
-        """Ever better tours and bounds; a tour is optimal when the two meet."""
-
-
-@dataclass(frozen=True)
-class Engine:
-    """An engine's tasks, each with the largest board for it."""
-
-    name: str
-    most_squares: Mapping[Task, int]
-    cannot_keep: Callable[[CompiledProblem], str | None] = lambda _: None
-    """The rule of a problem that is beyond the engine, if there is one."""
-
-    def refusal(self, task: Task, compiled: CompiledProblem) -> InputError | None:
-        """Why the engine cannot take on a task, known before any work is done."""
-        if task not in self.most_squares:
-            able = next(other for other in ENGINES.values() if task in other.most_squares)
-            return InputError(f"the {self.name} engine cannot {task} tours: use {able.name}")
-        if compiled.board.area > (most := self.most_squares[task]):
-            return LimitError(
-                f"the {self.name} engine can {task} tours up to a limit of {most:,} squares,"
-                f" not {compiled.board.area:,}"
-            )
-        if rule := self.cannot_keep(compiled):
-            return InputError(f"the {self.name} engine cannot keep {rule}")
+    def load(self) -> Exception | None:
+        try:
+            import ortools.sat.python.cp_model  # noqa: F401
+        except (ImportError, OSError) as error:
+            if isinstance(error.__cause__, KeyboardInterrupt):
+                # Ctrl-C while a compiled module loads comes back wrapped like this.
+                raise error.__cause__ from None
+            return error
         return None
 
+    def find(self, compiled: CompiledProblem, context: Context) -> Answer:
+        from cp_knight.engines.shortcuts import routes
 
-def _beyond_the_frontier(compiled: CompiledProblem) -> str | None:
-    for rule, facts in compiled.problem.facts_by_part:
-        if not facts or not facts.complete or facts.order:
-            return (
-                f"{describe(rule)}: only a start, an end, a beginning, and used and avoided moves"
-            )
-    # A state knows no step numbers, so pins must come down to used moves and the tour's ends.
-    steps, last = compiled.square_at_step.keys(), len(compiled.board)
-    firsts = [step for step in steps if step - 1 not in steps]
-    if compiled.closed and len(firsts) - (1 in steps and last in steps) > 1:
-        return "pinned steps of a closed tour unless they are all in a row"
-    if not compiled.closed and len(set(firsts) - {1}) > (last in steps):
+        return routes.find(compiled, context)
+
+    def every(self, compiled: CompiledProblem, context: Context, undirected: bool) -> Tours:
+        from cp_knight.engines.cp_sat import listing
+
+        return listing.every(compiled, context, undirected)
+
+    def improve(self, compiled: CompiledProblem, context: Context) -> Iterator[Answer]:
+        from cp_knight.engines.shortcuts import best_tour
+
+        return best_tour.improve(compiled, context)
+
+
+class Warnsdorff(Engine):
+    """The contest's own backtracking search."""
+
+    name = "warnsdorff"
+    most_squares: ClassVar[Mapping[Task, int]] = {
+        "find": MAX_SEARCH_SQUARES,
+        "list": MAX_SEARCH_SQUARES,
+        "count": MAX_SEARCH_SQUARES,
+        "count distinct": MAX_SEARCH_SQUARES,
+    }
+
+    def find(self, compiled: CompiledProblem, context: Context) -> Answer:
+        from cp_knight.engines import warnsdorff
+
+        return warnsdorff.find(compiled, context)
+
+    def every(self, compiled: CompiledProblem, context: Context, undirected: bool) -> Tours:
+        from cp_knight.engines import warnsdorff
+
+        return warnsdorff.every(compiled, context)
+
+
+class Frontier(Engine):
+    """Counting by dynamic programming, which never sees a tour."""
+
+    name = "frontier"
+    most_squares: ClassVar[Mapping[Task, int]] = {
+        "count": MAX_FRONTIER_SQUARES,
+        "count distinct": MAX_FRONTIER_SQUARES,
+        "estimate": MAX_FRONTIER_SQUARES,
+    }
+
+    def cannot_keep(self, compiled: CompiledProblem) -> str | None:
+        kept = "only a start, an end, a beginning, and used and avoided moves"
+        for rule, facts in compiled.problem.facts_by_part:
+            if not facts or not facts.complete or facts.order:
+                return f"{describe(rule)}: {kept}"
+        if compiled.pins_form_one_run:
+            return None
+        if compiled.closed:
+            return "pinned steps of a closed tour unless they are all in a row"
         return "pinned steps unless they are in a row from the start, or up to the end"
+
+    def count(self, compiled: CompiledProblem, context: Context, undirected: bool) -> int:
+        from cp_knight.engines import frontier
+
+        with frontier.advising_an_estimate():
+            return frontier.count(compiled, context, undirected)
+
+    def count_distinct(
+        self, compiled: CompiledProblem, context: Context, symmetries: Sequence[Indices]
+    ) -> int:
+        from cp_knight.engines import frontier
+
+        with frontier.advising_an_estimate():
+            return frontier.count_distinct(compiled, context, symmetries)
+
+    def estimate(self, compiled: CompiledProblem, context: Context, undirected: bool) -> Estimate:
+        from cp_knight.engines import frontier
+
+        return frontier.estimate(compiled, context, undirected)
+
+    def survey(self, compiled: CompiledProblem, context: Context, undirected: bool) -> Survey:
+        from cp_knight.engines import frontier
+
+        return frontier.survey(compiled, context, undirected)
+
+
+ENGINES = {engine.name: engine for engine in (CpSat(), Warnsdorff(), Frontier())}
+
+
+def choose(task: Task, compiled: CompiledProblem, asked: str = "auto") -> Engine:
+    """The engine that was asked for, or else the best for the task. Nothing is imported yet."""
+    if asked != "auto":
+        return ENGINES[asked]
+    able = [engine for engine in ENGINES.values() if task in engine.most_squares]
+    # Counting without listing is far quicker, where an engine can keep the rules.
+    for engine in able:
+        if not engine.lists and not refusal(engine, task, compiled):
+            return engine
+    return able[0]
+
+
+def refusal(engine: Engine, task: Task, compiled: CompiledProblem) -> InputError | None:
+    """Why an engine cannot take on a task, known before any work is done."""
+    if task not in engine.most_squares:
+        able = next(other for other in ENGINES.values() if task in other.most_squares)
+        return InputError(f"the {engine.name} engine cannot {task} tours: use {able.name}")
+    if compiled.board.area > engine.most_squares[task]:
+        return LimitError(
+            f"the {engine.name} engine can {task} tours up to a limit of"
+            f" {engine.most_squares[task]:,} squares, not {compiled.board.area:,}"
+        )
+    if beyond := engine.cannot_keep(compiled):
+        return InputError(f"the {engine.name} engine cannot keep {beyond}")
     return None
-
-
-ENGINES = {
-    engine.name: engine
-    for engine in (
-        Engine(
-            "cp-sat", {"find": MAX_SQUARES, "list": MAX_CIRCUIT_SQUARES, "optimize": MAX_SQUARES}
-        ),
-        Engine("warnsdorff", {"find": MAX_SEARCH_SQUARES, "list": MAX_SEARCH_SQUARES}),
-        Engine("frontier", {"count": MAX_FRONTIER_SQUARES}, _beyond_the_frontier),
-    )
-}
-
-
-def or_tools_fault() -> Exception | None:
-    """Import OR-Tools, which takes most of a short run. Returns what went wrong, if anything."""
-    try:
-        import_module("ortools.sat.python.cp_model")
-    except (ImportError, OSError) as error:
-        if isinstance(error.__cause__, KeyboardInterrupt):
-            # Ctrl-C while a compiled module loads comes back wrapped like this.
-            raise error.__cause__ from None
-        return error
-    return None
-
-
-def load(name: str) -> tuple[str, Functions]:
-    """The name and the module of an engine, or of the one that 'auto' stands for."""
-    chosen = "cp-sat" if name == "auto" else name
-    if chosen == "cp-sat" and (fault := or_tools_fault()):
-        if name != "auto":
-            raise InputError(f"the cp-sat engine cannot import OR-Tools: {fault}")
-        log.warning("OR-Tools cannot be imported (%s); using the warnsdorff engine", fault)
-        chosen = "warnsdorff"
-    return chosen, cast(Functions, import_module(f"cp_knight.engines.{chosen.replace('-', '_')}"))

@@ -14,7 +14,7 @@ import numpy as np
 from cp_knight.values.board import Board
 from cp_knight.values.errors import InputError
 from cp_knight.values.facts import Facts
-from cp_knight.values.protocols import Model
+from cp_knight.values.protocols import Model, trusted
 from cp_knight.values.squares import Indices
 from cp_knight.values.tour import Tour
 
@@ -25,6 +25,7 @@ Point = tuple[int, int]
 Edge = tuple[str, str]
 
 
+@trusted
 @dataclass(frozen=True)
 class Crossings:
     """The number of pairs of moves that cross."""

@@ -9,13 +9,14 @@ import numpy as np
 
 from cp_knight.values.board import Board
 from cp_knight.values.facts import Facts
-from cp_knight.values.protocols import Model
+from cp_knight.values.protocols import Model, trusted
 from cp_knight.values.tour import Tour
 
 if TYPE_CHECKING:
     from ortools.sat.python.cp_model import IntVar, LinearExprT
 
 
+@trusted
 @dataclass(frozen=True)
 class Turns:
     """The number of squares where the direction changes. An open tour's ends are not turns."""

@@ -2,10 +2,10 @@
 
 from cp_knight.compiled import CompiledProblem
 from cp_knight.proofs import colours, moves, steps
-from cp_knight.values.budget import Budget
+from cp_knight.values.context import Context
 
 
-def _stated_by_a_rule(compiled: CompiledProblem, budget: Budget) -> str | None:
+def _stated_by_a_rule(compiled: CompiledProblem, context: Context) -> str | None:
     facts = compiled.facts
     return facts.no_closed_tour if compiled.closed else facts.no_open_tour
 
@@ -26,10 +26,10 @@ ON_A_FULL_TOUR = [
 ]
 
 
-def refute(compiled: CompiledProblem, budget: Budget) -> str | None:
+def refute(compiled: CompiledProblem, context: Context) -> str | None:
     """Why the problem has no tour, if a quick argument shows it. None proves nothing."""
     proofs = ON_ANY_PATH if compiled.skips_squares else ON_ANY_PATH + ON_A_FULL_TOUR
     for proof in proofs:
-        if reason := proof(compiled, budget):
+        if reason := proof(compiled, context):
             return reason
     return None

@@ -4,7 +4,7 @@ import numpy as np
 
 from cp_knight.compiled import CompiledProblem
 from cp_knight.values.board import KNIGHT, Board
-from cp_knight.values.budget import Budget
+from cp_knight.values.context import Context
 from cp_knight.values.squares import Mask
 
 
@@ -18,7 +18,7 @@ def _colour(is_dark: object) -> str:
     return "dark" if is_dark else "light"
 
 
-def unequal_colours(compiled: CompiledProblem, budget: Budget) -> str | None:
+def unequal_colours(compiled: CompiledProblem, context: Context) -> str | None:
     """A loop has as many of one colour as of the other; a path has at most one more."""
     dark, light = colour_counts(compiled.board)
     if compiled.board.two_coloured and abs(dark - light) > (0 if compiled.closed else 1):
@@ -29,7 +29,7 @@ def unequal_colours(compiled: CompiledProblem, budget: Budget) -> str | None:
     return None
 
 
-def pin_on_wrong_colour(compiled: CompiledProblem, budget: Budget) -> str | None:
+def pin_on_wrong_colour(compiled: CompiledProblem, context: Context) -> str | None:
     """All odd steps have one colour: the larger, if there is one."""
     board = compiled.board
     if not board.two_coloured or not compiled.pins:
@@ -76,7 +76,7 @@ def _outer_lines(board: Board) -> tuple[Mask, str, int] | None:
     return (squares, lines, outer_ends) if colours.any() and not colours.all() else None
 
 
-def side_of_four(compiled: CompiledProblem, budget: Budget) -> str | None:
+def side_of_four(compiled: CompiledProblem, context: Context) -> str | None:
     """On a board four squares wide, tours seldom close or end inside (Pósa's argument)."""
     if not (found := _outer_lines(board := compiled.board)):
         return None
@@ -94,7 +94,7 @@ def side_of_four(compiled: CompiledProblem, budget: Budget) -> str | None:
     )
 
 
-def pin_on_wrong_line(compiled: CompiledProblem, budget: Budget) -> str | None:
+def pin_on_wrong_line(compiled: CompiledProblem, context: Context) -> str | None:
     """With half the squares outside, a tour has just one move from inner to inner."""
     found, board = _outer_lines(compiled.board), compiled.board
     if not found or found[2] != 2:

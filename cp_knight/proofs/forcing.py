@@ -5,7 +5,7 @@ from collections import defaultdict, deque
 import numpy as np
 
 from cp_knight.compiled import CompiledProblem
-from cp_knight.values.budget import Budget
+from cp_knight.values.context import Context
 from cp_knight.values.words import counted
 
 
@@ -27,7 +27,7 @@ class Forcing:
         self.chains = {ends[0]: (ends[1], 2), ends[1]: (ends[0], 2)} if len(ends) == 2 else {}
         self.pending = deque(np.flatnonzero(compiled.degrees == 2).tolist() + ends)
 
-    def propagate(self, budget: Budget) -> None:
+    def propagate(self, context: Context) -> None:
         """Draw every conclusion, or raise ContradictionError."""
         for a, b in self.compiled.used:
             self._force(a, b)
@@ -35,7 +35,7 @@ class Forcing:
         while self.pending:
             self._revise(self.pending.popleft())
             if (visits := visits + 1) % 4096 == 0:
-                budget.check()
+                context.check()
         for pinned in self.step_of:
             for first in self.forced[pinned]:
                 self._measure_chain(pinned, first)

@@ -8,12 +8,12 @@ from cp_knight.compiled import CompiledProblem
 from cp_knight.proofs.colours import why_no_end
 from cp_knight.proofs.forcing import ContradictionError, Forcing
 from cp_knight.values.board import KNIGHT
-from cp_knight.values.budget import Budget
+from cp_knight.values.context import Context
 from cp_knight.values.move_table import rings
 from cp_knight.values.words import counted
 
 
-def missing_move(compiled: CompiledProblem, budget: Budget) -> str | None:
+def missing_move(compiled: CompiledProblem, context: Context) -> str | None:
     """A demanded move must exist and be allowed."""
     board = compiled.board
     for a, b in compiled.used:
@@ -24,14 +24,14 @@ def missing_move(compiled: CompiledProblem, budget: Budget) -> str | None:
     return None
 
 
-def pins_too_far_apart(compiled: CompiledProblem, budget: Budget) -> str | None:
+def pins_too_far_apart(compiled: CompiledProblem, context: Context) -> str | None:
     """There must be steps enough to get from each numbered square to the next."""
     board = compiled.board
     round_the_loop = compiled.pins[:1] if compiled.closed else []
     for (step, square), (next_step, target) in pairwise(compiled.pins + round_the_loop):
         gap = (next_step - step) % len(board)
         if 1 < gap < board.width + board.height:
-            budget.check()
+            context.check()
             if not any(target in ring for ring in islice(rings(compiled.table, square), gap + 1)):
                 return (
                     f"there are {gap} moves from step {step} to step {next_step}, too few to get"
@@ -45,7 +45,7 @@ def _dead_ends(compiled: CompiledProblem) -> list[int]:
     return found
 
 
-def dead_ends(compiled: CompiledProblem, budget: Budget) -> str | None:
+def dead_ends(compiled: CompiledProblem, context: Context) -> str | None:
     """Every square needs a way in and a way out, but for the two ends of a path."""
     board = compiled.board
     isolated = np.flatnonzero(board.present & (compiled.degrees == 0))
@@ -75,7 +75,7 @@ def _barred_end(needed: list[int], compiled: CompiledProblem) -> str | None:
     return None
 
 
-def unreachable_squares(compiled: CompiledProblem, budget: Budget) -> str | None:
+def unreachable_squares(compiled: CompiledProblem, context: Context) -> str | None:
     """A tour cannot leave the part of the board in which it starts."""
     board = compiled.board
     intact = not board.holes and not compiled.facts.avoided
@@ -86,7 +86,7 @@ def unreachable_squares(compiled: CompiledProblem, budget: Budget) -> str | None
     unreached = board.present.copy()
     for ring in rings(compiled.table, first):
         unreached[ring] = False
-        budget.check()
+        context.check()
     if not unreached.any():
         return None
     cause = "the board falls apart"
@@ -100,13 +100,13 @@ def unreachable_squares(compiled: CompiledProblem, budget: Budget) -> str | None
     )
 
 
-def forced_moves_fail(compiled: CompiledProblem, budget: Budget) -> str | None:
+def forced_moves_fail(compiled: CompiledProblem, context: Context) -> str | None:
     """Follow the moves that squares cannot do without, until they contradict each other."""
     if len(compiled.board) < 3:
         return None
     ends = [] if compiled.closed else sorted({*compiled.ends, *_dead_ends(compiled)})
     try:
-        Forcing(compiled, ends).propagate(budget)
+        Forcing(compiled, ends).propagate(context)
     except ContradictionError as contradiction:
         return str(contradiction)
     return None

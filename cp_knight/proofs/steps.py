@@ -4,17 +4,17 @@ from collections import defaultdict
 from graphlib import CycleError, TopologicalSorter
 
 from cp_knight.compiled import CompiledProblem
-from cp_knight.values.budget import Budget
+from cp_knight.values.context import Context
 
 
-def too_few_squares(compiled: CompiledProblem, budget: Budget) -> str | None:
+def too_few_squares(compiled: CompiledProblem, context: Context) -> str | None:
     """A loop is more than there and back."""
     if compiled.closed and len(compiled.board) < 3:
         return f"a closed tour needs three squares, and the board has {len(compiled.board)}"
     return None
 
 
-def pinned_twice(compiled: CompiledProblem, budget: Budget) -> str | None:
+def pinned_twice(compiled: CompiledProblem, context: Context) -> str | None:
     """A step has one square, and a square one step."""
     name = compiled.board.name
     step_of: dict[int, int] = {}
@@ -26,7 +26,7 @@ def pinned_twice(compiled: CompiledProblem, budget: Budget) -> str | None:
     return None
 
 
-def circular_order(compiled: CompiledProblem, budget: Budget) -> str | None:
+def circular_order(compiled: CompiledProblem, context: Context) -> str | None:
     """No square comes before itself, before the start or after the end."""
     board = compiled.board
     earlier_than = defaultdict(list)

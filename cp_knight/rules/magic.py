@@ -9,9 +9,9 @@ import numpy as np
 from cp_knight.rules.magic_guesses import HalfATourApart, Quartes
 from cp_knight.values.board import Board
 from cp_knight.values.errors import InputError
-from cp_knight.values.facts import Facts
+from cp_knight.values.facts import Facts, FactsOfOneAxis
 from cp_knight.values.problem import Problem
-from cp_knight.values.protocols import Model
+from cp_knight.values.protocols import Model, trusted
 from cp_knight.values.squares import file_name
 from cp_knight.values.tour import Tour
 from cp_knight.values.words import quoted, suggestion
@@ -19,6 +19,7 @@ from cp_knight.values.words import quoted, suggestion
 LINES = ("ranks", "files")
 
 
+@trusted
 @dataclass(frozen=True)
 class Magic:
     """The step numbers have one sum in every rank, and one in every file; or just in `lines`."""
@@ -51,7 +52,9 @@ class Magic:
             raise InputError(f"{quoted(self.lines)} are no lines; {suggestion(self.lines, LINES)}")
         reason = next(filter(None, (_no_equal_sums(board, kind) for kind in self._kinds)), None)
         reason = reason or (None if self.lines else _no_equal_halves(board))
-        return Facts(reads_steps=True, no_open_tour=reason, no_closed_tour=reason)
+        if self.lines:
+            return FactsOfOneAxis(reads_steps=True, no_open_tour=reason, no_closed_tour=reason)
+        return Facts(reads_steps=True, symmetric=True, no_open_tour=reason, no_closed_tour=reason)
 
     def guesses(self, problem: Problem) -> Iterator[Problem]:
         """The structure of the first magic tours to be found, in the 1840s and 1850s."""

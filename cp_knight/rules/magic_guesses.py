@@ -6,10 +6,11 @@ from dataclasses import dataclass
 
 from cp_knight.rules.symmetry import Symmetry
 from cp_knight.values.board import Board
-from cp_knight.values.protocols import Model
+from cp_knight.values.protocols import Model, trusted
 from cp_knight.values.tour import Tour
 
 
+@trusted
 @dataclass(frozen=True)
 class Quartes:
     """Steps 4k+1 to 4k+4 go round one of the four loops of a 4x4 block.
@@ -44,6 +45,7 @@ def _loops(board: Board) -> list[list[str]]:
     return list(loops.values())
 
 
+@trusted
 @dataclass(frozen=True)
 class HalfATourApart:
     """Opposite squares are half a closed tour apart."""

@@ -6,11 +6,12 @@ from dataclasses import dataclass
 from cp_knight.values.board import Board
 from cp_knight.values.errors import InputError
 from cp_knight.values.facts import Facts
-from cp_knight.values.protocols import Model
+from cp_knight.values.protocols import Model, trusted
 from cp_knight.values.squares import tidy_name
 from cp_knight.values.tour import Tour
 
 
+@trusted
 @dataclass(frozen=True)
 class Use:
     """The tour moves between these two squares."""
@@ -32,6 +33,7 @@ class Use:
         return f"--use {self.a}-{self.b}"
 
 
+@trusted
 @dataclass(frozen=True)
 class Avoid:
     """The tour visits these two squares, but never moves between them."""

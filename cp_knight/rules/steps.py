@@ -4,13 +4,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 
-from cp_knight.values.board import Board, whole_number
-from cp_knight.values.errors import InputError
+from cp_knight.values.board import Board
+from cp_knight.values.errors import InputError, whole_number
 from cp_knight.values.facts import LAST_STEP, Facts
-from cp_knight.values.protocols import Model
+from cp_knight.values.protocols import Model, trusted
 from cp_knight.values.tour import Tour
 
 
+@trusted
 @dataclass(frozen=True)
 class Start:
     """The tour begins on this square."""
@@ -31,6 +32,7 @@ class Start:
         return f"--start {self.square}"
 
 
+@trusted
 @dataclass(frozen=True)
 class End:
     """The tour's last square is this one."""
@@ -51,6 +53,7 @@ class End:
         return f"--end {self.square}"
 
 
+@trusted
 @dataclass(frozen=True)
 class At:
     """This step, counted from 1, is on this square."""
@@ -74,6 +77,7 @@ class At:
         return f"--at {self.step}={self.square}"
 
 
+@trusted
 @dataclass(frozen=True, init=False)
 class Begin:
     """The tour's first squares are these. Unlike `At`, it needs no step variables."""
@@ -103,6 +107,7 @@ class Begin:
         return "--begin " + ",".join(names if len(names) <= 8 else [*names[:3], "...", *names[-3:]])
 
 
+@trusted
 @dataclass(frozen=True)
 class Before:
     """The tour visits one square earlier than another."""

@@ -10,13 +10,14 @@ from cp_knight.values.board import Board
 from cp_knight.values.errors import InputError
 from cp_knight.values.facts import Facts
 from cp_knight.values.problem import Guess, Problem
-from cp_knight.values.protocols import Model
+from cp_knight.values.protocols import Model, trusted
 from cp_knight.values.tour import Tour
 from cp_knight.values.words import suggestion
 
 QUARTERS = {"half-turn": 2, "quarter-turn": 1}
 
 
+@trusted
 @dataclass(frozen=True)
 class Symmetry:
     """The drawn moves look the same after a 'half-turn' or a 'quarter-turn' of the board."""
@@ -55,20 +56,23 @@ class Symmetry:
         ):
             raise InputError(f"a quarter turn does not take the {board} onto itself")
         if len(board) == 1:
-            return Facts()
+            return Facts(symmetric=True)
         present = board.present.reshape(board.width, board.height)
         if not np.array_equal(present, np.rot90(present, QUARTERS[self.turn])):
             reason = "the holes themselves do not have that symmetry"
-            return Facts(no_open_tour=reason, no_closed_tour=reason)
+            return Facts(symmetric=True, no_open_tour=reason, no_closed_tour=reason)
         if self.turn == "quarter-turn":
             no_open_tour = "the turns would take an end to four places, and a tour has two ends"
-            return Facts(no_open_tour=no_open_tour, no_closed_tour=_no_fourfold_loop(board))
+            return Facts(
+                symmetric=True, no_open_tour=no_open_tour, no_closed_tour=_no_fourfold_loop(board)
+            )
         if board.two_coloured and len(board) % 2 == 0 and (board.width + board.height) % 2 == 0:
             return Facts(
+                symmetric=True,
                 no_open_tour="a half turn would swap the two ends, but it keeps colours, and"
-                f" steps 1 and {len(board)} differ in colour"
+                f" steps 1 and {len(board)} differ in colour",
             )
-        return Facts()
+        return Facts(symmetric=True)
 
     def guesses(self, problem: Problem) -> Iterator[Guess]:
         return sector_tours(problem, QUARTERS[self.turn])

@@ -6,10 +6,11 @@ from dataclasses import dataclass
 from cp_knight.measures.crossings import crossing_edges, crossing_moves, refuse_if_wrapped
 from cp_knight.values.board import Board
 from cp_knight.values.facts import Facts
-from cp_knight.values.protocols import Model
+from cp_knight.values.protocols import Model, trusted
 from cp_knight.values.tour import Tour
 
 
+@trusted
 @dataclass(frozen=True)
 class Uncrossed:
     """No move crosses another."""

@@ -1,1 +1,1 @@
-"""The public functions. They pick the engine, check every tour, and explain failure."""
+"""The public functions that solve, list and count. Each makes a `Call`, which checks its tours."""

@@ -1,95 +1,82 @@
 """The way from a problem to a checked answer: compile, quick proofs, an engine, the checker."""
 
 import logging
-from collections.abc import Callable, Mapping, Sequence
-from functools import cached_property
-from importlib import import_module
-from typing import TypedDict, Unpack, cast
+from typing import Unpack
 
 from cp_knight.checker import verify
 from cp_knight.compiled import CompiledProblem
-from cp_knight.engines import ENGINES, Functions, Task, load
-from cp_knight.engines.answer import Answer
+from cp_knight.engines import ENGINES, choose, refusal
+from cp_knight.engines.engine import Answer, Engine, Task
 from cp_knight.proofs import refute
-from cp_knight.solving.observe import step_readers
-from cp_knight.values.budget import DEFAULT_TIME_LIMIT, Budget
+from cp_knight.solving.keywords import Limits, context_for
+from cp_knight.solving.rotations import step_readers
 from cp_knight.values.errors import InputError, expect
 from cp_knight.values.problem import Problem
 from cp_knight.values.tour import Tour
-from cp_knight.values.tuning import Tuning
 from cp_knight.values.words import quoted, suggestion
 
 PROOF = "proof"
-log = logging.getLogger(__name__)
-
-
-class Limits(TypedDict, total=False):
-    """The keywords, besides `engine`, that every solving function takes."""
-
-    time_limit: float | None
-    """Seconds for the whole call: 60 by default, None for no limit."""
-    seed: int
-    """0 by default. With one worker, the same seed gives the same tour."""
-    workers: int | None
-    """CP-SAT's threads. By default one, but every core, up to 8, for an objective."""
-    progress: Callable[[str], None] | None
-    """Called very often, in the caller's thread, with a few words on the work so far."""
-    parameters: Mapping[str, object] | None
-    """CP-SAT's parameters by name. They win over ours, unless an answer could be wrong."""
-    log: Callable[[str], object] | None
-    """Called, in the caller's thread, with each message of CP-SAT's search log."""
-    hint: Tour | Sequence[str] | None
-    """A tour, or its beginning, to start from."""
 
 
 class Call:
-    """One call of a public function: its compiled problem, its engine and its budget."""
+    """One call of a public function, for a task: its compiled problem, engine and context."""
 
-    def __init__(self, problem: Problem, engine: str, **limits: Unpack[Limits]) -> None:
+    def __init__(self, task: Task, problem: Problem, engine: str, **limits: Unpack[Limits]) -> None:
         expect(problem, Problem, "Problem(Board(8, 8))")
         choices = ("auto", *ENGINES)
         if not isinstance(engine, str) or engine not in choices:
             raise InputError(f"{quoted(engine)} is not an engine; {suggestion(engine, choices)}")
-        for keyword in limits.keys() - (known := Limits.__annotations__.keys()):
-            raise InputError(f"there is no keyword {quoted(keyword)}; {suggestion(keyword, known)}")
-        self._asked_for = engine
-        self.engine_name = "cp-sat" if engine == "auto" else engine
-        time_limit, seed = limits.get("time_limit", DEFAULT_TIME_LIMIT), limits.get("seed", 0)
-        self.budget = Budget(time_limit, seed, limits.get("workers"), limits.get("progress"))
-        self.budget.tuning = _tuning(problem, limits)
+        self.asked = engine
+        self.context = context_for(limits, problem.board)
         self.compiled = self.compile(problem)
-        if "find" not in ENGINES[self.engine_name].most_squares:
-            raise InputError(f"the {engine} engine only counts; choose auto, cp-sat or warnsdorff")
+
+        self.engine = choose(task, self.compiled, engine)
+        """The engine that has worked last, or else the one that would begin."""
+        # A lack is no matter of size, so it need not wait for the quick proofs.
+        if task not in self.engine.most_squares or not self.engine.lists:
+            self._refuse_if_unable(task, self.compiled)
 
     def compile(self, problem: Problem) -> CompiledProblem:
         """The call's problem, or one that the call derives from it."""
-        return CompiledProblem(problem, lambda compiled: step_readers(compiled, self.budget))
+        return CompiledProblem(problem, lambda compiled: step_readers(compiled, self.context))
 
-    def engine_for(self, task: Task, compiled: CompiledProblem) -> Functions:
-        """The engine, if it can take on the task."""
-        functions = self._functions
-        if refusal := ENGINES[self.engine_name].refusal(task, compiled):
-            raise refusal
-        return functions
+    def engine_for(self, task: Task, compiled: CompiledProblem, *, listing: bool = False) -> Engine:
+        """An engine that is ready for the task; if `listing`, one that makes the tours."""
+        self.engine = choose(task, compiled, self.asked)
+        if listing and not self.engine.lists:
+            self.engine = choose("list", compiled)
+        self._load_engine()
+        self._refuse_if_unable(task, compiled)
+        return self.engine
 
-    @cached_property
-    def _functions(self) -> Functions:
-        """Loaded on first use, so that a quick proof never waits for OR-Tools."""
-        self.engine_name, functions = load(self._asked_for)
-        log.info("engine: %s", self.engine_name)
-        tuning = self.budget.tuning
-        if self.engine_name != "cp-sat" and (tuning.parameters or tuning.log):
-            log.warning("the %s engine has no use for CP-SAT's parameters or log", self.engine_name)
-        return functions
+    def _load_engine(self) -> None:
+        """Not before it is needed, so that a quick proof never waits for OR-Tools."""
+        tell = self.context.progress.tell
+        if fault := self.engine.load():
+            if self.asked == self.engine.name:
+                raise InputError(f"the {self.asked} engine cannot import OR-Tools: {fault}")
+            notice = f"OR-Tools cannot be imported ({fault}); using the warnsdorff engine"
+            tell(notice, logging.WARNING)
+            self.engine = ENGINES["warnsdorff"]
+
+        tell(f"engine: {self.engine.name}")
+        options = self.context.options
+        if self.engine.name != "cp-sat" and (options.parameters or options.log):
+            notice = f"the {self.engine.name} engine has no use for CP-SAT's parameters or log"
+            tell(notice, logging.WARNING)
+
+    def _refuse_if_unable(self, task: Task, compiled: CompiledProblem) -> None:
+        if error := refusal(self.engine, task, compiled):
+            raise error
 
     def prove(self, compiled: CompiledProblem) -> Answer | None:
         """The answer of the quick proofs, if they have one."""
-        reason = refute(compiled, self.budget)
+        reason = refute(compiled, self.context)
         return Answer(PROOF, reason=reason) if reason else None
 
     def find(self, compiled: CompiledProblem) -> Answer:
         """The engine's verified tour, or its proof that there is none."""
-        answer = self.engine_for("find", compiled).find(compiled, self.budget)
+        answer = self.engine_for("find", compiled, listing=True).find(compiled, self.context)
         if answer.tour:
             self.verify(answer.tour, compiled)
         return answer
@@ -100,21 +87,4 @@ class Call:
 
     def verify(self, tour: Tour, compiled: CompiledProblem) -> None:
         """Raise unless the checker accepts an engine's tour."""
-        verify(tour, compiled.problem, f"the {self.engine_name} engine")
-
-
-def _tuning(problem: Problem, limits: Limits) -> Tuning:
-    parameters, write, hint = limits.get("parameters"), limits.get("log"), limits.get("hint")
-    if parameters is not None:
-        expect(parameters, Mapping, "parameters={'linearization_level': 2}")
-    if write is not None and not callable(write):
-        raise InputError(f"log must be a function, such as print, not {quoted(write)}")
-    if hint is not None and not (isinstance(hint, Tour) and hint.board == problem.board):
-        try:
-            hint = Tour(problem.board, hint)
-        except InputError as error:
-            raise InputError(f"the hint does not fit: {error}") from None
-    if parameters:
-        load("cp-sat")
-        parameters = import_module("cp_knight.engines.cp_sat.parameters").checked(parameters)
-    return Tuning(cast(Mapping[str, str], parameters or {}), write, hint)
+        verify(tour, compiled.problem, f"the {self.engine.name} engine")

@@ -5,12 +5,14 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from cp_knight.checker import is_valid
-from cp_knight.engines.answer import Answer
+from cp_knight.engines.engine import Answer
 from cp_knight.rules import Begin
 from cp_knight.solving.call import PROOF, Call
 from cp_knight.values.errors import EngineError, GaveUpError, LimitError, RuleError, describe
+from cp_knight.values.facts import Facts
 from cp_knight.values.problem import Problem
-from cp_knight.values.protocols import Rule, is_built_in
+from cp_knight.values.protocols import Rule, is_trusted
+from cp_knight.values.tour import Tour
 from cp_knight.values.words import listed
 
 # So that one hard trial leaves time for the others.
@@ -21,108 +23,150 @@ log = logging.getLogger(__name__)
 
 def explain(proof: Answer, call: Call) -> tuple[str, tuple[Rule, ...]]:
     """The reason in words, and the rules that it blames."""
-    call.budget.state = "impossible; looking for the rules that clash"
-    problem, trials = call.compiled.problem, _Trials(call)
-    rules, proof, dead_end = _shortest_beginnings(list(problem.rules), proof, trials)
-    trials.quick = proof.route == PROOF
-    given = {id(rule): original for rule, original in zip(rules, problem.rules, strict=True)}
-    # Halves, quarters and so on down to single rules: few trials when few rules are to blame.
-    size = len(rules)
-    while size:
-        place = 0
-        trials.undecided = None
-        while place < len(rules):
-            others = rules[:place] + rules[place + size :]
-            if smaller := trials.refute(others, problem.closed):
-                rules, proof = others, smaller
-            else:
-                place += size if call.budget.remaining else len(rules)
-        size = min(size // 2, len(rules))
-
-    if trials.counterexample:
-        suspects = [rule for rule in rules if not is_built_in(rule)] or rules
-        raise RuleError(
-            f"the two halves of {listed(map(describe, suspects), 'or')} disagree: constrain and"
-            " facts leave no tour, but violations finds nothing wrong with"
-            f" {trials.counterexample!r}; cp-knight audit shows such a tour in full"
-        )
-    caveat = f" ({trials.undecided}, so this set may not be minimal)" if trials.undecided else ""
-    closed_matters = bool(rules) and problem.closed and not trials.refute(rules, closed=False)
-    if any(isinstance(rule, Begin) for rule in rules):
-        proof = replace(proof, reason=f"{dead_end}: {proof.reason or SEARCHED}")
-    reason = sentence(problem, rules, proof, closed_matters)
-    return reason + caveat, tuple(given[id(rule)] for rule in rules)
-
-
-def _shortest_beginnings(
-    rules: list[Rule], proof: Answer, trials: "_Trials"
-) -> tuple[list[Rule], Answer, str]:
-    """Cut a beginning at the first step from which it cannot be finished, and name that step."""
-    dead_end = ""
-    for place, rule in enumerate(rules):
-        if isinstance(rule, Begin):
-            possible, impossible, trials.undecided = 0, len(rule.squares), None
-            while impossible - possible > 1:
-                step = (possible + impossible) // 2
-                rules[place] = Begin(*rule.squares[:step])
-                if shorter := trials.refute(rules, trials.problem.closed):
-                    impossible, proof = step, shorter
-                else:
-                    possible = step
-            rules[place] = Begin(*rule.squares[:impossible])
-            dead_end = (
-                f"it cannot be finished from step {impossible}, {rule.squares[impossible - 1]}"
-            )
-            dead_end += ", if not earlier" if trials.undecided else ""
-    return rules, proof, dead_end
+    call.context.progress.update("impossible; looking for the rules that clash")
+    clash = _Clash(proof, call)
+    clash.shorten_beginnings()
+    clash.drop_needless_rules()
+    clash.refuse_if_contradicted()
+    return clash.in_words(), tuple(call.compiled.problem.rules[place] for place in clash.rules)
 
 
 def sentence(
     problem: Problem, rules: Sequence[Rule], proof: Answer, closed_matters: bool = False
 ) -> str:
     """That these rules leave no tour of the problem's kind, and why."""
-    names = ["--closed"] * closed_matters + [describe(rule) for rule in rules]
-    kind = "path" if problem.skips_squares else "tour"
-    if names:
-        together = " together" if len(names) > 1 else ""
-        # A closed tour has one more move, so what no open tour can do, a closed one may.
-        article = "a" if closed_matters else "a closed" if problem.closed else "an open"
-        claim = f"{listed(names)} cannot hold{together} on {article} {kind} of the {problem.board}"
-    else:
-        claim = f"the {problem.board} has no {'closed ' if problem.closed else ''}{kind}"
-        claim += ", whatever the rules" if problem.rules else ""
-    reason = f"{claim}: {proof.reason or SEARCHED}"
-    if theirs := [describe(rule) for rule in rules if not is_built_in(rule)]:
+    reason = f"{_claim(problem, rules, closed_matters)}: {proof.reason or SEARCHED}"
+    theirs = [describe(rule) for rule in rules if not is_trusted(rule)]
+    if theirs:
         reason += f"; this rests on your own {listed(theirs)}, which cp-knight audit can test"
     return reason
 
 
-class _Trials:
-    """Tests subsets of the rules: with the quick proofs alone, if those settled the problem."""
+def _claim(problem: Problem, rules: Sequence[Rule], closed_matters: bool) -> str:
+    kind = "path" if problem.skips_squares else "tour"
+    if not rules:
+        closed = "closed " if problem.closed else ""
+        whatever = ", whatever the rules" if problem.rules else ""
+        return f"the {problem.board} has no {closed}{kind}{whatever}"
 
-    def __init__(self, call: Call) -> None:
-        self.problem, self.call = call.compiled.problem, call
-        self.quick = False
-        self.undecided: str | None = None
-        self.counterexample: object = None
+    names = [describe(rule) for rule in rules]
+    if closed_matters:
+        names.insert(0, "--closed")
+        article = "a"
+    else:
+        # A closed tour has one more move, so what no open tour can do, a closed one may.
+        article = "a closed" if problem.closed else "an open"
+    together = " together" if len(names) > 1 else ""
+    return f"{listed(names)} cannot hold{together} on {article} {kind} of the {problem.board}"
 
-    def refute(self, rules: list[Rule], closed: bool) -> Answer | None:
+
+class _Clash:
+    """Rules that leave no tour, by their places in the problem, and the proof of that."""
+
+    def __init__(self, proof: Answer, call: Call) -> None:
+        self._call = call
+        self._problem = call.compiled.problem
+        self.rules = dict(enumerate(self._problem.rules))
+        self._proof = proof
+        self._dead_ends: dict[int, str] = {}
+        """For each beginning, the step from which it cannot be finished, in words."""
+        self._quick_proofs_only = False
+        self._doubt: str | None = None
+        """Why a trial was left undecided."""
+        self._counterexample: Tour | None = None
+
+    def shorten_beginnings(self) -> None:
+        """Cut each beginning at the first step from which it cannot be finished."""
+        for place, rule in self.rules.items():
+            _, facts = self._problem.facts_by_part[place]
+            if is_trusted(rule) and facts and _is_a_beginning(facts):
+                self._shorten(place, [square for _, square in facts.pins])
+
+    def _shorten(self, place: int, squares: list[str]) -> None:
+        self._doubt = None
+        possible, impossible = 0, len(squares)
+        while impossible - possible > 1:
+            middle = (possible + impossible) // 2
+            if self._narrow_to(self.rules | {place: Begin(*squares[:middle])}):
+                impossible = middle
+            else:
+                possible = middle
+        words = f"it cannot be finished from step {impossible}, {squares[impossible - 1]}"
+        self._dead_ends[place] = f"{words}, if not earlier" if self._doubt else words
+
+    def drop_needless_rules(self) -> None:
+        """Halves, quarters and so on down to single rules: few trials when few are to blame."""
+        self._quick_proofs_only = self._proof.route == PROOF
+        size = len(self.rules)
+        while size:
+            self._doubt = None
+            places = list(self.rules)
+            for first in range(0, len(places), size):
+                dropped = set(places[first : first + size])
+                self._narrow_to({at: rule for at, rule in self.rules.items() if at not in dropped})
+                if not self._call.context.deadline.remaining:
+                    break
+            size = min(size // 2, len(self.rules))
+
+    def refuse_if_contradicted(self) -> None:
+        """A tour that keeps every rule shows that the proof rests on a faulty one."""
+        if self._counterexample:
+            rules = list(self.rules.values())
+            suspects = [rule for rule in rules if not is_trusted(rule)] or rules
+            raise RuleError(
+                f"the two halves of {listed(map(describe, suspects), 'or')} disagree: constrain and"
+                " facts leave no tour, but violations finds nothing wrong with"
+                f" {self._counterexample!r}; cp-knight audit shows such a tour in full"
+            )
+
+    def in_words(self) -> str:
+        """The reason."""
+        rules = list(self.rules.values())
+        caveat = f" ({self._doubt}, so this set may not be minimal)" if self._doubt else ""
+        closed_matters = False
+        if rules and self._problem.closed:
+            closed_matters = not self._refute(rules, closed=False)
+
+        proof = self._proof
+        dead_ends = [words for place, words in self._dead_ends.items() if place in self.rules]
+        if dead_ends:
+            proof = replace(proof, reason=f"{dead_ends[-1]}: {proof.reason or SEARCHED}")
+        return sentence(self._problem, rules, proof, closed_matters) + caveat
+
+    def _narrow_to(self, rules: dict[int, Rule]) -> bool:
+        """Go on with these rules instead, if they too leave no tour."""
+        proof = self._refute(list(rules.values()), self._problem.closed)
+        if proof:
+            self.rules = rules
+            self._proof = proof
+        return proof is not None
+
+    def _refute(self, rules: list[Rule], closed: bool) -> Answer | None:
         """The proof, if these rules leave no tour. A trial that fails leaves the verdict alone."""
-        budget = self.call.budget
         try:
-            with budget.at_most(budget.remaining * SHARE_OF_TIME_FOR_A_TRIAL):
-                budget.check()
-                trial = replace(self.problem, rules=rules, closed=closed)
-                decide = self.call.prove if self.quick else self.call.decide
-                answer = decide(self.call.compile(trial))
-            tour = answer.tour if answer and closed == self.problem.closed else None
-            if tour and is_valid(tour, self.problem):
-                self.counterexample = tour
+            return self._trial(rules, closed)
         except (GaveUpError, LimitError, RuleError, EngineError, MemoryError) as error:
             log.info("with %d of the rules: %s", len(rules), error)
-            ran_out = isinstance(error, GaveUpError)
-            self.undecided = (
-                f"{'time ran out' if ran_out else 'a trial failed'} while dropping rules"
-            )
+            cause = "time ran out" if isinstance(error, GaveUpError) else "a trial failed"
+            self._doubt = f"{cause} while dropping rules"
             return None
-        return None if answer and answer.tour else answer
+
+    def _trial(self, rules: list[Rule], closed: bool) -> Answer | None:
+        call = self._call
+        deadline = call.context.deadline
+        with deadline.at_most(deadline.remaining * SHARE_OF_TIME_FOR_A_TRIAL):
+            call.context.check()
+            compiled = call.compile(replace(self._problem, rules=rules, closed=closed))
+            if self._quick_proofs_only:
+                return call.prove(compiled)
+            answer = call.decide(compiled)
+        if answer.tour is None:
+            return answer
+        if closed == self._problem.closed and is_valid(answer.tour, self._problem):
+            self._counterexample = answer.tour
+        return None
+
+
+def _is_a_beginning(facts: Facts) -> bool:
+    steps = [step for step, _ in facts.pins]
+    return facts.complete and len(steps) > 1 and steps == list(range(1, len(steps) + 1))

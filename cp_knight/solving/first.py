@@ -5,27 +5,43 @@ from dataclasses import replace
 
 import numpy as np
 
-from cp_knight.engines.answer import Answer
-from cp_knight.rules.steps import Begin
+from cp_knight.engines.engine import Answer
+from cp_knight.rules import Begin
 from cp_knight.solving.call import Call
+from cp_knight.values.tour import Tour
 
 
 def lesser_tours(call: Call) -> Iterator[Answer]:
     """Find any tour. Then, at each step, try the lesser squares that could stand in its place."""
-    board, problem = call.compiled.board, replace(call.compiled.problem, goal=None)
-    yield (best := call.decide(call.compiled))
-    for place in range(len(board)):
-        if (tour := best.tour) is None:
-            return
-        call.budget.state = f"step {place + 1} of {len(board)}"
-        taken = tour.indices[place]
+    answer = call.decide(call.compiled)
+    yield answer
+    if answer.tour is None:
+        return
+
+    tour = answer.tour
+    for place in range(len(tour)):
+        call.context.progress.update(f"step {place + 1} of {len(tour)}")
+        lesser = _lesser_from(place, tour, call)
+        if lesser and lesser.tour:
+            tour = lesser.tour
+            yield lesser
+
+
+def _lesser_from(place: int, tour: Tour, call: Call) -> Answer | None:
+    """A tour that begins like this one, and has the least square that it can at this place."""
+    board = tour.board
+    taken = tour.indices[place]
+    if place == 0:
         options = np.flatnonzero(board.present[:taken]).tolist()
-        if place:
-            options = sorted(call.compiled.neighbours(tour.indices[place - 1]))
-        for square in options:
-            call.budget.check()
-            if square < taken and tour.steps[square] > place:
-                begun = problem.with_rules(Begin(*tour[:place], board.name(square)))
-                if (answer := call.decide(call.compile(begun))).tour:
-                    yield (best := answer)
-                    break
+    else:
+        options = sorted(call.compiled.neighbours(tour.indices[place - 1]))
+
+    for square in options:
+        call.context.check()
+        comes_later = tour.steps[square] > place
+        if square < taken and comes_later:
+            begun = call.compiled.problem.with_rules(Begin(*tour[:place], board.name(square)))
+            answer = call.decide(call.compile(replace(begun, goal=None)))
+            if answer.tour:
+                return answer
+    return None

@@ -4,13 +4,14 @@ from collections.abc import Iterator
 from dataclasses import asdict, replace
 from typing import Unpack
 
-from cp_knight.engines.answer import Answer
+from cp_knight.engines.engine import Answer
 from cp_knight.solving.advice import advice
-from cp_knight.solving.call import Call, Limits
+from cp_knight.solving.call import Call
 from cp_knight.solving.clash import explain, sentence
 from cp_knight.solving.first import lesser_tours
+from cp_knight.solving.keywords import Limits
 from cp_knight.values.errors import GaveUpError, RuleError, describe
-from cp_knight.values.goals import First
+from cp_knight.values.goals import First, Objective
 from cp_knight.values.problem import Problem
 from cp_knight.values.result import Interrupted, Result, Status
 
@@ -22,65 +23,87 @@ def solve(problem: Problem, *, engine: str = "auto", **limits: Unpack[Limits]) -
     or None), `seed`, `workers`, `progress`, `parameters`, `log` and `hint`. Ctrl-C raises
     `Interrupted`, with the best so far.
     """
-    call = Call(problem, engine, **limits)
+    call = Call("find", problem, engine, **limits)
     result = Result(status=Status.UNKNOWN)
-
-    def stamped(result: Result) -> Result:
-        effort = call.budget.statistics
-        result = replace(result, branches=effort.branches, statistics=asdict(effort))
-        return replace(result, engine=call.engine_name, seconds=call.budget.seconds)
-
-    def cut_short(cause: str) -> Result:
-        reason = f"not proved optimal: {cause}" if result.tour and problem.goal else cause
-        return stamped(result if result.reason else replace(result, reason=reason))
-
     try:
         for answer in _answers(call):
-            result = _result(answer, problem)
+            result = _result_of(answer, problem)
             if not answer.tour:
                 # The verdict stands already, whatever becomes of the search for a better reason.
                 reason, clash = explain(answer, call)
                 result = replace(result, reason=reason, clash=clash)
     except GaveUpError as error:
-        return cut_short(str(error) + ("" if result.tour else advice(call)))
+        cause = str(error) if result.tour else f"{error}{advice(call)}"
+        return _cut_short(result, cause, call)
     except KeyboardInterrupt:
-        raise Interrupted(cut_short("interrupted")) from None
+        raise Interrupted(_cut_short(result, "interrupted", call)) from None
+
     if problem.goal and result.tour:
         result = replace(result, status=Status.OPTIMAL, bound=result.objective)
-    return stamped(result)
+    return _with_effort(result, call)
 
 
 def _answers(call: Call) -> Iterator[Answer]:
     """Verified answers, each better than the last. If they end by themselves, it is the best."""
-    compiled, goal = call.compiled, call.compiled.problem.goal
-    if isinstance(goal, First):
+    goal = call.compiled.problem.goal
+    if goal is None:
+        yield call.decide(call.compiled)
+    elif isinstance(goal, First):
         yield from lesser_tours(call)
-    elif goal is None:
-        yield call.decide(compiled)
-    elif proof := call.prove(compiled):
-        yield proof
     else:
-        for answer in call.engine_for("optimize", compiled).improve(compiled, call.budget):
-            if answer.tour:
-                call.verify(answer.tour, compiled)
-                if (value := goal.value(answer.tour)) != answer.objective:
-                    raise RuleError(
-                        f"the two halves of {describe(goal.measure)} disagree: on one tour,"
-                        f" expression gives {answer.objective} and value gives {value}"
-                    )
-                bound = "" if answer.bound is None else f", bound {answer.bound}"
-                call.budget.state = f"best {answer.objective}{bound}"
-            yield answer
+        yield from _better_tours(goal, call)
 
 
-def _result(answer: Answer, problem: Problem) -> Result:
+def _better_tours(goal: Objective, call: Call) -> Iterator[Answer]:
+    compiled = call.compiled
+    if proof := call.prove(compiled):
+        yield proof
+        return
+
+    for answer in call.engine_for("optimize", compiled).improve(compiled, call.context):
+        if answer.tour:
+            call.verify(answer.tour, compiled)
+            value = goal.value(answer.tour)
+            if value != answer.objective:
+                raise RuleError(
+                    f"the two halves of {describe(goal.measure)} disagree: on one tour,"
+                    f" expression gives {answer.objective} and value gives {value}"
+                )
+            bound = "" if answer.bound is None else f", bound {answer.bound}"
+            call.context.progress.update(f"best {value}{bound}")
+        yield answer
+
+
+def _result_of(answer: Answer, problem: Problem) -> Result:
     if answer.tour is None:
-        reason, clash = sentence(problem, problem.rules, answer), problem.rules
-        return Result(status=Status.IMPOSSIBLE, reason=reason, clash=(*clash,), route=answer.route)
+        return Result(
+            status=Status.IMPOSSIBLE,
+            reason=sentence(problem, problem.rules, answer),
+            clash=tuple(problem.rules),
+            route=answer.route,
+        )
     return Result(
         status=Status.FOUND,
         tour=answer.tour,
         route=answer.route,
         objective=answer.objective,
         bound=answer.bound,
+    )
+
+
+def _cut_short(result: Result, cause: str, call: Call) -> Result:
+    """The best that is known when the work has to stop."""
+    if result.tour and call.compiled.problem.goal:
+        cause = f"not proved optimal: {cause}"
+    return _with_effort(replace(result, reason=result.reason or cause), call)
+
+
+def _with_effort(result: Result, call: Call) -> Result:
+    statistics = call.context.statistics
+    return replace(
+        result,
+        engine=call.engine.name,
+        seconds=call.context.deadline.seconds,
+        branches=statistics.branches,
+        statistics=asdict(statistics),
     )

@@ -10,77 +10,94 @@ import numpy as np
 
 from cp_knight.checker import is_valid
 from cp_knight.rules import Start
-from cp_knight.solving.call import Call, Limits
-from cp_knight.solving.streams import call_without_goal, tallied
+from cp_knight.solving.call import Call
+from cp_knight.solving.inquiry import Inquiry, Stream
+from cp_knight.solving.keywords import Limits
 from cp_knight.values.errors import GaveUpError
 from cp_knight.values.problem import Problem
-from cp_knight.values.squares import Indices
+from cp_knight.values.squares import Indices, Mask
 from cp_knight.values.tour import Tour
 
 # Below this, solving and varying tours for each start is as quick as looking for a loop.
 LEAST_SQUARES_FOR_A_LOOP = 400
 SHARE_OF_TIME_FOR_A_LOOP = 1 / 10
+MOST_TOURS_TO_VARY = 64
 
 
 def starts(
     problem: Problem, *, engine: str = "auto", **limits: Unpack[Limits]
 ) -> Generator[str, None, None]:
     """Each square from which a tour exists, in order. The time limit raises GaveUpError."""
-    call = call_without_goal(problem, engine, limits)
-    return tallied(_starts(call), "start", None, call)
+    return stream_of_starts(problem, engine, limits).__iter__()
 
 
-def _starts(call: Call) -> Generator[str, None, None]:
-    problem = call.compiled.problem
-    board, any_tour = problem.board, call.decide(call.compiled).tour
-    if any_tour is None:
+def stream_of_starts(problem: Problem, engine: str, limits: Limits) -> Stream[str]:
+    """The same, with an outcome at the end."""
+    inquiry = Inquiry("find", problem, engine, limits)
+    return Stream(_starts(inquiry), "start", inquiry)
+
+
+def _starts(inquiry: Inquiry) -> Generator[str, None, None]:
+    problem = inquiry.compiled.problem
+    board = problem.board
+    answer = inquiry.decide(inquiry.compiled)
+    if answer.tour is None:
+        inquiry.proof = answer
         return
-    known = board.present & _starts_anywhere(call)
 
-    def note(tour: Tour) -> None:
-        """Mark its start, and those of the valid tours that are a few easy changes away."""
-        known[tour.indices[0]] = True
-        pending = deque([tour], maxlen=64)
-        while pending:
-            call.budget.check()
-            for variant in _variants(pending.pop()):
-                if not known[variant[0]] and is_valid(
-                    changed := Tour(board, variant, problem.closed), problem
-                ):
-                    known[variant[0]] = True
-                    pending.append(changed)
+    if _starts_anywhere(inquiry):
+        known = board.present.copy()
+    else:
+        known = np.zeros(board.area, dtype=bool)
+        _mark_starts(answer.tour, known, inquiry)
 
-    if not known.any():
-        note(any_tour)
     for index in map(int, np.flatnonzero(board.present)):
-        call.budget.check()
+        inquiry.context.check()
         square = board.name(index)
         if not known[index]:
-            from_here = call.compile(problem.with_rules(Start(square)))
-            if tour := call.decide(from_here).tour:
-                note(tour)
+            from_here = inquiry.compile(problem.with_rules(Start(square)))
+            if tour := inquiry.decide(from_here).tour:
+                _mark_starts(tour, known, inquiry)
         if known[index]:
             yield square
 
 
 def _starts_anywhere(call: Call) -> bool:
     """Whether there is a loop that may be begun, or cut open, at any square."""
-    compiled, facts, budget = call.compiled, call.compiled.facts, call.budget
+    compiled = call.compiled
     if compiled.closed:
         return not compiled.rotates
-    unruly = compiled.unstated or facts.reads_steps or facts.used
-    if not unruly and len(compiled.board) >= LEAST_SQUARES_FOR_A_LOOP:
-        with suppress(GaveUpError), budget.at_most(budget.remaining * SHARE_OF_TIME_FOR_A_LOOP):
-            return bool(call.decide(call.compile(replace(compiled.problem, closed=True))).tour)
+    a_cut_could_break_a_rule = compiled.beyond_facts or compiled.facts.reads_steps or compiled.used
+    if a_cut_could_break_a_rule or len(compiled.board) < LEAST_SQUARES_FOR_A_LOOP:
+        return False
+
+    deadline = call.context.deadline
+    with suppress(GaveUpError), deadline.at_most(deadline.remaining * SHARE_OF_TIME_FOR_A_LOOP):
+        loop = call.decide(call.compile(replace(compiled.problem, closed=True))).tour
+        return loop is not None
     return False
+
+
+def _mark_starts(tour: Tour, known: Mask, call: Call) -> None:
+    """Mark a tour's start, and those of the valid tours that are a few easy changes away."""
+    known[tour.indices[0]] = True
+    pending = deque([tour], maxlen=MOST_TOURS_TO_VARY)
+    while pending:
+        call.context.check()
+        for listing in _variants(pending.pop()):
+            if known[listing[0]]:
+                continue
+            variant = Tour(tour.board, listing, tour.closed)
+            if is_valid(variant, call.compiled.problem):
+                known[listing[0]] = True
+                pending.append(variant)
 
 
 def _variants(tour: Tour) -> Iterator[Indices]:
     """Listings with another start that are often tours too, and far cheaper than solving."""
-    indices = tour.indices
-    yield np.roll(indices, -1)
-    yield indices[::-1]
+    yield tour.rotated(1).indices
+    yield tour.backwards().indices
     # If the start can move to a later square, the stretch before that square can be reversed.
     for neighbour in tour.board.neighbours(tour[0]):
         place = tour.step(neighbour) - 1
-        yield np.concatenate([indices[:place][::-1], indices[place:]])
+        yield np.concatenate([tour.indices[:place][::-1], tour.indices[place:]])

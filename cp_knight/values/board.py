@@ -3,13 +3,11 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import compress
-from numbers import Integral
 from typing import TypeVar
 
 import numpy as np
 
-from cp_knight.values.errors import InputError, LimitError
+from cp_knight.values.errors import InputError, LimitError, whole_number
 from cp_knight.values.squares import Indices, Mask, parse_square, square_name, tidy_name
 from cp_knight.values.words import LONGEST_LIST, counted, listed, quoted, suggestion
 
@@ -17,15 +15,9 @@ KNIGHT = (1, 2)
 WRAPS = ("cylinder", "torus")
 MAX_SQUARES = 16_000_000
 MAX_LEAP = 30
+MOST_NAMES_REMEMBERED = 500_000
 NOWHERE = -1
 Place = TypeVar("Place", int, float, Indices)
-
-
-def whole_number(value: object, least: int, what: str) -> int:
-    """The value as an int, if it is a whole number of at least `least`."""
-    if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < least:
-        raise InputError(f"{what} must be a whole number, {least} or more, not {quoted(value)}")
-    return int(value)
 
 
 @dataclass(frozen=True, init=False)
@@ -103,10 +95,19 @@ class Board:
 
     def index(self, square: str) -> int:
         """The index of a named square, which must be on the board."""
+        if isinstance(square, str) and square in self._known_names:
+            return self._known_names[square]
         index = self._index_of_cell(square)
         if not self.present[index]:
             raise InputError(f"{square} is a hole")
+        if len(self._known_names) < MOST_NAMES_REMEMBERED:
+            self._known_names[square] = index
         return index
+
+    @cached_property
+    def _known_names(self) -> dict[str, int]:
+        """A rule asks for each square many times, and reading a name is slow."""
+        return {}
 
     def _index_of_cell(self, name: str) -> int:
         file, rank = parse_square(name)
@@ -125,8 +126,11 @@ class Board:
 
     def wrapped(self, file: Place, rank: Place) -> tuple[Place, Place]:
         """Coordinates, or differences of them, taken round the sides that are joined."""
-        across, up = self.wraps
-        return file % self.width if across else file, rank % self.height if up else rank
+        if self.wrap:
+            file = file % self.width
+        if self.wrap == "torus":
+            rank = rank % self.height
+        return file, rank
 
     def square_at(self, file: int, rank: int) -> str | None:
         """The square at these coordinates, wrapped if the board is; None if there is none."""
@@ -154,13 +158,18 @@ class Board:
     def edges(self) -> Iterator[tuple[str, str]]:
         """Each pair of squares a move apart, once."""
         for square in self.squares:
-            yield from ((square, other) for other in self.neighbours(square) if square < other)
+            for other in self.neighbours(square):
+                if square < other:
+                    yield square, other
 
     @property
     def two_coloured(self) -> bool:
         """Whether every move changes colour. Wrapping round an odd side spoils that."""
-        joined = compress((self.width, self.height), self.wraps)
-        return sum(self.leaper) % 2 == 1 and all(side % 2 == 0 for side in joined)
+        if self.wrap and self.width % 2 == 1:
+            return False
+        if self.wrap == "torus" and self.height % 2 == 1:
+            return False
+        return sum(self.leaper) % 2 == 1
 
     @cached_property
     def dark(self) -> Mask:
@@ -168,6 +177,25 @@ class Board:
         odd_files, odd_ranks = np.arange(self.width) % 2 == 1, np.arange(self.height) % 2 == 1
         dark: Mask = np.equal.outer(odd_files, odd_ranks).ravel()
         return dark
+
+    def turned(self, quarters: int) -> Indices:
+        """Where each index goes when the board is turned. An odd number needs a square board."""
+        return np.rot90(self._cells(), quarters).ravel()
+
+    def symmetries(self, *, may_swap_axes: bool = True) -> list[Indices]:
+        """Where each index goes under each flip or turn that takes the board onto itself.
+
+        The first is the identity.
+        """
+        cells = self._cells()
+        images = [cells, cells[::-1], cells[:, ::-1], cells[::-1, ::-1]]
+        if may_swap_axes and self.width == self.height and self.wrap != "cylinder":
+            images += [image.T for image in images]
+        maps = [image.ravel() for image in images]
+        return [image for image in maps if np.array_equal(self.present[image], self.present)]
+
+    def _cells(self) -> Indices:
+        return np.arange(self.area, dtype=np.int32).reshape(self.width, self.height)
 
     @property
     def piece(self) -> str:

@@ -3,6 +3,9 @@
 import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
+from numbers import Integral
+
+import numpy as np
 
 from cp_knight.values.words import quoted
 
@@ -43,6 +46,20 @@ def expect(value: object, kind: type, example: str) -> None:
         raise InputError(f"{quoted(value)} is not a {kind.__name__}, such as {example}")
 
 
+def whole_number(value: object, least: int, what: str) -> int:
+    """The value as an int, if it is a whole number of at least `least`."""
+    if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < least:
+        raise InputError(f"{what} must be a whole number, {least} or more, not {quoted(value)}")
+    return int(value)
+
+
+def true_or_false(value: object, name: str) -> bool:
+    """A Boolean argument, which may also be 0, 1 or None. A word such as "no" would be true."""
+    if not isinstance(value, int | np.integer | np.bool_ | None):
+        raise InputError(f"{name} is True or False, not {quoted(value)}")
+    return bool(value)
+
+
 def describe(part: object) -> str:
     """A rule or measure in its user's terms: its `str` if it has one, else its class's name."""
     kind = type(part)
@@ -60,9 +77,14 @@ def blaming(part: object, *, may_refuse: bool = False) -> Iterator[None]:
     except (Exception, SystemExit) as error:
         if may_refuse and isinstance(error, InputError):
             raise
-        frames = traceback.extract_tb(error.__traceback__)
-        theirs = [frame for frame in frames[2:] if not frame.filename.startswith("<")][:1]
-        place = "".join(f" ({frame.filename}, line {frame.lineno})" for frame in theirs)
         raise RuleError(
-            f"{describe(part)} raised {type(error).__name__}: {error}{place}"
+            f"{describe(part)} raised {type(error).__name__}: {error}{_place_of(error)}"
         ) from error
+
+
+def _place_of(error: BaseException) -> str:
+    """The user's file and line. The first two frames are `blaming` and its caller."""
+    for frame in traceback.extract_tb(error.__traceback__)[2:]:
+        if not frame.filename.startswith("<"):
+            return f" ({frame.filename}, line {frame.lineno})"
+    return ""

@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
 
+from cp_knight.values.errors import true_or_false
+
 LAST_STEP = -1
 
 
@@ -30,6 +32,11 @@ class Facts:
     most: int | None = None
     """For a measure: values that no tour goes below, or above."""
 
+    def __post_init__(self) -> None:
+        for name in ("reads_steps", "symmetric", "complete"):
+            if isinstance(getattr(self, name), str):
+                true_or_false(getattr(self, name), name)
+
     @classmethod
     def together(cls, parts: Sequence[Self]) -> Self:
         """The facts of several rules as one. A bound is its own measure's, so it is left out."""
@@ -40,7 +47,11 @@ class Facts:
             order=[pair for part in parts for pair in part.order],
             no_open_tour=next(filter(None, (part.no_open_tour for part in parts)), None),
             no_closed_tour=next(filter(None, (part.no_closed_tour for part in parts)), None),
-            reads_steps=any(part.reads_steps or part.pins or part.order for part in parts),
+            reads_steps=any(part.reads_steps for part in parts),
             symmetric=all(part.symmetric for part in parts),
             complete=all(part.complete for part in parts),
         )
+
+
+class FactsOfOneAxis(Facts):
+    """Of a rule that treats mirror images alike, but for those that swap ranks and files."""

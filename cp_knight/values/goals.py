@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, ClassVar
 from cp_knight.values.board import Board
 from cp_knight.values.errors import InputError, RuleError, blaming, describe
 from cp_knight.values.facts import Facts
-from cp_knight.values.protocols import Measure, Model
+from cp_knight.values.protocols import Measure, Model, trusted
 from cp_knight.values.tour import Tour
 from cp_knight.values.words import quoted
 
@@ -60,6 +60,7 @@ class Maximize(Objective):
     sign = -1
 
 
+@trusted
 @dataclass(frozen=True)
 class _Moves:
     def expression(self, model: Model) -> LinearExprT:

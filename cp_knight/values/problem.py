@@ -5,11 +5,11 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Self
 
-from cp_knight.values.board import Board, whole_number
-from cp_knight.values.errors import InputError, blaming, describe
+from cp_knight.values.board import Board
+from cp_knight.values.errors import InputError, blaming, describe, whole_number
 from cp_knight.values.facts import LAST_STEP, Facts
 from cp_knight.values.goals import Goal, Longest, Objective
-from cp_knight.values.protocols import Rule
+from cp_knight.values.protocols import Rule, is_trusted
 from cp_knight.values.squares import Indices
 from cp_knight.values.tour import Tour
 from cp_knight.values.words import quoted
@@ -54,6 +54,11 @@ class Problem:
         """All of that together."""
         return Facts.together([facts or Facts() for _, facts in self.facts_by_part])
 
+    @cached_property
+    def untrusted(self) -> list[object]:
+        """The rules and the measure that are the user's own."""
+        return [part for part, _ in self.facts_by_part if not is_trusted(part)]
+
     @property
     def measure_facts(self) -> Facts:
         """What the goal's measure has stated about itself."""
@@ -80,8 +85,18 @@ def _facts_of(part: Any, board: Board) -> Facts | None:
         return None
     try:
         with blaming(part, may_refuse=True):
-            stated = part.facts(board)
-            facts = replace(Facts.together([stated]), least=stated.least, most=stated.most)
+            facts = part.facts(board)
+            if not isinstance(facts, Facts):
+                raise TypeError(f"facts returns a Facts, not {quoted(facts)}")
+            # A rule may have given generators, which could be read only once.
+            facts = replace(
+                facts,
+                pins=list(facts.pins),
+                used=list(facts.used),
+                avoided=list(facts.avoided),
+                order=list(facts.order),
+            )
+            facts = replace(facts, reads_steps=bool(facts.reads_steps or facts.pins or facts.order))
             for step, square in facts.pins:
                 board.index(square)
                 if step != LAST_STEP and whole_number(step, 1, "a step") > len(board):

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, Protocol, runtime_checkable
+from typing import TYPE_CHECKING, Protocol, TypeVar, runtime_checkable
 
 from cp_knight.values.board import Board
 from cp_knight.values.tour import Tour
@@ -76,6 +76,20 @@ class Measure(Protocol):
         """The number, counted on a finished tour."""
 
 
-def is_built_in(part: object) -> bool:
-    """Whether a rule or measure is this package's own, and so is held to its tests."""
-    return type(part).__module__.startswith("cp_knight.")
+Kind = TypeVar("Kind", bound=type)
+_TRUSTED = set[type]()
+
+
+def trusted(kind: Kind) -> Kind:
+    """Mark a class of rule or measure as one that this package's own tests vouch for.
+
+    It is then trusted with three things: its halves agree, it gives a tour just one solution, and
+    it reaches the model only through the methods above. A subclass is not trusted.
+    """
+    _TRUSTED.add(kind)
+    return kind
+
+
+def is_trusted(part: object) -> bool:
+    """Whether a rule or measure is of a class that is marked as `trusted`."""
+    return type(part) in _TRUSTED

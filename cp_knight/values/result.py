@@ -1,6 +1,7 @@
-"""What comes back from solving."""
+"""What comes back from solving, counting and estimating."""
 
 from dataclasses import dataclass, field
+from decimal import ROUND_CEILING, ROUND_FLOOR, ROUND_HALF_EVEN, Context
 from enum import StrEnum
 
 from cp_knight.values.protocols import Rule
@@ -50,3 +51,42 @@ class Interrupted(KeyboardInterrupt):
 
     def __reduce__(self) -> tuple[type["Interrupted"], tuple[Result]]:
         return type(self), (self.result,)
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """A number of tours. In 19 estimates of 20, the count lies from `low` to `high`."""
+
+    value: int
+    low: int
+    high: int
+
+    @property
+    def exact(self) -> bool:
+        """Whether the tours were counted after all. A sampled interval always has some width."""
+        return self.low == self.high
+
+    def __str__(self) -> str:
+        if self.exact:
+            return f"exactly {self.value}"
+        low = _rounded(self.low, ROUND_FLOOR)
+        high = _rounded(self.high, ROUND_CEILING)
+        return f"about {_rounded(self.value, ROUND_HALF_EVEN)} (95% interval: {low} to {high})"
+
+
+def _rounded(number: int, rounding: str) -> str:
+    """Three digits, as in '1.33e13', of a number that may be too large for a float."""
+    return f"{Context(3, rounding).create_decimal(number):.2e}".replace("+", "")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Outcome:
+    """How a question about all tours ended: a count, a list, or the starts."""
+
+    count: int | None
+    """None if the work gave up, or only estimated."""
+    status: Status
+    reason: str | None
+    seconds: float
+    engine: str
+    estimate: Estimate | None = None

@@ -1,6 +1,7 @@
 """Square names. Files run a...z, aa, ab...; coordinates count from 0 at a1."""
 
 import re
+from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,6 +15,7 @@ Mask = NDArray[np.bool_]
 NAME = re.compile(r"([a-z]{1,6})([1-9][0-9]{0,8})")
 
 
+@lru_cache(maxsize=4096)
 def file_name(file: int) -> str:
     """The letters of a file: 0 is 'a', 26 is 'aa'."""
     letters = ""

@@ -9,16 +9,9 @@ from typing import overload
 import numpy as np
 
 from cp_knight.values.board import Board
-from cp_knight.values.errors import InputError, expect
+from cp_knight.values.errors import InputError, expect, true_or_false
 from cp_knight.values.squares import Indices
 from cp_knight.values.words import quoted
-
-
-def true_or_false(value: object, name: str) -> bool:
-    """A Boolean argument, which may also be 0, 1 or None. A word such as "no" would be true."""
-    if not isinstance(value, int | np.integer | np.bool_ | None):
-        raise InputError(f"{name} is True or False, not {quoted(value)}")
-    return bool(value)
 
 
 @dataclass(frozen=True, init=False, eq=False, repr=False)
@@ -107,6 +100,18 @@ class Tour(Sequence[str]):
         first, second = sorted((self.step(a), self.step(b)))
         closing = self.closed and (first, second) == (1, len(self))
         return first > 0 and (second - first == 1 or closing)
+
+    def backwards(self) -> "Tour":
+        """The same line, drawn from its other end."""
+        return Tour(self.board, self.indices[::-1], self.closed)
+
+    def rotated(self, places: int) -> "Tour":
+        """The same loop, listed from so many squares later."""
+        return Tour(self.board, np.roll(self.indices, -places), self.closed)
+
+    def rotated_to(self, step: int, index: int) -> "Tour":
+        """The same loop, listed so that the square with this index has this step."""
+        return self.rotated(int(self.steps[index]) - step)
 
     @property
     def walk(self) -> Indices:

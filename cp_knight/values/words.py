@@ -15,7 +15,7 @@ def listed(items: Iterable[object], conjunction: str = "and") -> str:
 
 def counted(number: int, noun: str) -> str:
     """'1 square', '2 squares'."""
-    return f"{number} {noun}" + "s" * (number != 1)
+    return f"1 {noun}" if number == 1 else f"{number} {noun}s"
 
 
 def quoted(value: object) -> str:

@@ -8,7 +8,7 @@ from support import ENGINES, INPUTS, listings, tracing
 
 from cp_knight import Board, Problem, Tour, __version__, check
 from cp_knight.cli import commands
-from cp_knight.engines.cp_sat import large
+from cp_knight.engines.shortcuts import cover_and_join
 from cp_knight.rules import Avoid, Use
 
 
@@ -215,7 +215,7 @@ def test_the_work_on_flags_grows_only_as_their_number_does(cli):
 @pytest.mark.parametrize("form", [[], ["--format", "json"]], ids=["text", "json"])
 def test_too_large_a_board_is_refused_before_any_solving_or_output(cli, monkeypatch, command, form):
     solved = []
-    monkeypatch.setattr(large, "find", lambda *arguments: solved.append(arguments))
+    monkeypatch.setattr(cover_and_join, "find", lambda *arguments: solved.append(arguments))
     outcome = cli(f"{command} --size 200", *form)
     assert (outcome.code, outcome.out, solved) == (2, "", [])
 

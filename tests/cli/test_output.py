@@ -8,7 +8,7 @@ import pytest
 
 from cp_knight.cli import console
 from cp_knight.cli.output import Output
-from cp_knight.values.budget import Progress
+from cp_knight.values.context import State
 
 
 def test_a_file_takes_its_format_from_its_extension(cli, tmp_path):
@@ -92,7 +92,7 @@ def test_progress_has_a_bar_only_if_it_has_a_share(monkeypatch):
     def size(_):
         return os.terminal_size((60, 24))
 
-    assert "| 25%" in shown(monkeypatch, Progress("counting", 0.25), size)
+    assert "| 25%" in shown(monkeypatch, State("counting", 0.25), size)
     assert "counting" in (words := shown(monkeypatch, "counting", size))
     assert "%" not in words
 

@@ -1,5 +1,6 @@
 """Whole processes and threads: signals, pipes, imports, and work that is abandoned."""
 
+import builtins
 import os
 import re
 import signal
@@ -227,9 +228,13 @@ def test_solving_from_several_threads():
 
 
 def test_ctrl_c_while_or_tools_loads_is_not_a_reason_to_fall_back(monkeypatch):
-    def interrupted(name):
-        raise ImportError("initialization failed") from KeyboardInterrupt()
+    real_import = builtins.__import__
 
-    monkeypatch.setattr("cp_knight.engines.import_module", interrupted)
+    def interrupted(name, *arguments, **keywords):
+        if name.startswith("ortools"):
+            raise ImportError("initialization failed") from KeyboardInterrupt()
+        return real_import(name, *arguments, **keywords)
+
+    monkeypatch.setattr(builtins, "__import__", interrupted)
     with pytest.raises(KeyboardInterrupt):
         solve(Problem())

@@ -8,13 +8,14 @@ from support import ENGINES, has_closed_tour, has_open_tour, listings
 
 from cp_knight import Board, EngineError, Problem, Tour, check, compare, count, solve, starts, tours
 from cp_knight.compiled import CompiledProblem
-from cp_knight.engines import load, warnsdorff
-from cp_knight.engines.answer import Answer
+from cp_knight.engines import ENGINES as TABLE
+from cp_knight.engines import warnsdorff
 from cp_knight.engines.cp_sat.parameters import LEAN
 from cp_knight.engines.cp_sat.runner import attempt
 from cp_knight.engines.cp_sat.variables import TourModel
+from cp_knight.engines.engine import Answer
 from cp_knight.rules import End, Start, Symmetry
-from cp_knight.values.budget import Budget
+from cp_knight.values.context import Context
 
 
 def exists(problem):
@@ -48,12 +49,12 @@ def test_the_bare_model_agrees_with_the_bare_search(width, height):
     board = Board(width, height)
     cases = [Problem(board, rules=[Start(square)]) for square in board.squares]
     for problem in [Problem(board, closed=True), *cases]:
-        model = TourModel(compiled := CompiledProblem(problem), Budget())
+        model = TourModel(compiled := CompiledProblem(problem), Context())
         for rule in problem.rules:
             rule.constrain(model)
-        solution, finished = attempt(model.cp, Budget(), LEAN)
+        solution, finished = attempt(model.cp, Context(), LEAN)
         assert finished
-        assert bool(solution) == bool(warnsdorff.find(compiled, Budget()).tour)
+        assert bool(solution) == bool(warnsdorff.find(compiled, Context()).tour)
 
 
 @pytest.mark.parametrize("engine", ENGINES)
@@ -131,7 +132,7 @@ def test_symmetric_closed_tours_of_6x6(turn, expected):
 @pytest.mark.parametrize("name", ENGINES)
 def test_a_wrong_tour_never_leaves_the_library(name, monkeypatch):
     wrong = Answer("", Tour(Board(9), Board(9).squares))
-    monkeypatch.setattr(load(name)[1], "find", lambda *_: wrong)
+    monkeypatch.setattr(TABLE[name], "find", lambda *_: wrong)
     with pytest.raises(EngineError, match="wrong tour"):
         solve(Problem(), engine=name)
 

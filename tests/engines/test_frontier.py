@@ -10,24 +10,24 @@ from support import SMALL_BOARDS
 
 from cp_knight import Board, Facts, GaveUpError, Problem, count, estimate, solve, tours
 from cp_knight.compiled import CompiledProblem
-from cp_knight.engines import ENGINES, frontier
+from cp_knight.engines import ENGINES, frontier, refusal
 from cp_knight.engines.frontier import sampling, states, sweep
 from cp_knight.engines.frontier.choices import choices_in
 from cp_knight.engines.frontier.plan import Plan
 from cp_knight.engines.frontier.translation import Translation
 from cp_knight.rules import At, Avoid, Begin, End, Start, Use
-from cp_knight.values.budget import Budget
+from cp_knight.values.context import Context, Options
 
 OPEN_6X6, CLOSED_6X7 = Problem(Board(6)), Problem(Board(6, 7), closed=True)
 
 
 def unaided(problem, undirected=False):
     """The engine alone: no quick proof answers for it."""
-    return frontier.count(CompiledProblem(problem), Budget(), undirected)
+    return frontier.count(CompiledProblem(problem), Context(), undirected)
 
 
 def plan_for(problem):
-    return Plan(choices_in(Translation(CompiledProblem(problem)).graph()), 1e6, Budget())
+    return Plan(choices_in(Translation(CompiledProblem(problem)).graph()), 1e6, Context())
 
 
 @pytest.mark.parametrize(
@@ -93,7 +93,7 @@ def test_three_engines_agree_on_random_problems():
     chance, answers, sizes = random.Random(1), [], set()
     while len(answers) < 80:
         problem, undirected = random_problem(chance), chance.random() < 0.5
-        if ENGINES["frontier"].refusal("count", CompiledProblem(problem)):
+        if refusal(ENGINES["frontier"], "count", CompiledProblem(problem)):
             continue
         answers.append(unaided(problem, undirected))
         sizes.add(len(problem.board))
@@ -166,13 +166,13 @@ def test_progress_rises_to_the_end():
 
 def test_a_lower_bound_is_one_and_grows_with_the_cap():
     plan = plan_for(CLOSED_6X7)
-    bounds = [sampling.lower_bound(plan, cap, Budget()) for cap in (30, 300, 10**6)]
+    bounds = [sampling.lower_bound(plan, cap, Context()) for cap in (30, 300, 10**6)]
     assert 0 < bounds[0] < bounds[1] < bounds[2] == 1067638
 
 
 def test_even_the_smallest_samples_are_right_on_average():
-    plan, budget = plan_for(Problem(Board(3, 7))), Budget(seed=1)
-    runs = [sampling.one_run(plan, 6, budget) for _ in range(100)]
+    plan, context = plan_for(Problem(Board(3, 7))), Context(Options(seed=1))
+    runs = [sampling.one_run(plan, 6, context) for _ in range(100)]
     assert len(set(runs)) > 20
     assert sum(runs) / len(runs) == pytest.approx(104 / 2, rel=0.1)
 
@@ -180,13 +180,15 @@ def test_even_the_smallest_samples_are_right_on_average():
 def test_runs_that_disagree_give_no_interval(monkeypatch):
     monkeypatch.setattr(sampling, "LAST_CAP", 2)
     with pytest.raises(GaveUpError, match="disagree"):
-        sampling.estimate(plan_for(OPEN_6X6), Budget(), cap=2)
+        sampling.estimate(plan_for(OPEN_6X6), Context(), cap=2)
 
 
 def test_an_estimate_is_seeded_and_holds_the_count(monkeypatch):
     monkeypatch.setattr(sampling, "COST_OF_A_SAMPLED_STATE", 0)
     plan = plan_for(Problem(Board(3, 8)))
-    one, same, other = (sampling.estimate(plan, Budget(seed=seed), cap=20) for seed in (0, 0, 1))
+    one, same, other = (
+        sampling.estimate(plan, Context(Options(seed=seed)), cap=20) for seed in (0, 0, 1)
+    )
     assert one == same != other
     assert 300 < one.low < 792 / 2 < one.high < 500
 
@@ -198,7 +200,7 @@ def test_a_sample_may_pass_the_largest_float(monkeypatch):
 
     monkeypatch.setattr(sampling, "advanced", with_huge_counts)
     plan = plan_for(Problem(Board(5, 6), closed=True))
-    assert sampling.one_run(plan, 10**6, Budget()) == 8 * 2 ** (100 * len(plan.steps))
+    assert sampling.one_run(plan, 10**6, Context()) == 8 * 2 ** (100 * len(plan.steps))
     assert len(plan.steps) * 100 > sys.float_info.max_exp
 
 

@@ -8,10 +8,11 @@ from support import OwnRule
 
 from cp_knight import Board, Problem, RuleError, check, solve
 from cp_knight.compiled import CompiledProblem
-from cp_knight.engines.cp_sat import guessing, routes, whole_board
+from cp_knight.engines.cp_sat import whole_board
+from cp_knight.engines.shortcuts import guesses, routes
 from cp_knight.proofs import refute
 from cp_knight.rules import At, Avoid, Before, End, Magic, Start, Symmetry, Use
-from cp_knight.values.budget import Budget
+from cp_knight.values.context import Context
 
 HALF, QUARTER = Symmetry("half-turn"), Symmetry("quarter-turn")
 
@@ -29,12 +30,12 @@ def test_sectors_forced_onto_small_boards_agree_with_the_complete_model():
     problems += [Problem(board, True, [QUARTER]) for board in (Board(10), Board(11, holes=["f6"]))]
     found = 0
     for compiled in map(CompiledProblem, problems):
-        if refute(compiled, budget := Budget()):
+        if refute(compiled, context := Context()):
             continue
-        route = next(guessing.routes(compiled, budget, lambda easy: routes.tries(easy, Budget())))
+        route = next(guesses.routes(compiled, context, lambda easy: routes.tries(easy, Context())))
         if answer := next(filter(None, islice(route, 50)), None):
             assert is_right(answer.tour, compiled.problem)
-            assert next(filter(None, whole_board.attempts(compiled, budget))).tour
+            assert next(filter(None, whole_board.attempts(compiled, context))).tour
             found += 1
     assert found >= 6
 
@@ -69,22 +70,22 @@ def test_magic_tours_of_the_empty_chessboard(rule):
     assert is_right(solve(problem := Problem(Board(8), rules=[rule])).tour, problem)
 
 
-def with_guesses(guesses):
+def with_guesses(offer):
     rule = OwnRule(
         lambda model: model.cp.add(model.edge("k11", "m12") == 1),
         lambda path: abs(path.index("k11") - path.index("m12")) == 1,
     )
-    rule.guesses = guesses
+    rule.guesses = offer
     return rule
 
 
 def test_a_users_guess_reaches_a_large_board_and_a_wrong_one_is_passed_over():
     board = Board(120)
     wrong, impossible = [Avoid("k11", "m12")], [Start("a1"), End("c1")]
-    guesses = [Problem(board, rules=rules) for rules in (impossible, wrong, [Use("k11", "m12")])]
-    result = solve(Problem(board, rules=[with_guesses(lambda problem: guesses)]))
+    offered = [Problem(board, rules=rules) for rules in (impossible, wrong, [Use("k11", "m12")])]
+    result = solve(Problem(board, rules=[with_guesses(lambda problem: offered)]))
     assert (result.route, result.tour.uses("k11", "m12")) == ("guess", True)
-    result = solve(Problem(board, rules=[with_guesses(lambda problem: guesses[:2])]))
+    result = solve(Problem(board, rules=[with_guesses(lambda problem: offered[:2])]))
     assert result.status == "unknown"
 
 

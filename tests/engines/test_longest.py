@@ -10,9 +10,9 @@ from random_problems import random_problems
 
 from cp_knight import Board, Longest, Problem, check, solve
 from cp_knight.compiled import CompiledProblem
-from cp_knight.engines.cp_sat.large.longest import long_paths, most_moves
+from cp_knight.engines.shortcuts.cover_and_join.longest import long_paths, most_moves
 from cp_knight.rules import At, End, Start, Symmetry, Use
-from cp_knight.values.budget import Budget
+from cp_knight.values.context import Context
 
 
 def test_the_bound_and_the_paths_against_exhaustive_search():
@@ -21,10 +21,10 @@ def test_the_bound_and_the_paths_against_exhaustive_search():
         problem = replace(whole, goal=Longest())
         if (best := oracle.best(problem)) is None:
             continue
-        bound = most_moves(CompiledProblem(problem), Budget())
+        bound = most_moves(CompiledProblem(problem), Context())
         assert bound >= best, problem
         seen["tight, and short of all squares"] += bound == best < len(problem.board) - 1
-        for path in long_paths(CompiledProblem(problem), Budget()):
+        for path in long_paths(CompiledProblem(problem), Context()):
             assert check(path, replace(problem, rules=())), problem
             seen["longest"] += bool(check(path, problem)) and len(path.walk) - 1 == best
     assert min(seen.values()) > 10

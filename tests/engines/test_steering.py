@@ -10,11 +10,12 @@ from support import OwnRule, holed_board
 
 from cp_knight import Board, Problem, RuleError, Tour, check, solve
 from cp_knight.compiled import CompiledProblem
-from cp_knight.engines.cp_sat import routes, steering, whole_board
-from cp_knight.engines.cp_sat.steering.changes import Changes
+from cp_knight.engines.cp_sat import whole_board
+from cp_knight.engines.shortcuts import routes, steering
+from cp_knight.engines.shortcuts.steering.changes import Changes
 from cp_knight.proofs import refute
 from cp_knight.rules import At, Avoid, Before, Begin, End, Start, Use
-from cp_knight.values.budget import Budget
+from cp_knight.values.context import Context
 
 
 def keeps(problem, tour):
@@ -55,12 +56,12 @@ def random_problem(chance):
 def test_forced_onto_small_boards_it_agrees_with_the_complete_model():
     chance, outcomes = random.Random(0), Counter()
     while outcomes.total() < 25:
-        compiled, budget = CompiledProblem(problem := random_problem(chance)), Budget()
-        if refute(compiled, budget) or not steering.can_steer(compiled, budget):
+        compiled, context = CompiledProblem(problem := random_problem(chance)), Context()
+        if refute(compiled, context) or not steering.can_steer(compiled, context):
             continue
-        tries = steering.tries(compiled, budget, lambda easy: routes.tries(easy, Budget()))
+        tries = steering.tries(compiled, context, lambda easy: routes.tries(easy, Context()))
         answer = next(filter(None, islice(tries, 30)), None)
-        complete = next(filter(None, whole_board.attempts(compiled, budget)))
+        complete = next(filter(None, whole_board.attempts(compiled, context)))
         if answer:
             assert complete.tour, problem
             assert check(answer.tour) and keeps(problem, answer.tour)

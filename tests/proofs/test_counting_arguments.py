@@ -13,7 +13,7 @@ from cp_knight.compiled import CompiledProblem
 from cp_knight.proofs import refute
 from cp_knight.proofs.colours import pin_on_wrong_line, possible_ends, side_of_four
 from cp_knight.rules import At, End, Magic, Start
-from cp_knight.values.budget import Budget
+from cp_knight.values.context import Context
 
 
 def test_four_lines_with_holes():
@@ -34,7 +34,7 @@ def test_four_lines_with_holes():
             for rules, exists in cases:
                 compiled = CompiledProblem(Problem(board, closed, rules))
                 for proof in (side_of_four, pin_on_wrong_line):
-                    if proof(compiled, Budget()):
+                    if proof(compiled, Context()):
                         assert not exists, (board, closed, rules)
                         fired[proof, bool(paths), len(board) % 2] += 1
                         break
@@ -81,7 +81,7 @@ def test_forced_chains_between_any_two_clues(closed):
             zip(chance.sample(range(1, 13), 2), chance.sample(board.squares, 2), strict=True)
         )
         compiled = CompiledProblem(Problem(board, closed, [At(*clue) for clue in clues]))
-        if reason := refute(compiled, Budget()):
+        if reason := refute(compiled, Context()):
             assert not any(all(path[step - 1] == at for step, at in clues) for path in paths), clues
             fired += "is forced to be" in reason
     assert fired > 10

@@ -13,7 +13,7 @@ from cp_knight import Board, Longest, Problem, solve
 from cp_knight.compiled import CompiledProblem
 from cp_knight.proofs import ON_A_FULL_TOUR, ON_ANY_PATH
 from cp_knight.rules import At, Avoid, Before, End, Magic, Start, Symmetry, Use
-from cp_knight.values.budget import Budget
+from cp_knight.values.context import Context
 
 CHESS = Board(8)
 
@@ -37,7 +37,7 @@ def with_clues(seed):
 def first_to_fire(proofs, problem):
     """Each proof may assume that those before it found nothing."""
     compiled = CompiledProblem(problem)
-    return next((proof for proof in proofs if proof(compiled, Budget())), None)
+    return next((proof for proof in proofs if proof(compiled, Context())), None)
 
 
 def test_no_quick_proof_refutes_a_problem_with_a_tour():

@@ -14,9 +14,9 @@ from support import ENGINES, listings
 
 from cp_knight import Tour, check, rules, tours
 from cp_knight.compiled import CompiledProblem
-from cp_knight.engines import load
+from cp_knight.engines import ENGINES as TABLE
 from cp_knight.rules import Before, Magic, Symmetry
-from cp_knight.values.budget import Budget
+from cp_knight.values.context import Context
 
 SPLITS = {"splits open tours": 4, "splits closed tours": 4}
 
@@ -31,7 +31,7 @@ def assert_all_agree(problem):
         assert listings(tours(problem, engine=engine)) == expected, (engine, problem)
         if not expected:
             # A quick proof may have answered for the engine.
-            bare = load(engine)[1].every(CompiledProblem(problem), Budget(), False)
+            bare = TABLE[engine].every(CompiledProblem(problem), Context(), False)
             assert not list(bare), (engine, problem)
 
 

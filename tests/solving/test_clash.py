@@ -8,7 +8,7 @@ from random_problems import by_tours, random_problems, sample
 from support import ENGINES, OwnRule
 
 from cp_knight import Board, GaveUpError, LimitError, Problem, solve
-from cp_knight.engines import cp_sat
+from cp_knight.engines import ENGINES as TABLE
 from cp_knight.rules import At, Avoid, End, Start, Symmetry, Uncrossed, Use
 
 CHESS = Board(8)
@@ -127,14 +127,14 @@ def test_the_solver_shrinks_what_the_proofs_cannot_see():
 @pytest.mark.parametrize("error", [GaveUpError, LimitError, MemoryError])
 def test_a_set_that_could_not_be_shrunk_says_so(monkeypatch, error):
     problem = Problem(Board(5), rules=[Start("a1"), Uncrossed()])
-    answers = [cp_sat.find]
+    answers = [TABLE["cp-sat"].find]
 
     def only_the_first(*arguments):
         if not answers:
             raise error
         return answers.pop()(*arguments)
 
-    monkeypatch.setattr(cp_sat, "find", only_the_first)
+    monkeypatch.setattr(TABLE["cp-sat"], "find", only_the_first)
     result = solve(problem, engine="cp-sat")
     assert (result.status, result.clash) == ("impossible", problem.rules)
     assert "may not be minimal" in result.reason

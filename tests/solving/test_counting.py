@@ -77,7 +77,7 @@ def test_a_board_too_wide_to_sample_is_listed_only_if_it_has_no_tour(monkeypatch
 def test_running_out_of_time_leaves_no_thread_behind(monkeypatch):
     def expire(words):
         if threading.active_count() > before:
-            monkeypatch.setattr("cp_knight.values.budget.Budget.remaining", 0)
+            monkeypatch.setattr("cp_knight.values.context.time.monotonic", lambda: 1e12)
 
     before = threading.active_count()
     with pytest.raises(GaveUpError, match="time limit"):
@@ -93,9 +93,9 @@ def test_a_count_of_any_length_is_printed(cli, monkeypatch):
 @pytest.mark.parametrize(
     ("line", "words"),
     [
-        ("--closed --engine frontier", "only counts"),
-        ("list --engine frontier", "only counts"),
-        ("starts --engine frontier", "only counts"),
+        ("--closed --engine frontier", "use cp-sat"),
+        ("list --engine frontier", "use cp-sat"),
+        ("starts --engine frontier", "use cp-sat"),
         ("count --engine frontier --uncrossed", "cannot keep --uncrossed"),
         ("count --engine frontier --before a1,a2", "cannot keep --before"),
         ("count --engine frontier --at 3=c3", "in a row from the start"),
@@ -110,8 +110,8 @@ def test_a_count_of_any_length_is_printed(cli, monkeypatch):
         ("count --distinct --wrap torus", "shifted"),
         ("count --distinct --size 6 --closed --start a1", "rotations"),
         ("count --distinct --size 8 --closed --magic", "rotations"),
-        ("count --size 101", "can be counted up to a limit of 10,000 squares"),
-        ("count --size 101 --limit 2 --engine cp-sat", "can be counted up to"),
+        ("count --size 101", "can count tours up to a limit of 10,000 squares"),
+        ("count --size 101 --limit 2 --engine cp-sat", "can count tours up to"),
     ],
 )
 def test_refusals(cli, line, words):
@@ -270,9 +270,9 @@ def test_an_estimate_is_rounded_outwards():
 def test_an_estimate_cut_short_needs_enough_runs(monkeypatch, runs):
     results = [1000 + run for run in range(runs)]
 
-    def one_run(plan, cap, budget):
+    def one_run(plan, cap, context):
         if not results:
-            raise budget.out_of_time()
+            raise context.deadline.out_of_time()
         return results.pop()
 
     monkeypatch.setattr(sampling, "one_run", one_run)
@@ -287,4 +287,4 @@ def test_an_estimate_cut_short_needs_enough_runs(monkeypatch, runs):
 def test_verbose_says_whether_rotations_count(cli, engine):
     line = f"count --size 5x6 --closed -v --engine {engine}"
     assert "listed from its least square" in cli(line).err
-    assert "counts as a listing, as --start a1 reads steps" in cli(f"{line} --start a1").err
+    assert "counts as a listing, as --start a1 depends on where" in cli(f"{line} --start a1").err

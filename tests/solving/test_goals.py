@@ -22,10 +22,10 @@ from cp_knight import (
     solve,
 )
 from cp_knight.compiled import CompiledProblem
-from cp_knight.engines.cp_sat.optimize.first_tours import first_tours
+from cp_knight.engines.shortcuts.best_tour.first_tours import first_tours
 from cp_knight.measures import Crossings, Turns
 from cp_knight.rules import At, Avoid, Start, Uncrossed
-from cp_knight.values.budget import Budget
+from cp_knight.values.context import Context
 
 OBJECTIVES = [Minimize(Turns()), Maximize(Turns()), Minimize(Crossings()), Maximize(Crossings())]
 
@@ -117,7 +117,7 @@ def test_a_square_that_a_rule_names_is_visited():
 def test_a_combed_first_tour_has_few_turns():
     problem = Problem(Board(24), closed=True, goal=Minimize(Turns()))
     turns = [
-        Turns().value(answer.tour) for answer in first_tours(CompiledProblem(problem), Budget())
+        Turns().value(answer.tour) for answer in first_tours(CompiledProblem(problem), Context())
     ]
     assert min(turns) < turns[0] / 2
 

@@ -20,7 +20,7 @@ from cp_knight import (
 )
 from cp_knight.measures import Turns
 from cp_knight.rules import Before, Start, Uncrossed
-from cp_knight.values.budget import Budget
+from cp_knight.values.context import Options
 
 SMALL = Problem(Board(3, 4))
 CALLS = {
@@ -142,4 +142,4 @@ def test_what_progress_raises_passes_through_unchanged(call, problem, engines, k
 def test_the_default_for_workers_follows_the_cores_that_the_process_may_use(monkeypatch):
     monkeypatch.setattr("os.sched_getaffinity", lambda process: {3, 5, 9}, raising=False)
     monkeypatch.setattr("os.cpu_count", lambda: 64)
-    assert (Budget().threads(8), Budget().threads(2), Budget(workers=5).threads(2)) == (3, 2, 5)
+    assert (Options().threads(8), Options().threads(2), Options(workers=5).threads(2)) == (3, 2, 5)

@@ -1,8 +1,7 @@
-"""The CP-SAT engine. Read `circuit`, then `model`, then `whole_board`: build, solve, decode."""
+"""The constraint model, and solving, listing and optimizing with it over the whole board.
 
-from cp_knight.engines.cp_sat.listing import every
-from cp_knight.engines.cp_sat.model import build_model
-from cp_knight.engines.cp_sat.optimize import improve
-from cp_knight.engines.cp_sat.routes import find
-
-__all__ = ["build_model", "every", "find", "improve"]
+Read `circuit`, then `model`, then `whole_board`: the constraint, the model round it, and its
+solution. `variables`, `steps` and `objective` are what rules and measures post to. `listing`,
+`proving` and `symmetry_breaking` serve the other two questions, and `runner` runs each search
+with its `parameters` and the `user_parameters`.
+"""

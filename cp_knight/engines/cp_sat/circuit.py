@@ -9,7 +9,7 @@ successor is the dummy.
 from collections.abc import Iterable, Mapping
 
 import numpy as np
-from ortools.sat.python.cp_model import CpModel
+from ortools.sat.python.cp_model import CpModel, IntVar
 
 from cp_knight.values.squares import Indices
 
@@ -55,6 +55,17 @@ class Circuit:
 
         self._arcs = np.array(list(self.takes))
         self._variables = np.array([taken.index for taken in self.takes.values()])
+
+    def new_edge(self, a: int, b: int, name: str = "") -> IntVar:
+        """A Boolean that is true if the loop moves between two nodes, in either direction."""
+        edge = self.cp.new_bool_var(name)
+        there, back = self.takes[a, b], self.takes[b, a]
+        # Clauses, not a sum: they keep the directed arcs out of the linear relaxation, which
+        # makes proving an optimum several times as fast.
+        self.cp.add_bool_or(there, back, ~edge)
+        self.cp.add_bool_or(~there, ~back)
+        self.cp.add_bool_and(~there, ~back).only_enforce_if(~edge)
+        return edge
 
     def decode(self, values: Indices) -> list[int]:
         """Follow the successors in a solution: from the dummy, or else from the least square."""

@@ -14,10 +14,9 @@ from cp_knight.compiled import CompiledProblem
 from cp_knight.engines.cp_sat.model import build_model
 from cp_knight.engines.cp_sat.parameters import LEAN
 from cp_knight.engines.cp_sat.runner import Run, Solution
-from cp_knight.engines.cp_sat.twins import keep_one_direction
+from cp_knight.engines.cp_sat.symmetry_breaking import keep_one_direction
 from cp_knight.engines.cp_sat.variables import TourModel
-from cp_knight.values.budget import Budget
-from cp_knight.values.protocols import is_built_in
+from cp_knight.values.context import Context
 from cp_knight.values.tour import Tour, Tours
 
 ENUMERATE = {**LEAN, "enumerate_all_solutions": True}
@@ -25,35 +24,34 @@ ENUMERATE = {**LEAN, "enumerate_all_solutions": True}
 MOST_REPEATS = 10
 
 
-def every(compiled: CompiledProblem, budget: Budget, undirected: bool = False) -> Tours:
+def every(compiled: CompiledProblem, context: Context, undirected: bool = False) -> Tours:
     """Each listing once, whatever the rules have posted and the user has set."""
-    model = build_model(compiled, budget)
+    model = build_model(compiled, context)
     if undirected:
         keep_one_direction(model, model.cp)
 
-    tuning = budget.tuning
-    all_ours = all(is_built_in(rule) for rule in compiled.problem.rules)
-    if all_ours and not tuning.parameters and not tuning.hint:
+    options = context.options
+    if not compiled.problem.untrusted and not options.parameters and not options.hint:
         # Each tour has one solution, so none needs remembering.
-        with closing(_solutions(model.cp, budget)) as solutions:
+        with closing(_solutions(model.cp, context)) as solutions:
             for solution in solutions:
                 yield model.tour_in(solution.values)
         return
 
-    yield from _without_repeats(model, budget)
-    if tuning.parameters:
+    yield from _without_repeats(model, context)
+    if options.parameters:
         # That no tour was missed rests on our own parameters alone.
-        with budget.without_parameters():
-            yield from _without_repeats(model, budget)
+        with context.without_parameters():
+            yield from _without_repeats(model, context)
 
 
-def _without_repeats(model: TourModel, budget: Budget) -> Tours:
+def _without_repeats(model: TourModel, context: Context) -> Tours:
     """List the tours in rounds. After each round, the model forbids the tours that it gave."""
     loose = set[int]()
     held = dict[int, int]()
     while True:
         seen = set[Tour]()
-        stalled_at = yield from _round(model, held, seen, loose, budget)
+        stalled_at = yield from _round(model, held, seen, loose, context)
         for tour in seen:
             model.cp.add_bool_or([~literal for literal in model.literals_of(tour)])
         if stalled_at:
@@ -66,7 +64,7 @@ def _without_repeats(model: TourModel, budget: Budget) -> Tours:
 
 
 def _round(
-    model: TourModel, held: dict[int, int], seen: set[Tour], loose: set[int], budget: Budget
+    model: TourModel, held: dict[int, int], seen: set[Tour], loose: set[int], context: Context
 ) -> Generator[Tour, None, Solution | None]:
     """Yield the tours with some variables `held`. Returns the solution at which repeats took over.
 
@@ -77,7 +75,7 @@ def _round(
         cp.add(cp.get_int_var_from_proto_index(index) == value)
 
     previous_tour, previous = None, None
-    with closing(_solutions(cp, budget)) as solutions:
+    with closing(_solutions(cp, context)) as solutions:
         for number, solution in enumerate(solutions):
             tour = model.tour_in(solution.values)
             if tour not in seen:
@@ -91,10 +89,10 @@ def _round(
     return None
 
 
-def _solutions(cp: CpModel, budget: Budget) -> Generator[Solution, None, None]:
+def _solutions(cp: CpModel, context: Context) -> Generator[Solution, None, None]:
     """Every solution of a model, or else GaveUpError."""
-    with Run(cp, budget, ENUMERATE) as run:
+    with Run(cp, context, ENUMERATE) as run:
         yield from run.solutions()
     run.give_up_if_limited()
     if not run.finished:
-        raise budget.out_of_time()
+        raise context.deadline.out_of_time()

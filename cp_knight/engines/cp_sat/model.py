@@ -9,38 +9,34 @@ from cp_knight.engines.cp_sat.objective import post_objective
 from cp_knight.engines.cp_sat.variables import TourModel
 from cp_knight.proofs.colours import possible_ends
 from cp_knight.values.board import Board
-from cp_knight.values.budget import Budget
+from cp_knight.values.context import Context
 from cp_knight.values.errors import LimitError, RuleError, blaming, describe
 from cp_knight.values.goals import Objective
+from cp_knight.values.protocols import Model, Rule
 from cp_knight.values.tour import Tour
 
 
-def build_model(compiled: CompiledProblem, budget: Budget) -> TourModel:
+def build_model(compiled: CompiledProblem, context: Context) -> TourModel:
     """The circuit, then each rule, then the objective if there is one."""
     problem = compiled.problem
     refuse_if_too_large(problem.board)
-    model = TourModel(compiled, budget)
+    model = TourModel(compiled, context)
     if not problem.closed and not problem.skips_squares:
         _rule_out_ends(model)
 
     for rule in problem.rules:
         model.reads.reader = rule
-        with blaming(rule):
-            rule.constrain(model)
-        if model.cp.proto.has_objective() or model.cp.proto.has_floating_point_objective():
-            # Enumeration would then stop at the optimum, and call that every tour.
-            raise RuleError(f"{describe(rule)} sets an objective; that takes a measure")
+        post_rule(rule, model)
     if isinstance(problem.goal, Objective):
         model.reads.reader = problem.goal.measure
         model.constant = post_objective(model, problem.goal)
 
     if problem.closed:
-        _hold_to_facts(model)
-    _post_hints(model, budget.tuning.hint)
-    budget.step_readers += model.reads.numbers_by
-    size = budget.statistics
-    size.variables = max(size.variables, len(model.cp.proto.variables))
-    size.constraints = max(size.constraints, len(model.cp.proto.constraints))
+        _rotate_as_the_facts_say(model)
+    if context.options.hint:
+        _post_hint(model, context.options.hint)
+    _merge_hints(model)
+    _record(model, context)
     return model
 
 
@@ -53,18 +49,28 @@ def refuse_if_too_large(board: Board) -> None:
         )
 
 
+def post_rule(rule: Rule, model: Model) -> None:
+    """Call a rule's `constrain`, and name the rule if that goes wrong."""
+    with blaming(rule):
+        rule.constrain(model)
+    if model.cp.proto.has_objective() or model.cp.proto.has_floating_point_objective():
+        # Enumeration would then stop at the optimum, and call that every tour.
+        raise RuleError(f"{describe(rule)} sets an objective; that takes a measure")
+
+
 def _rule_out_ends(model: TourModel) -> None:
     """Tell the solver what the colour arguments know: it cannot count."""
-    compiled, takes = model.compiled, model.circuit.takes
-    starts, ends = (possible_ends(model.board, other) for other in (compiled.end, compiled.start))
+    takes = model.circuit.takes
+    may_start = possible_ends(model.board, other_end=model.compiled.end)
+    may_end = possible_ends(model.board, other_end=model.compiled.start)
     model.cp.add_bool_and(
-        [~takes[DUMMY, square] for square in model.names if not starts[square]]
-        + [~takes[square, DUMMY] for square in model.names if not ends[square]]
+        [~takes[DUMMY, square] for square in model.names if not may_start[square]]
+        + [~takes[square, DUMMY] for square in model.names if not may_end[square]]
     )
 
 
-def _hold_to_facts(model: TourModel) -> None:
-    """The other engines go by the facts, so the model must rotate a loop just when they do."""
+def _rotate_as_the_facts_say(model: TourModel) -> None:
+    """The other engines go by the facts, so the model must give a loop a start when they do."""
     readers = model.reads.steps_by
     if model.compiled.facts.reads_steps:
         model.starts_at(model.board.squares[0])
@@ -74,19 +80,34 @@ def _hold_to_facts(model: TourModel) -> None:
         )
 
 
-def _post_hints(model: TourModel, tour: Tour | None) -> None:
-    """The user's hint, after any from rules. A variable may have only one, so the last counts."""
-    if tour and tour.board == model.board:
-        squares = tour.indices.tolist()
-        nodes = [DUMMY, *squares] if not model.closed else squares
-        nodes = nodes + nodes[:1] if len(squares) == len(model.board) else nodes
-        for arc in model.circuit.takes.keys() & pairwise(nodes):
+def _post_hint(model: TourModel, hint: Tour) -> None:
+    """Suggest each move of the user's tour, or of its beginning."""
+    if hint.board != model.board:
+        return
+    squares = hint.indices.tolist()
+    nodes = squares if model.closed else [DUMMY, *squares]
+    if len(squares) == len(model.board):
+        nodes = [*nodes, nodes[0]]
+    for arc in pairwise(nodes):
+        if arc in model.circuit.takes:
             model.cp.add_hint(model.circuit.takes[arc], True)
-        if model.rotates and squares[0] in model.names:
-            model.cp.add_hint(model.steps.first(squares[0]), True)
-    if model.cp.proto.has_solution_hint():
-        hint = model.cp.proto.solution_hint
-        merged = dict(zip(hint.vars, hint.values, strict=False))
-        model.cp.proto.clear_solution_hint()
-        model.cp.proto.solution_hint.vars.extend(list(merged))
-        model.cp.proto.solution_hint.values.extend(list(merged.values()))
+    if model.rotates and squares[0] in model.names:
+        model.cp.add_hint(model.steps.first(squares[0]), True)
+
+
+def _merge_hints(model: TourModel) -> None:
+    """A variable may have only one hint, so the last counts: the user's, over a rule's."""
+    proto = model.cp.proto
+    if proto.has_solution_hint():
+        merged = dict(zip(proto.solution_hint.vars, proto.solution_hint.values, strict=False))
+        proto.clear_solution_hint()
+        proto.solution_hint.vars.extend(list(merged))
+        proto.solution_hint.values.extend(list(merged.values()))
+
+
+def _record(model: TourModel, context: Context) -> None:
+    """Keep what the statistics, and the advice on giving up, say of the model."""
+    statistics = context.statistics
+    statistics.variables = max(statistics.variables, len(model.cp.proto.variables))
+    statistics.constraints = max(statistics.constraints, len(model.cp.proto.constraints))
+    model.compiled.asked_for_numbers = model.reads.numbers_by

@@ -7,39 +7,52 @@ from cp_knight.engines.cp_sat.variables import TourModel
 from cp_knight.values.errors import RuleError, blaming, describe
 from cp_knight.values.goals import Objective
 from cp_knight.values.move_table import parts
+from cp_knight.values.protocols import Model
 
 
 def post_objective(model: TourModel, goal: Objective) -> int:
-    """Post the measure in whole numbers. Returns its constant, which CP-SAT rounds."""
-    with blaming(goal.measure):
-        expression = goal.measure.expression(model)
-    if isinstance(expression, LinearExpr):
-        flat = FlatIntExpr(expression) if expression.is_integer() else FlatFloatExpr(expression)
-        variables, numbers = flat.vars, [*flat.coeffs, flat.offset]
-    else:
-        variables, numbers = [], [expression]
-    *weights, constant = (goal.whole(number, "expression has") for number in numbers)
-    terms = LinearExpr.weighted_sum(variables, weights) + constant
-    (model.cp.minimize if goal.sign > 0 else model.cp.maximize)(terms)
-    if "overflow in objective" in model.cp.validate():
-        raise RuleError(f"{describe(goal.measure)} can pass the solver's limit of 2**62")
-
+    """Post the measure, and what bounds it. Returns its constant, which CP-SAT rounds."""
+    constant = post_measure(model, goal)
     _state_degrees(model)
     if model.skips_squares:
         _state_one_part(model)
     return constant
 
 
+def post_measure(model: Model, goal: Objective) -> int:
+    """Make the measure the objective, in whole numbers. Returns its constant."""
+    with blaming(goal.measure):
+        expression = goal.measure.expression(model)
+    if isinstance(expression, LinearExpr):
+        flat = FlatIntExpr(expression) if expression.is_integer() else FlatFloatExpr(expression)
+        weights = [goal.whole(weight, "expression has") for weight in flat.coeffs]
+        terms = LinearExpr.weighted_sum(flat.vars, weights)
+        constant = goal.whole(flat.offset, "expression has")
+    else:
+        terms = LinearExpr.constant(0)
+        constant = goal.whole(expression, "expression has")
+
+    if goal.sign > 0:
+        model.cp.minimize(terms + constant)
+    else:
+        model.cp.maximize(terms + constant)
+    if "overflow in objective" in model.cp.validate():
+        raise RuleError(f"{describe(goal.measure)} can pass the solver's limit of 2**62")
+    return constant
+
+
 def _state_degrees(model: TourModel) -> None:
     """The circuit implies that a square has two moves, but the relaxation needs telling."""
-    takes, all_ends = model.circuit.takes, []
+    takes = model.circuit.takes
+    all_ends = []
     for index, square in model.names.items():
         edges = [model.edge(square, other) for other in model.board.neighbours(square)]
         ends = [] if model.closed else [takes[DUMMY, index], takes[index, DUMMY]]
         model.cp.add(sum(edges) + sum(ends) == 2 * model.visits(square))
         all_ends += ends
-        for edge in edges if model.skips_squares else ():
-            model.cp.add(edge <= model.visits(square))
+        if model.skips_squares:
+            for edge in edges:
+                model.cp.add(edge <= model.visits(square))
     if all_ends:
         model.cp.add(sum(all_ends) == 2)
 

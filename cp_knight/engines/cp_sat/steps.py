@@ -8,7 +8,7 @@ from ortools.sat.python.cp_model import Domain, IntVar
 
 from cp_knight.compiled import CompiledProblem
 from cp_knight.engines.cp_sat.circuit import DUMMY, Circuit
-from cp_knight.values.budget import Budget
+from cp_knight.values.context import Context
 from cp_knight.values.move_table import distances
 from cp_knight.values.squares import Mask
 
@@ -20,10 +20,14 @@ class StepEncoding:
     """Where a circuit's listing begins and ends, and its steps. Each is posted on first use."""
 
     def __init__(
-        self, circuit: Circuit, names: Mapping[int, str], compiled: CompiledProblem, budget: Budget
+        self,
+        circuit: Circuit,
+        names: Mapping[int, str],
+        compiled: CompiledProblem,
+        context: Context,
     ) -> None:
         self._circuit, self._cp, self._names = circuit, circuit.cp, names
-        self._compiled, self._budget = compiled, budget
+        self._compiled, self._context = compiled, context
         self._moves = [
             (a, b, taken) for (a, b), taken in circuit.takes.items() if DUMMY not in (a, b)
         ]
@@ -55,13 +59,13 @@ class StepEncoding:
         for a, b, taken in self._moves:
             self._cp.add_bool_or(~taken, ~lasts[a], self.first(b))
             self._cp.add_bool_or(~taken, lasts[a], ~self.first(b))
-            self._budget.check_deadline()
+            self._context.deadline.check()
         return lasts
 
     @cached_property
     def _numbers(self) -> dict[int, IntVar]:
         cp, compiled = self._cp, self._compiled
-        possible = possible_steps(compiled, self._budget)
+        possible = possible_steps(compiled, self._context)
         steps = {}
         for square, name in self._names.items():
             domain = as_domain(possible[square], compiled.skips_squares)
@@ -80,7 +84,7 @@ class StepEncoding:
             cp.add(length + sum(self._circuit.skips[square] for square in steps) == len(steps))
             for square, step in steps.items():
                 cp.add(step == length).only_enforce_if(self.last(square))
-        elif compiled.unstated:
+        elif compiled.beyond_facts:
             cp.add_all_different(steps.values())
         for a, b, taken in self._moves:
             # Every move leads to the next step, but for the one that closes the tour.
@@ -88,7 +92,7 @@ class StepEncoding:
                 cp.add(steps[b] == steps[a] + 1).only_enforce_if(taken, ~self.first(b))
             else:
                 cp.add_implication(taken, self.first(b))
-            self._budget.check_deadline()
+            self._context.deadline.check()
         return steps
 
     def _mark_one_square(self, verb: str) -> dict[int, IntVar]:
@@ -100,13 +104,13 @@ class StepEncoding:
         return marks
 
 
-def possible_steps(compiled: CompiledProblem, budget: Budget) -> Mask:
+def possible_steps(compiled: CompiledProblem, context: Context) -> Mask:
     """`[square, step - 1]`: whether the step is far enough from every clue, and fits in parity."""
     board = compiled.board
     steps = np.arange(1, len(board) + 1)
     possible = np.ones((board.area, len(board)), dtype=bool)
     for step, square in compiled.pins:
-        budget.check_deadline()
+        context.deadline.check()
         distance = distances(compiled.table, square)[:, None]
         gaps = np.abs(steps - step)
         if board.two_coloured and len(board) <= MOST_SQUARES_FOR_PARITY:

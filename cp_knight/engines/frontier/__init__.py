@@ -4,13 +4,12 @@ Take the squares in some order, and give each its moves to later ones. The rest 
 to know only how the paths so far meet the frontier, so partial tours that agree on that merge.
 """
 
-import math
-from collections.abc import Sequence
-from fractions import Fraction
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from functools import partial
-from typing import NamedTuple
 
 from cp_knight.compiled import CompiledProblem
+from cp_knight.engines.engine import Prospect, Survey
 from cp_knight.engines.frontier import sampling
 from cp_knight.engines.frontier.choices import choices_in
 from cp_knight.engines.frontier.graph import Graph
@@ -18,11 +17,10 @@ from cp_knight.engines.frontier.plan import Plan, TooWideError
 from cp_knight.engines.frontier.sweep import count_loops
 from cp_knight.engines.frontier.symmetry import unchanged_loops
 from cp_knight.engines.frontier.translation import Translation
-from cp_knight.values.budget import Budget
-from cp_knight.values.estimate import Estimate
+from cp_knight.values.context import Context
+from cp_knight.values.errors import GaveUpError
+from cp_knight.values.result import Estimate
 from cp_knight.values.squares import Indices
-
-__all__ = ["TooWideError", "count", "count_distinct", "estimate", "survey"]
 
 # How hard to search for an order. It matters far less to a sweep whose states are capped.
 LOOKS_TO_COUNT, LOOKS_TO_SAMPLE = 5e7, 1e6
@@ -33,25 +31,29 @@ QUICK_COST = 3e7
 ROOMY = 300
 
 
-class Survey(NamedTuple):
-    """What two small sweeps say about the number of listings."""
+@contextmanager
+def advising_an_estimate() -> Iterator[None]:
+    """Add to the reason for giving up a count, where sampling could still serve."""
+    try:
+        yield
+    except TooWideError:
+        raise
+    except GaveUpError as cause:
+        raise GaveUpError(f"{cause}; try --estimate") from None
 
-    roughly: Fraction | float | None
-    """None if the count is too quick to need a survey. Infinity if the sweeps saw no tour, but so
-    many moves are free that one would mean a vast number."""
-    at_least: int
 
-
-def count(compiled: CompiledProblem, budget: Budget, undirected: bool) -> int:
+def count(compiled: CompiledProblem, context: Context, undirected: bool) -> int:
     """The number of listings."""
     problem = Translation(compiled)
     tours = problem.evident_count()
     if tours is None:
-        tours = _loops(problem.graph(), budget)
+        tours = _loops(problem.graph(), context)
     return tours * problem.listings_per_tour(undirected)
 
 
-def count_distinct(compiled: CompiledProblem, budget: Budget, symmetries: Sequence[Indices]) -> int:
+def count_distinct(
+    compiled: CompiledProblem, context: Context, symmetries: Sequence[Indices]
+) -> int:
     """The number of classes: by Burnside, the mean number of tours that a symmetry leaves alone.
 
     Each symmetry maps the squares' indices, and the first is the identity.
@@ -59,46 +61,49 @@ def count_distinct(compiled: CompiledProblem, budget: Budget, symmetries: Sequen
     problem = Translation(compiled)
     if (tours := problem.evident_count()) is not None:
         return tours
-    tours = _loops(problem.graph(), budget)
+    tours = _loops(problem.graph(), context)
     graph = problem.symmetric_graph()
     for symmetry in symmetries[1:]:
         image = [problem.node_of[int(symmetry[square])] for square in problem.node_of]
         image += range(len(image), graph.size)
-        tours += unchanged_loops(graph, image, partial(_loops, budget=budget))
+        tours += unchanged_loops(graph, image, partial(_loops, context=context))
     return tours // len(symmetries)
 
 
-def estimate(compiled: CompiledProblem, budget: Budget, undirected: bool) -> Estimate:
+def estimate(compiled: CompiledProblem, context: Context, undirected: bool) -> Estimate:
     """The number of listings with a 95% interval, or exactly where that is as quick."""
     problem = Translation(compiled)
     if problem.evident_count() is None and (choices := choices_in(problem.graph())):
-        plan = Plan(choices, LOOKS_TO_SAMPLE, budget)
+        plan = Plan(choices, LOOKS_TO_SAMPLE, context)
         if plan.order.cost > QUICK_COST:
-            tours = sampling.estimate(plan, budget)
+            tours = sampling.estimate(plan, context)
             each = problem.listings_per_tour(undirected)
             return Estimate(tours.value * each, tours.low * each, tours.high * each)
-    exact = count(compiled, budget, undirected)
+    exact = count(compiled, context, undirected)
     return Estimate(exact, exact, exact)
 
 
-def survey(compiled: CompiledProblem, budget: Budget, undirected: bool) -> Survey:
+def survey(compiled: CompiledProblem, context: Context, undirected: bool) -> Survey:
     """A first look at a count that may be out of reach."""
     problem = Translation(compiled)
     if problem.evident_count() is not None or not (choices := choices_in(problem.graph())):
-        return Survey(None, 0)
-    unseen = math.inf if len(choices.edges) - 2 * choices.size > ROOMY else 0
+        return Survey(Prospect.QUICK)
+    is_roomy = len(choices.edges) - 2 * choices.size > ROOMY
+    saw_no_tour = Survey(Prospect.NONE_OR_VAST if is_roomy else Prospect.SAMPLED)
     try:
-        plan = Plan(choices, 0, budget)
+        plan = Plan(choices, 0, context)
     except TooWideError:
-        return Survey(unseen, 0)
+        return saw_no_tour
     if plan.order.cost <= QUICK_COST:
-        return Survey(None, 0)
-    sample = sampling.one_run(plan, SMALL_CAP, budget)
-    certain = sampling.lower_bound(plan, SMALL_CAP, budget)
+        return Survey(Prospect.QUICK)
+    sample = sampling.one_run(plan, SMALL_CAP, context)
+    certain = sampling.lower_bound(plan, SMALL_CAP, context)
+    if not sample and not certain:
+        return saw_no_tour
     each = problem.listings_per_tour(undirected)
-    return Survey((sample or certain) * each or unseen, certain * each)
+    return Survey(Prospect.SAMPLED, round(sample or certain) * each, certain * each)
 
 
-def _loops(graph: Graph, budget: Budget) -> int:
+def _loops(graph: Graph, context: Context) -> int:
     choices = choices_in(graph)
-    return count_loops(Plan(choices, LOOKS_TO_COUNT, budget), budget) if choices else 0
+    return count_loops(Plan(choices, LOOKS_TO_COUNT, context), context) if choices else 0

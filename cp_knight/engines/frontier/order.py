@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from cp_knight.engines.frontier.choices import Choices
 from cp_knight.engines.frontier.graph import Floats
-from cp_knight.values.budget import Budget
+from cp_knight.values.context import Context
 from cp_knight.values.squares import Indices
 
 # By about how much a frontier node multiplies the states, if it can have 1, 2 or 3 degrees. One
@@ -30,7 +30,7 @@ class Order(NamedTuple):
         return sum(self.guesses)
 
 
-def search_order(choices: Choices, beam: int, budget: Budget) -> Order | None:
+def search_order(choices: Choices, beam: int, context: Context) -> Order | None:
     """Beam search: of the sets of nodes of each size, extend the `beam` cheapest to reach.
 
     None as soon as the frontier is too wide for any sweep.
@@ -43,7 +43,7 @@ def search_order(choices: Choices, beam: int, budget: Budget) -> Order | None:
     places, waiting = origins[np.newaxis], np.ones((1, choices.size), dtype=bool)
     costs, keys, history = np.zeros(1), np.zeros(1, dtype=np.int64), []
     for _ in range(choices.size):
-        budget.check()
+        context.check()
         now = weights.take(places) * waiting
         gains = weights.take(places + 1) * waiting - now
         # To add a node is to lose its own weight, and to put an edge behind each neighbour.

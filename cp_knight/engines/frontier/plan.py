@@ -8,7 +8,7 @@ from cp_knight.engines.frontier.order import Order, search_order
 from cp_knight.engines.frontier.outlook import outlooks_for
 from cp_knight.engines.frontier.states import FULL
 from cp_knight.engines.frontier.steps import slots_in, steps_for
-from cp_knight.values.budget import Budget
+from cp_knight.values.context import Context
 from cp_knight.values.errors import GaveUpError
 
 BEAMS = (1, 8, 64, 512, 4096)
@@ -23,14 +23,14 @@ class TooWideError(GaveUpError):
 class Plan:
     """The cheapest order that a search of at most `most_looks` finds, and its steps."""
 
-    def __init__(self, choices: Choices, most_looks: float, budget: Budget) -> None:
-        budget.state, budget.share = "choosing an order of the squares", None
+    def __init__(self, choices: Choices, most_looks: float, context: Context) -> None:
+        context.progress.update("choosing an order of the squares", None)
         best: Order | None = None
         for beam in BEAMS:
             looks = beam * choices.size * len(choices.edges)
             if best and looks > min(most_looks, best.cost * LOOKS_FOR_EACH_GUESSED_STATE):
                 break
-            order = search_order(choices, beam, budget)
+            order = search_order(choices, beam, context)
             if order is None or slots_in(steps := steps_for(choices, order.nodes)) > FULL:
                 break
             if best is None or order.cost < best.cost:

@@ -14,9 +14,9 @@ from cp_knight.engines.frontier.outlook import promises
 from cp_knight.engines.frontier.plan import Plan
 from cp_knight.engines.frontier.states import States, advanced
 from cp_knight.engines.frontier.sweep import ENOUGH_TO_FORECAST, count_loops_within
-from cp_knight.values.budget import Budget
+from cp_knight.values.context import Context
 from cp_knight.values.errors import GaveUpError
-from cp_knight.values.estimate import Estimate
+from cp_knight.values.result import Estimate
 
 FIRST_CAP, LAST_CAP = 3000, 800_000
 RUNS, FEWEST_RUNS = 20, 8
@@ -29,32 +29,33 @@ COST_OF_A_SAMPLED_STATE = 4
 Thinning = Callable[[States, Floats, int], States]
 
 
-def lower_bound(plan: Plan, cap: int, budget: Budget) -> int:
+def lower_bound(plan: Plan, cap: int, context: Context) -> int:
     """The loops through the most promising states alone."""
     # Floats hold whole numbers exactly only so far.
-    return min(int(_capped_sweep(plan, cap, _the_best, budget)), 2**52)
+    return min(int(_capped_sweep(plan, cap, _the_best, context)), 2**52)
 
 
-def one_run(plan: Plan, cap: int, budget: Budget) -> Fraction:
+def one_run(plan: Plan, cap: int, context: Context) -> Fraction:
     """A number that is right on average."""
-    return _capped_sweep(plan, cap, partial(_a_fair_sample, chance=budget.random), budget)
+    return _capped_sweep(plan, cap, partial(_a_fair_sample, chance=context.chance), context)
 
 
-def estimate(plan: Plan, budget: Budget, cap: int = FIRST_CAP) -> Estimate:
+def estimate(plan: Plan, context: Context, cap: int = FIRST_CAP) -> Estimate:
     """Raise the cap until the runs agree, or until a count is as quick as they would be."""
     while cap <= LAST_CAP:
         affordable = min(RUNS * cap * COST_OF_A_SAMPLED_STATE, ENOUGH_TO_FORECAST)
-        exact = count_loops_within(plan, affordable, budget)
+        exact = count_loops_within(plan, affordable, context)
         if exact is not None:
             return Estimate(exact, exact, exact)
         runs: list[Fraction] = []
         while len(runs) < FEWEST_RUNS or _scatter(runs) <= MOST_SCATTER:
             if len(runs) == RUNS:
                 return _interval(runs)
-            budget.state = f"run {len(runs) + 1} of {RUNS}, with {cap:,} states"
-            budget.share = len(runs) / RUNS
+            context.progress.update(
+                f"run {len(runs) + 1} of {RUNS}, with {cap:,} states", len(runs) / RUNS
+            )
             try:
-                runs.append(one_run(plan, cap, budget))
+                runs.append(one_run(plan, cap, context))
             except GaveUpError as error:
                 if len(runs) < FEWEST_RUNS:
                     raise GaveUpError(f"{error} before {FEWEST_RUNS} runs agreed") from None
@@ -78,11 +79,11 @@ def _interval(runs: list[Fraction]) -> Estimate:
     return Estimate(round(mean), math.floor(low), math.ceil(high))
 
 
-def _capped_sweep(plan: Plan, cap: int, thinned: Thinning, budget: Budget) -> Fraction:
+def _capped_sweep(plan: Plan, cap: int, thinned: Thinning, context: Context) -> Fraction:
     states = States.at_first(plan.slots, 1.0)
     exponent = 0
     for step, outlook in zip(plan.steps, plan.outlooks, strict=True):
-        budget.check()
+        context.check()
         states = advanced(states, step)
         if not states.size:
             return Fraction(0)

@@ -9,7 +9,7 @@ import numpy as np
 from cp_knight.engines.frontier.plan import Plan
 from cp_knight.engines.frontier.states import States, advanced, hashes
 from cp_knight.engines.frontier.steps import Step
-from cp_knight.values.budget import Budget
+from cp_knight.values.context import Context
 from cp_knight.values.errors import GaveUpError
 from cp_knight.values.squares import Indices
 
@@ -21,17 +21,17 @@ MOST_THREADS = 4
 ENOUGH_TO_FORECAST = 1_000_000
 
 
-def count_loops(plan: Plan, budget: Budget) -> int:
+def count_loops(plan: Plan, context: Context) -> int:
     """The number of loops, each counted as its sign."""
     parts, guesses, work_done = [States.at_first(plan.slots, 1)], plan.order.guesses, 0.0
-    pool = ThreadPoolExecutor(budget.threads(MOST_THREADS))
+    pool = ThreadPoolExecutor(context.options.threads(MOST_THREADS))
     try:
         for number, step in enumerate(plan.steps):
             size = sum(part.size for part in parts)
             if not size:
                 return 0
-            budget.state, budget.share = f"{size:,} states", work_done / plan.order.cost
-            budget.check()
+            context.progress.update(f"{size:,} states", work_done / plan.order.cost)
+            context.check()
             if size >= ENOUGH_TO_FORECAST:
                 # On the way up, the states grow about as the square of the guesses.
                 growth = (max(guesses[number - 1 :]) / guesses[number - 1]) ** 2
@@ -40,19 +40,19 @@ def count_loops(plan: Plan, budget: Budget) -> int:
                 parts = [advanced(States.together(parts), step)]
             else:
                 piles = min(size // PART_SIZE + 1, MOST_PARTS)
-                parts = _advanced_in_piles(parts, step, piles, pool, budget)
+                parts = _advanced_in_piles(parts, step, piles, pool, context)
             work_done += guesses[number]
     finally:
         pool.shutdown(cancel_futures=True)
     return plan.choices.sign * sum(sum(part.counts.tolist()) for part in parts)
 
 
-def count_loops_within(plan: Plan, most_states: int, budget: Budget) -> int | None:
+def count_loops_within(plan: Plan, most_states: int, context: Context) -> int | None:
     """The same number, or None as soon as it takes more states than these."""
     states = States.at_first(plan.slots, 1)
     for step in plan.steps:
-        budget.state, budget.share = f"{states.size:,} states", None
-        budget.check()
+        context.progress.update(f"{states.size:,} states", None)
+        context.check()
         states = advanced(states, step)
         if not states.size:
             return 0
@@ -63,12 +63,12 @@ def count_loops_within(plan: Plan, most_states: int, budget: Budget) -> int | No
 
 
 def _advanced_in_piles(
-    parts: list[States], step: Step, piles: int, pool: ThreadPoolExecutor, budget: Budget
+    parts: list[States], step: Step, piles: int, pool: ThreadPoolExecutor, context: Context
 ) -> list[States]:
     """Deal the states so that those that will merge share a pile, and advance each pile alone."""
     cuts, after, held = [], [], sum(map(_bytes, parts))
     for cut in pool.map(partial(_deal, step=step, piles=piles), parts):
-        budget.check()
+        context.check()
         cuts.append(cut)
 
     def advance(pile: int) -> States:
@@ -79,7 +79,7 @@ def _advanced_in_piles(
         return advanced(States.together(shares), step)
 
     for part in pool.map(advance, range(piles)):
-        budget.check()
+        context.check()
         _check_memory(held := held + _bytes(part))
         after.append(part)
     return after

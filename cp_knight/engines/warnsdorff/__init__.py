@@ -9,19 +9,19 @@ from itertools import islice, pairwise
 import numpy as np
 
 from cp_knight.compiled import CompiledProblem
-from cp_knight.engines.answer import Answer
+from cp_knight.engines.engine import Answer
 from cp_knight.engines.warnsdorff.search import Search
 from cp_knight.engines.warnsdorff.terrain import Terrain
-from cp_knight.values.budget import Budget
+from cp_knight.values.context import Context
 from cp_knight.values.tour import Tours
 
 # On a larger board a search from a corner, towards the centre, is much the surer.
 MOST_SQUARES_TO_GAMBLE = 10_000
 
 
-def find(compiled: CompiledProblem, budget: Budget) -> Answer:
+def find(compiled: CompiledProblem, context: Context) -> Answer:
     """One tour. An early wrong turn can cost for ever, so restart, with ever more patience."""
-    terrain = Terrain(compiled, budget)
+    terrain = Terrain(compiled, context)
     patience = 1.1 * len(compiled.board) + 200
     for search in _first_tries(terrain):
         for tour in search.tours(patience):
@@ -42,8 +42,8 @@ def find(compiled: CompiledProblem, budget: Budget) -> Answer:
 
 def _first_tries(terrain: Terrain) -> Iterator[Search]:
     """Along the hint, and then between random places, so that seeds differ."""
-    board, budget = terrain.board, terrain.budget
-    if hint := budget.tuning.hint:
+    board, context = terrain.board, terrain.context
+    if hint := context.options.hint:
         first, last = hint.indices[[0, -1]].tolist()
         pairs = list(terrain.pairs_of_ends(np.array([first])))
         for ends in sorted(pairs, key=lambda ends: ends[1] != last):
@@ -51,15 +51,15 @@ def _first_tries(terrain: Terrain) -> Iterator[Search]:
     small = len(board) <= MOST_SQUARES_TO_GAMBLE
     tries = 3 if small else not terrain.compiled.closed and terrain.compiled.start is None
     for _ in range(tries):
-        chance = np.random.default_rng(budget.random.randrange(2**32))
+        chance = np.random.default_rng(context.chance.randrange(2**32))
         starts = chance.permutation(np.flatnonzero(board.present))
         if pairs := list(islice(terrain.pairs_of_ends(starts), 2)):
-            focus = budget.random.randrange(board.area) if small else None
-            yield Search(terrain, *budget.random.choice(pairs), focus=focus)
+            focus = context.chance.randrange(board.area) if small else None
+            yield Search(terrain, *context.chance.choice(pairs), focus=focus)
 
 
-def every(compiled: CompiledProblem, budget: Budget, undirected: bool = False) -> Tours:
-    """Every listing, once. The search takes no advantage of `undirected`."""
-    terrain = Terrain(compiled, budget)
+def every(compiled: CompiledProblem, context: Context) -> Tours:
+    """Every listing, once."""
+    terrain = Terrain(compiled, context)
     for ends in terrain.pairs_of_ends():
         yield from Search(terrain, *ends).tours()

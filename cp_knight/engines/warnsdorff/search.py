@@ -35,7 +35,7 @@ class Search:
 
     def tours(self, patience: float = math.inf) -> Iterator[Tour]:
         """Each tour that keeps the rules, until all are seen or `patience` moves are tried."""
-        terrain, path, budget = self.terrain, self.path, self.terrain.budget
+        terrain, path, context = self.terrain, self.path, self.terrain.context
         problem = terrain.compiled.problem
         # For each step: the squares still to try, best last, and the square that must end the tour.
         stack = [([self.start], self.end)]
@@ -48,11 +48,11 @@ class Search:
                     self._retreat()
                 continue
             if tried % 1024 == 0:
-                budget.check()
+                context.check()
             if tried >= patience:
                 return
             tried += 1
-            budget.statistics.branches += 1
+            context.statistics.branches += 1
             alive, last = self._advance(candidates.pop(), last)
             if len(path) == terrain.length:
                 listing = np.array(path)
@@ -106,7 +106,7 @@ class Search:
 
     def _tie_breaks(self, focus: int | None) -> list[float]:
         """Below 1, and least far from the focus, or else the centre: what is left stays compact."""
-        board, chance = self.terrain.board, self.terrain.budget.random
+        board, chance = self.terrain.board, self.terrain.context.chance
         x, y = (board.width - 1) / 2, (board.height - 1) / 2
         if focus is not None:
             x, y = divmod(focus, board.height)

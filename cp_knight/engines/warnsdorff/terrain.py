@@ -7,7 +7,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from cp_knight.compiled import CompiledProblem
-from cp_knight.values.budget import Budget
+from cp_knight.values.context import Context
 from cp_knight.values.move_table import distances, neighbours_in
 from cp_knight.values.squares import Indices
 
@@ -26,8 +26,8 @@ class Neighbours(dict[int, list[int]]):
 class Terrain:
     """A problem, prepared for searching."""
 
-    def __init__(self, compiled: CompiledProblem, budget: Budget) -> None:
-        self.compiled, self.board, self.budget = compiled, compiled.board, budget
+    def __init__(self, compiled: CompiledProblem, context: Context) -> None:
+        self.compiled, self.board, self.context = compiled, compiled.board, context
         self.length, self.pins, self.degrees = len(self.board), compiled.pins, compiled.degrees
         self.neighbours = Neighbours(compiled.table)
         self.step_of = {square: step for step, square in self.pins}
@@ -86,6 +86,6 @@ class Terrain:
 
     def _distance(self, square: int, target: int) -> int:
         if target not in self._distance_to:
-            self.budget.check()
+            self.context.check()
             self._distance_to[target] = distances(self.compiled.table, target)
         return int(self._distance_to[target][square])

@@ -6,9 +6,9 @@ from cp_knight.formats.svg.route import paint_route, paint_steps
 from cp_knight.formats.svg.squares import paint_board, paint_coordinates
 from cp_knight.formats.svg.strokes import strokes_by_move
 from cp_knight.values.board import Board
-from cp_knight.values.errors import InputError, LimitError
+from cp_knight.values.errors import InputError, LimitError, true_or_false
 from cp_knight.values.problem import Problem
-from cp_knight.values.tour import Tour, true_or_false
+from cp_knight.values.tour import Tour
 from cp_knight.values.words import counted, quoted
 
 MAX_PICTURE_SQUARES = 250_000

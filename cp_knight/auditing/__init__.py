@@ -1,0 +1,35 @@
+"""`audit`: do the halves of each rule and measure, and its facts, say the same of every tour?
+
+A `Trial` holds them against one another on any tours. `samples` chooses the tours: all there
+are on a small board, and elsewhere those at the edge of the rule.
+"""
+
+from typing import Unpack
+
+from cp_knight.auditing.report import Audit
+from cp_knight.engines import MAX_CIRCUIT_SQUARES
+from cp_knight.solving.call import Call
+from cp_knight.solving.keywords import Limits
+from cp_knight.values.errors import InputError, LimitError
+from cp_knight.values.problem import Problem
+
+
+def audit(problem: Problem, **limits: Unpack[Limits]) -> Audit:
+    """Hold each rule's `constrain`, `violations` and `facts` against one another, and a measure's.
+
+    It heeds `time_limit`, `seed`, `progress` and `hint`: a whole tour to try, for a rule so hard
+    that the audit finds none that keeps it.
+    """
+    if "engine" in limits:
+        raise InputError("an audit is of CP-SAT's model, so it takes no keyword 'engine'")
+    call = Call("find", problem, "cp-sat", **limits)
+    if problem.board.area > MAX_CIRCUIT_SQUARES:
+        raise LimitError(
+            f"an audit has a limit of {MAX_CIRCUIT_SQUARES:,} squares, not {problem.board.area:,};"
+            " try the rules on a smaller board"
+        )
+    call.engine_for("find", call.compiled)
+    # Only now, since the package must load without OR-Tools.
+    from cp_knight.auditing.proceedings import hold_trials  # noqa: PLC0415
+
+    return hold_trials(call)

@@ -1,0 +1,89 @@
+"""Which way to one tour. A route is a series of tries, each of which gives an answer or None.
+
+The whole-board circuit is the complete route. The others are shortcuts: they may find a tour, but
+when they fail that proves nothing.
+"""
+
+import logging
+from dataclasses import dataclass
+
+from cp_knight.compiled import CompiledProblem
+from cp_knight.engines import MAX_CIRCUIT_SQUARES
+from cp_knight.engines.cp_sat import whole_board
+from cp_knight.engines.cp_sat.model import refuse_if_too_large
+from cp_knight.engines.cp_sat.whole_board import SMALL_BOARD
+from cp_knight.engines.engine import Answer, Tries
+from cp_knight.engines.shortcuts import cover_and_join, guesses, steering
+from cp_knight.values.context import Context
+from cp_knight.values.errors import GaveUpError
+
+log = logging.getLogger(__name__)
+
+
+@dataclass
+class Route:
+    """A series of tries, and the effort that it has had so far."""
+
+    tries: Tries
+    spent: float = 0.0
+
+
+def find(compiled: CompiledProblem, context: Context) -> Answer:
+    """A tour, or the proof that there is none."""
+    for answer in tries(compiled, context):
+        if answer:
+            return answer
+    raise GaveUpError(
+        "no shortcut found a tour, and the board is too large for one circuit; another seed may"
+        " do better"
+    )
+
+
+def tries(compiled: CompiledProblem, context: Context, *, as_guess: bool = False) -> Tries:
+    """The routes, from the quickest to the surest. A guess is not worth guesses of its own."""
+
+    def for_guess(guess: CompiledProblem) -> Tries:
+        return tries(guess, context, as_guess=True)
+
+    area = compiled.board.area
+    circuit = whole_board.attempts(compiled, context)
+    if not as_guess:
+        yield from guesses.along_hint(compiled, context, for_guess)
+    if area <= SMALL_BOARD:
+        yield next(circuit)
+
+    routes = []
+    joins = cover_and_join.can_keep(compiled)
+    if joins:
+        log.info("covering the board with loops, to join them")
+        yield cover_and_join.find(compiled, context)
+    elif steering.can_steer(compiled, context):
+        routes.append(Route(steering.tries(compiled, context, for_guess)))
+    if not as_guess:
+        routes += map(Route, guesses.routes(compiled, context, for_guess))
+
+    if area <= SMALL_BOARD:
+        routes.append(Route(circuit))
+    elif area <= MAX_CIRCUIT_SQUARES and not (as_guess and joins):
+        # The larger the board, the less hope there is in the circuit, and the longer it waits.
+        routes.append(Route(circuit, spent=(area / SMALL_BOARD) ** 2 / 4))
+
+    tried = joins or as_guess
+    for answer in _in_turns(routes, compiled, context):
+        tried = True
+        yield answer
+    if not tried:
+        refuse_if_too_large(compiled.board)
+
+
+def _in_turns(routes: list[Route], compiled: CompiledProblem, context: Context) -> Tries:
+    """Each turn goes to the route that has spent least: by effort, so that a seed repeats."""
+    besides_solving = 0.01 + len(compiled.board) / 20_000
+    while routes:
+        route = min(routes, key=lambda route: route.spent)
+        before = context.statistics.deterministic_time
+        try:
+            yield next(route.tries)
+        except StopIteration:
+            routes.remove(route)
+        route.spent += context.statistics.deterministic_time - before + besides_solving

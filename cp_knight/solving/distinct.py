@@ -1,0 +1,85 @@
+"""Distinct tours: the symmetries of a problem, and the classes into which they sort its tours."""
+
+from contextlib import closing
+from hashlib import blake2b
+
+import numpy as np
+
+from cp_knight.compiled import CompiledProblem
+from cp_knight.values.errors import InputError, describe
+from cp_knight.values.facts import FactsOfOneAxis
+from cp_knight.values.squares import Indices
+from cp_knight.values.tour import Tour, Tours
+
+
+def symmetries(compiled: CompiledProblem) -> list[Indices]:
+    """The turns and reflections that leave the holes and the rules as they are; the identity first.
+
+    Each maps indices. One counts too if the rules are as they were once tours are reversed.
+    """
+    if doubt := _doubt(compiled):
+        raise InputError(f"counting distinct tours has no clear meaning here: {doubt}")
+    board = compiled.board
+    one_axis = any(isinstance(facts, FactsOfOneAxis) for _, facts in compiled.problem.facts_by_part)
+    images = board.symmetries(may_swap_axes=not one_axis)
+
+    as_stated = _facts_under(images[0], compiled, reverse=False)
+    kept = dict[bytes, Indices]()
+    for image in images:
+        forwards = _facts_under(image, compiled, reverse=False)
+        backwards = _facts_under(image, compiled, reverse=True)
+        if as_stated in (forwards, backwards):
+            # On a board as thin as one line, two maps may move every square alike.
+            kept.setdefault(image[board.present].tobytes(), image)
+    return list(kept.values())
+
+
+def _doubt(compiled: CompiledProblem) -> str | None:
+    if compiled.board.wrap:
+        return f"a {compiled.board.wrap} can also be shifted, which may or may not be meant"
+    for rule, facts in compiled.problem.facts_by_part:
+        if not facts or not (
+            facts.complete or facts.symmetric or isinstance(facts, FactsOfOneAxis)
+        ):
+            return (
+                f"{describe(rule)} does not state how it treats a tour's mirror images; if it"
+                " treats them alike, let its facts(board) return Facts(symmetric=True)"
+            )
+    if compiled.rotates:
+        reader = describe(compiled.step_readers[0])
+        return f"{reader} tells the rotations of a closed tour apart, but they are all one loop"
+    return None
+
+
+def _facts_under(image: Indices, compiled: CompiledProblem, reverse: bool) -> tuple[object, ...]:
+    """The facts that the images of the tours keep, read forwards or backwards."""
+    board = compiled.board
+    pins = {(step, image[square]) for step, square in compiled.pins}
+    order = {(image[earlier], image[later]) for earlier, later in compiled.order}
+    if reverse:
+        pins = {(len(board) + 1 - step, square) for step, square in pins}
+        order = {(later, earlier) for earlier, later in order}
+    used = {frozenset((image[a], image[b])) for a, b in compiled.used}
+    avoided = {
+        frozenset(image[[board.index(a), board.index(b)]]) for a, b in compiled.facts.avoided
+    }
+    return pins, order, used, avoided
+
+
+def one_of_each_class(tours: Tours, images: list[Indices]) -> Tours:
+    """The tours whose drawing is new, and is no image of an earlier one."""
+    seen = set[bytes]()
+    with closing(tours):
+        for tour in tours:
+            least_drawing = min(_drawing(tour, image) for image in images)
+            digest = blake2b(least_drawing, digest_size=16).digest()
+            if digest not in seen:
+                seen.add(digest)
+                yield tour
+
+
+def _drawing(tour: Tour, image: Indices) -> bytes:
+    """The moves of a tour's image, whatever their order and direction."""
+    walk = image[tour.walk].astype(np.int64)
+    moves = np.minimum(walk[:-1], walk[1:]) * len(image) + np.maximum(walk[:-1], walk[1:])
+    return np.sort(moves).tobytes()

@@ -1,0 +1,76 @@
+"""`tours`: every tour of a problem, each verified as it is found."""
+
+from contextlib import closing
+from typing import Unpack
+
+from cp_knight.checker import is_valid
+from cp_knight.compiled import CompiledProblem
+from cp_knight.engines.engine import Task
+from cp_knight.solving.inquiry import Inquiry, Stream
+from cp_knight.solving.keywords import Limits
+from cp_knight.solving.rotations import tell_of_rotations
+from cp_knight.values.errors import true_or_false
+from cp_knight.values.problem import Problem
+from cp_knight.values.tour import Tour, Tours
+
+
+def tours(
+    problem: Problem,
+    *,
+    undirected: bool = False,
+    limit: int | None = None,
+    engine: str = "auto",
+    **limits: Unpack[Limits],
+) -> Tours:
+    """Each listing once, verified, as it is found; at most `limit` of them.
+
+    `undirected` gives a tour and its reverse as one. The time limit raises GaveUpError.
+    """
+    return stream_of_tours(problem, undirected, limit, engine, limits).__iter__()
+
+
+def stream_of_tours(
+    problem: Problem, undirected: bool, limit: int | None, engine: str, limits: Limits
+) -> Stream[Tour]:
+    """The same, with an outcome at the end."""
+    inquiry = Inquiry("list", problem, engine, limits, limit)
+    undirected = true_or_false(undirected, "undirected")
+    return Stream(listings(inquiry, "list", undirected), "tour", inquiry)
+
+
+def listings(inquiry: Inquiry, task: Task, undirected: bool) -> Tours:
+    """Each listing of the problem, verified."""
+    compiled = inquiry.compiled
+    if inquiry.is_refuted():
+        return
+    engine = inquiry.engine_for(task, compiled, listing=True)
+    tell_of_rotations(compiled, inquiry.context)
+
+    # Finding has proofs and restarts that enumerating lacks, so it settles the first tour.
+    answer = inquiry.find(compiled)
+    if answer.tour is None:
+        inquiry.proof = answer
+        return
+    first = _lesser_direction(answer.tour, compiled) if undirected else answer.tour
+    yield first
+
+    with closing(engine.every(compiled, inquiry.context, undirected)) as others:
+        for tour in others:
+            inquiry.verify(tour, compiled)
+            if undirected and _lesser_direction(tour, compiled) is not tour:
+                continue
+            if tour != first:
+                yield tour
+
+
+def _lesser_direction(tour: Tour, compiled: CompiledProblem) -> Tour:
+    """The tour, or its reverse if that is the lesser listing and keeps the rules too."""
+    reverse = tour.backwards()
+    if compiled.closed:
+        # The reverse of a loop keeps one step in place, so that a rule like --start allows both.
+        step = min(compiled.square_at_step, default=1)
+        reverse = reverse.rotated(1 - 2 * step)
+    is_lesser = reverse.indices.tolist() < tour.indices.tolist()
+    if is_lesser and is_valid(reverse, compiled.problem):
+        return reverse
+    return tour
