@@ -31,7 +31,7 @@ def test_every_change_gives_a_tour_with_the_marks_where_it_said(board, closed):
     problem = Problem(board, closed, [Use("c3", "d5"), Avoid("e4", "f6")])
     tour, marks = solve(problem).tour, [board.index("b4"), board.index("f2")]
     changes = Changes(tour.indices, CompiledProblem(problem), marks)
-    assert min(changes.reversals.size, changes.splices.size) > 10
+    assert min(len(changes.reversals), len(changes.splices)) > 5
     for change in range(len(changes)):
         changed = Tour(board, changes.made(change), closed)
         assert check(changed, problem)

@@ -3,6 +3,11 @@
 Every move joins a dark square to a light one, so finding a cover is a maximum flow from the one
 colour to the other. It is grown here by augmenting paths: unlike OR-Tools' flow solver they can
 start from the tiles, and stop at once for Ctrl-C or the time limit.
+
+A move of the cover is called a link. An augmenting path runs between two squares that lack one,
+along unused moves (-) and links (=) in turn. Flipping it gives both of them a link more:
+
+    s - x = y - t     =>     s = x - y = t
 """
 
 import math
@@ -15,6 +20,53 @@ from cp_knight.values.context import Context
 from cp_knight.values.squares import Indices, Mask
 
 UNSEEN = -2
+# Once a search has found a path, it goes only so many times as deep for others.
+DEPTH_FACTOR = 10
+
+
+class Forest:
+    """Trees of paths, one from each source. They share no square, so all can be flipped at once."""
+
+    def __init__(self, sources: Indices, nodes: int) -> None:
+        self.parent = np.full(nodes, UNSEEN, dtype=np.int32)
+        self.parent[sources] = NOWHERE
+        # The last node is the dummy, which NOWHERE also indexes. So neither is ever entered.
+        self.parent[-1] = NOWHERE
+        self._tree_of = np.zeros(nodes, dtype=np.int32)
+        self._tree_of[sources] = np.arange(len(sources))
+        self._tip_of_tree = np.full(len(sources), NOWHERE)
+
+    @property
+    def reached(self) -> Mask:
+        """For each square, whether it is on a tree."""
+        reached: Mask = self.parent[:-1] != UNSEEN
+        return reached
+
+    @property
+    def tips(self) -> Indices:
+        """The far ends of the augmenting paths: at most one for each tree."""
+        tips: Indices = self._tip_of_tree[self._tip_of_tree != NOWHERE]
+        return tips
+
+    def grow(self, parents: Indices, options: Indices, allowed: Mask) -> Indices:
+        """Add and return the allowed options that are new. Each parent has a column of options."""
+        chosen = np.flatnonzero(allowed & (self.parent.take(options) == UNSEEN))
+        children = options.take(chosen)
+        claimants = parents.take(chosen, mode="wrap")
+        # Of several parents that claim a child, the one that is written last has it.
+        self.parent[children] = claimants
+        won = self.parent.take(children) == claimants
+        self._tree_of[children[won]] = self._tree_of.take(claimants[won])
+        return children.compress(won)
+
+    def end_at(self, tips: Indices) -> None:
+        """Finish the trees that these squares are on."""
+        self._tip_of_tree[self._tree_of[tips]] = tips
+
+    def still_growing(self, squares: Indices) -> Indices:
+        """Those of the squares whose trees have no tip yet."""
+        growing: Indices = squares[self._tip_of_tree.take(self._tree_of.take(squares)) == NOWHERE]
+        return growing
 
 
 class Cover:
@@ -27,20 +79,16 @@ class Cover:
     def __init__(
         self, compiled: CompiledProblem, links: Indices, context: Context, failures: int = 0
     ) -> None:
-        self.compiled, self.links, self.context = compiled, links, context
-        self.board = board = compiled.board
+        self.compiled = compiled
+        self.context = context
+        self.board = compiled.board
         self.table = compiled.table
-        self.dummy = board.area
+        self.dummy = self.board.area
+        self.links = links
         self.locked = np.zeros(links.shape, dtype=bool)
 
-        holes = np.flatnonzero(~board.present)
-        links[np.isin(links, holes)] = NOWHERE
-        links[holes] = NOWHERE
-        for move in compiled.facts.avoided:
-            self._unlink(*map(board.index, move))
-        for a, b in compiled.used + [(self.dummy, end) for end in compiled.ends]:
-            self.lock(a, b)
-        if not board.two_coloured:
+        self._keep_holes_and_rules()
+        if not self.board.two_coloured:
             self._restore_two_colours(at_random=2 * failures)
         self._preferences = self.table
         if failures:
@@ -58,10 +106,20 @@ class Cover:
         empty = self.links[: self.dummy] == NOWHERE
         return np.flatnonzero((empty[:, 0] | empty[:, 1]) & self.board.present)
 
+    def lacks(self, squares: Indices) -> Indices:
+        """How many links each of the squares lacks."""
+        lacks: Indices = np.count_nonzero(self.links[squares] == NOWHERE, axis=1)
+        return lacks
+
+    def is_complete(self) -> bool:
+        """Whether every square has two links, and an open tour both its ends."""
+        has_its_ends = self.compiled.closed or len(self.ends) == 2
+        return has_its_ends and self.wanting().size == 0
+
     def surplus(self) -> int:
         """How many more links the dark squares lack than the light ones."""
         wanting = self.wanting()
-        lacks = np.count_nonzero(self.links[wanting] == NOWHERE, axis=1)
+        lacks = self.lacks(wanting)
         return int(np.where(self.board.dark[wanting], lacks, -lacks).sum())
 
     def may_end(self) -> Mask:
@@ -69,37 +127,69 @@ class Cover:
         possible = ~(self.locked[: self.dummy, 0] & self.locked[: self.dummy, 1])
         possible[self.ends] = False
         surplus = self.surplus()
-        return possible & (self.board.dark == (surplus > 0)) if surplus else possible
+        if surplus > 0:
+            possible &= self.board.dark
+        elif surplus < 0:
+            possible &= ~self.board.dark
+        return possible
 
     def lock(self, a: int, b: int) -> None:
         """Link two nodes for good, dropping other links to make room."""
         self._unlink(a, b)
         for node, other in ((a, b), (b, a)):
             if NOWHERE not in self.links[node]:
-                self._unlink(node, int(self.links[node, np.argmin(self.locked[node])]))
-            slot = np.argmax(self.links[node] == NOWHERE)
-            self.links[node, slot], self.locked[node, slot] = other, True
+                unlocked_slot = np.argmin(self.locked[node])
+                self._unlink(node, int(self.links[node, unlocked_slot]))
+            empty_slot = np.argmax(self.links[node] == NOWHERE)
+            self.links[node, empty_slot] = other
+            self.locked[node, empty_slot] = True
 
     def _unlink(self, a: int, b: int) -> None:
         self.links[a, self.links[a] == b] = NOWHERE
         self.links[b, self.links[b] == a] = NOWHERE
 
+    def _keep_holes_and_rules(self) -> None:
+        """Drop the links that holes and rules forbid, and lock those that rules demand."""
+        holes = np.flatnonzero(~self.board.present)
+        self.links[np.isin(self.links, holes)] = NOWHERE
+        self.links[holes] = NOWHERE
+        for one, other in self.compiled.facts.avoided:
+            self._unlink(self.board.index(one), self.board.index(other))
+        for a, b in self.compiled.used:
+            self.lock(a, b)
+        for end in self.compiled.ends:
+            self.lock(self.dummy, end)
+
     def _restore_two_colours(self, at_random: int) -> None:
-        """Round an odd side, moves keep their colour. Lock enough to even out; drop the rest."""
-        dark, table = self.board.dark, self.table
+        """Moves that wrap round an odd side, the seam, keep their colour, which no flow can use.
+
+        So some of them are locked, and the flow sees none of the rest.
+        """
+        dark = self.board.dark
+        table = self.table
         keeps_colour = (dark[table] == dark) & (table != NOWHERE)
         self.table = np.where(keeps_colour, NOWHERE, table)
-        seam = np.argwhere(keeps_colour).tolist()
+        seam = [(a, int(table[leap, a])) for leap, a in np.argwhere(keeps_colour).tolist()]
         self.context.chance.shuffle(seam)
-        forced = [(leap, a) for leap, a in seam if self.compiled.degrees[a] <= 2]
-        for leap, a in (forced if self.compiled.closed or at_random else []) + seam[:at_random]:
-            if not self.locked[[a, table[leap, a]]].all(axis=1).any():
-                self.lock(a, int(table[leap, a]))
+
+        # A square with two moves needs both, unless it is an end. A first try hopes for that.
+        forced = []
+        if self.compiled.closed or at_random:
+            forced = [(a, b) for a, b in seam if self.compiled.degrees[a] <= 2]
+        for a, b in forced + seam[:at_random]:
+            if not self.locked[a].all() and not self.locked[b].all():
+                self.lock(a, b)
+        self._even_out_colours(seam)
+
+    def _even_out_colours(self, seam: list[tuple[int, int]]) -> None:
+        """Lock moves within the colour in surplus, until the free ends can make up the rest."""
+        dark = self.board.dark
         surplus = self.surplus()
-        for leap, a in seam:
-            b = int(table[leap, a])
-            helps = abs(surplus) > self.compiled.free_ends and dark[a] == (surplus > 0)
-            if helps and not self.locked[[a, b]].any():
+        for a, b in seam:
+            if abs(surplus) <= self.compiled.free_ends:
+                return
+            in_surplus = dark[a] if surplus > 0 else not dark[a]
+            if in_surplus and not self.locked[[a, b]].any():
                 self.lock(a, b)
                 surplus -= 2 if dark[a] else -2
 
@@ -109,61 +199,55 @@ class Cover:
             wanting = self.wanting()
             is_dark = self.board.dark[wanting]
             sources = min(wanting[is_dark], wanting[~is_dark], key=len)
-            parent, tips = self.search(sources)
-            if not tips.size:
+            forest = self.search(sources)
+            if not forest.tips.size:
                 return
-            self._flip(parent, tips)
+            self._flip(forest)
 
-    def search(self, sources: Indices) -> tuple[Indices, Indices]:
-        """Grow a tree from each source, by unused moves and links in turn, to a square with room.
-
-        Returns each square's parent (or UNSEEN) and the tips that were found. Trees share no
-        square, so all their paths can be flipped at once.
-        """
-        links = self.links
-        parent = np.full(len(links), UNSEEN, dtype=np.int32)
-        tree = np.zeros(len(links), dtype=np.int32)
-        parent[sources], tree[sources] = NOWHERE, np.arange(len(sources))
-        tips = np.full(len(sources), NOWHERE)
-        # NOWHERE indexes the dummy's entry, so neither is ever entered.
-        parent[self.dummy] = NOWHERE
-
-        def adopt(parents: Indices, options: Indices, allowed: Mask) -> Indices:
-            chosen = np.flatnonzero(allowed & (parent.take(options) == UNSEEN))
-            children, by = options.take(chosen), parents.take(chosen, mode="wrap")
-            parent[children] = by
-            won = parent.take(children) == by
-            tree[children[won]] = tree.take(by[won])
-            return children.compress(won)
-
-        frontier, depth, deepest = sources, 0, math.inf
+    def search(self, sources: Indices) -> Forest:
+        """Grow a tree from each source, by unused moves and links in turn, to a wanting square."""
+        forest = Forest(sources, len(self.links))
+        frontier = sources
+        depth = 0
+        deepest = math.inf
         while frontier.size and depth < deepest:
             self.context.check()
             depth += 1
-            moves, own = self._preferences.take(frontier, axis=1), links.take(frontier, axis=0)
-            reached = adopt(frontier, moves, (moves != own[:, 0]) & (moves != own[:, 1]))
-            theirs = links.take(reached, axis=0)
-            with_room = reached[(theirs[:, 0] == NOWHERE) | (theirs[:, 1] == NOWHERE)]
-            if with_room.size:
-                tips[tree[with_room]] = with_room
+            reached = self._along_unused_moves(forest, frontier)
+            links = self.links.take(reached, axis=0)
+            tips = reached[(links[:, 0] == NOWHERE) | (links[:, 1] == NOWHERE)]
+            if tips.size:
+                forest.end_at(tips)
                 # A tree whose nearby tips are taken would flood the board; it waits a round.
-                deepest = min(deepest, 10 * depth)
-            reached = reached[tips.take(tree.take(reached)) == NOWHERE]
-            unlocked = ~self.locked.take(reached, axis=0)
-            frontier = adopt(reached, links.take(reached, axis=0).T, unlocked.T)
-        return parent, tips[tips != NOWHERE]
+                deepest = min(deepest, DEPTH_FACTOR * depth)
+            frontier = self._along_links(forest, forest.still_growing(reached))
+        return forest
 
-    def _flip(self, parent: Indices, tips: Indices) -> None:
+    def _along_unused_moves(self, forest: Forest, squares: Indices) -> Indices:
+        moves = self._preferences.take(squares, axis=1)
+        links = self.links.take(squares, axis=0)
+        unused = (moves != links[:, 0]) & (moves != links[:, 1])
+        return forest.grow(squares, moves, unused)
+
+    def _along_links(self, forest: Forest, squares: Indices) -> Indices:
+        links = self.links.take(squares, axis=0)
+        unlocked = ~self.locked.take(squares, axis=0)
+        return forest.grow(squares, links.T, unlocked.T)
+
+    def _flip(self, forest: Forest) -> None:
         """From each tip back to its source, make the unused moves links, and the links unused."""
-        square, old = tips, np.full(len(tips), NOWHERE)
+        square = forest.tips
+        given_up = np.full(len(square), NOWHERE)
         while square.size:
-            before = parent[square]
-            further = parent[before]
-            self.relink(square, old, before)
-            self.relink(before, further, square)
-            going = further != NOWHERE
-            square, old = further[going], before[going]
+            parent = forest.parent[square]
+            grandparent = forest.parent[parent]
+            self._relink(square, given_up, parent)
+            self._relink(parent, grandparent, square)
+            goes_on = grandparent != NOWHERE
+            square = grandparent[goes_on]
+            given_up = parent[goes_on]
 
-    def relink(self, nodes: Indices, old: Indices, new: Indices) -> None:
+    def _relink(self, nodes: Indices, old: Indices, new: Indices) -> None:
         """At each node, replace its link to `old` with one to `new`."""
-        self.links[nodes, (self.links[nodes, 0] != old).astype(np.intp)] = new
+        slots = np.where(self.links[nodes, 0] == old, 0, 1)
+        self.links[nodes, slots] = new

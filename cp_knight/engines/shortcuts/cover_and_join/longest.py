@@ -8,10 +8,8 @@ import numpy as np
 from cp_knight.compiled import CompiledProblem
 from cp_knight.engines.shortcuts import cover_and_join
 from cp_knight.engines.shortcuts.cover_and_join.cover import Cover
-from cp_knight.engines.shortcuts.cover_and_join.ends import FreeEnds
-from cp_knight.engines.shortcuts.cover_and_join.swaps import join_by_swaps
-from cp_knight.engines.shortcuts.cover_and_join.tiles import lay_tiles
-from cp_knight.engines.shortcuts.cover_and_join.windows import join_in_windows
+from cp_knight.engines.shortcuts.cover_and_join.free_ends import FreeEnds
+from cp_knight.engines.shortcuts.cover_and_join.tiles import tiled_cover
 from cp_knight.proofs import refute
 from cp_knight.values.board import NOWHERE
 from cp_knight.values.context import Context
@@ -26,101 +24,136 @@ ROUNDS = 100
 
 def most_moves(compiled: CompiledProblem, context: Context) -> int:
     """No path of the problem has more moves than this."""
-    board, closed = compiled.board, compiled.closed
+    board = compiled.board
     squares = len(_best_part(compiled))
-    if refute(CompiledProblem(replace(compiled.problem, goal=None)), context):
+    full_tour = CompiledProblem(replace(compiled.problem, goal=None))
+    if refute(full_tour, context):
         squares = min(squares, len(board) - 1)
-    most = squares if closed else squares - 1
-    if board.two_coloured:
-        # A path gives no square more than two moves, and no such set of moves beats the flow's.
-        bare = CompiledProblem(Problem(board, closed=True))
-        cover = Cover(bare, lay_tiles(bare, context), context)
-        cover.fill()
-        most = min(most, int(np.count_nonzero(cover.links != NOWHERE)) // 2)
-        ends = {step: board.dark[board.index(square)] for step, square in compiled.facts.pins}
-        if closed or {1, LAST_STEP} <= ends.keys():
-            # The colours of the ends say whether the number of moves is odd.
-            most -= (most - int(not closed and ends[1] != ends[LAST_STEP])) % 2
+    most = squares if compiled.closed else squares - 1
+    if not board.two_coloured:
+        return most
+
+    # A path gives no square more than two moves, and no such set of moves beats the flow's.
+    cover = tiled_cover(CompiledProblem(Problem(board, closed=True)), context)
+    most = min(most, int(np.count_nonzero(cover.links != NOWHERE)) // 2)
+    parity = _parity_of_moves(compiled)
+    if parity is not None and most % 2 != parity:
+        most -= 1
     return most
+
+
+def _parity_of_moves(compiled: CompiledProblem) -> int | None:
+    """0 if the colours make the number of moves even, 1 if odd, and None if they allow both."""
+    if compiled.closed:
+        return 0
+    board = compiled.board
+    is_dark = {step: board.dark[board.index(square)] for step, square in compiled.facts.pins}
+    if 1 not in is_dark or LAST_STEP not in is_dark:
+        return None
+    return 0 if is_dark[1] == is_dark[LAST_STEP] else 1
 
 
 def long_paths(compiled: CompiledProblem, context: Context) -> Iterator[Tour]:
     """Paths, as more and more squares are left out. They ignore rules that a cover cannot keep."""
-    board, named = compiled.board, _named(compiled)
+    board = compiled.board
+    needed = _named_by_facts(compiled)
+    fewest_squares = max([3, *compiled.square_at_step])
     left_out = set(np.flatnonzero(board.present).tolist()) - set(_best_part(compiled))
     for _ in range(ROUNDS):
-        squares = len(board) - len(left_out)
-        if named & left_out or squares < max([3, *compiled.square_at_step]):
+        if needed & left_out or len(board) - len(left_out) < fewest_squares:
             return
-        holed = replace(board, holes=board.holes | set(map(board.name, left_out)))
-        smaller = CompiledProblem(Problem(holed, compiled.closed, compiled.problem.rules))
-        if not cover_and_join.can_keep(smaller):
-            smaller = CompiledProblem(Problem(holed, compiled.closed))
-        if not cover_and_join.can_keep(smaller):
+        smaller = _full_tour_without(left_out, compiled)
+        if smaller is None:
             return
-        cover = Cover(smaller, lay_tiles(smaller, context), context)
-        cover.fill()
-        if not (trouble := _unserved(cover)):
+        cover = tiled_cover(smaller, context)
+        trouble = _unserved(cover)
+        if not trouble:
             FreeEnds().choose(cover)
-            cover.fill()
-            suspects = cover.wanting()
             if refute(smaller, context):
-                suspects = np.flatnonzero(holed.present)
-            elif not suspects.size and len(cover.ends) == (0 if compiled.closed else 2):
-                loops = join_by_swaps(cover)
-                joined = join_in_windows(loops, cover)
-                loop = max(loops.by_label.values(), key=len)
-                yield Tour(board, cover_and_join.listing_of(loop, cover), compiled.closed)
-                if joined:
+                suspects = np.flatnonzero(smaller.board.present)
+            elif loops := cover_and_join.join(cover):
+                path = cover_and_join.tour_along(max(loops.by_label.values(), key=len), cover)
+                yield Tour(board, path.indices, compiled.closed)
+                if len(loops.by_label) == 1:
                     return
                 suspects = loops.smallest()
-            trouble = _poorest(np.setdiff1d(suspects, [*named, cover.dummy]), cover)
-        for square in named.intersection(trouble):
-            # It has to stay, so one of its colour nearby makes room for it.
-            near = {far for one in smaller.neighbours(square) for far in smaller.neighbours(one)}
-            trouble += _poorest(np.array(sorted(near - named), dtype=int), cover)
-        if not (trouble := [square for square in trouble if square not in named]):
+            else:
+                suspects = cover.wanting()
+            trouble = _poorest(np.setdiff1d(suspects, [*needed, cover.dummy]), cover)
+        leaving = _sparing(needed, trouble, cover)
+        if not leaving:
             return
-        left_out.update(trouble)
+        left_out |= leaving
 
 
-def _named(compiled: CompiledProblem) -> set[int]:
-    """The squares that the facts need."""
+def _full_tour_without(left_out: set[int], compiled: CompiledProblem) -> CompiledProblem | None:
+    """The problem of touring all other squares: with its rules, if a cover can keep them."""
+    board = compiled.board
+    holed = replace(board, holes=board.holes | set(map(board.name, left_out)))
+    for rules in (compiled.problem.rules, ()):
+        smaller = CompiledProblem(Problem(holed, compiled.closed, rules))
+        if cover_and_join.can_keep(smaller):
+            return smaller
+    return None
+
+
+def _named_by_facts(compiled: CompiledProblem) -> set[int]:
+    """The squares that may not be left out."""
     facts = compiled.facts
-    pairs = (*facts.used, *facts.avoided, *facts.order)
-    names = [square for _, square in facts.pins] + [square for pair in pairs for square in pair]
+    names = [square for _, square in facts.pins]
+    for pair in (*facts.used, *facts.avoided, *facts.order):
+        names += pair
     return set(map(compiled.board.index, names))
 
 
 def _best_part(compiled: CompiledProblem) -> list[int]:
     """Of the parts between which there is no move, the one with a pin, or else the largest."""
-    pinned = [compiled.board.index(square) for _, square in compiled.facts.pins[:1]]
-    return max(
-        parts(compiled.table, pinned or np.flatnonzero(compiled.board.present).tolist()), key=len
-    )
+    board = compiled.board
+    if compiled.facts.pins:
+        _, pinned = compiled.facts.pins[0]
+        return next(parts(compiled.table, [board.index(pinned)]))
+    return max(parts(compiled.table, np.flatnonzero(board.present).tolist()), key=len)
 
 
 def _unserved(cover: Cover) -> list[int]:
     """As many squares as the flow is short of, beyond what free ends excuse; the barest first."""
-    wanting, unserved = cover.wanting(), []
-    lacks = np.count_nonzero(cover.links[wanting] == NOWHERE, axis=1)
-    spare = cover.compiled.free_ends
-    for own in (cover.board.dark[wanting], ~cover.board.dark[wanting]):
-        short = int(lacks[own].sum())
-        excused = min(short, spare)
-        spare -= excused
-        barest = np.lexsort((cover.compiled.degrees[wanting[own]], -lacks[own]))
-        unserved += wanting[own][barest[: (short - excused + 1) // 2]].tolist()
+    wanting = cover.wanting()
+    is_dark = cover.board.dark[wanting]
+    spare_ends = cover.compiled.free_ends
+    unserved = []
+    for squares in (wanting[is_dark], wanting[~is_dark]):
+        lacks = cover.lacks(squares)
+        lacking = int(lacks.sum())
+        excused = min(lacking, spare_ends)
+        spare_ends -= excused
+        # Each square that is left out spares two links.
+        too_many = (lacking - excused + 1) // 2
+        # By most links lacking, and then by fewest moves.
+        barest_first = squares[np.lexsort((cover.compiled.degrees[squares], -lacks))]
+        unserved += barest_first[:too_many].tolist()
     return unserved
 
 
 def _poorest(squares: Indices, cover: Cover) -> list[int]:
     """A square with the fewest moves: of each colour for a loop, which must stay balanced."""
-    degrees, dark, random = cover.compiled.degrees, cover.board.dark, cover.context.chance
-    colours = [squares[dark[squares]], squares[~dark[squares]]]
-    chosen = [
-        int(random.choice(own[degrees[own] == degrees[own].min()].tolist()))
-        for own in colours
-        if own.size
-    ]
-    return chosen if cover.compiled.closed else sorted(chosen, key=degrees.item)[:1]
+    degrees = cover.compiled.degrees
+    is_dark = cover.board.dark[squares]
+    chosen = []
+    for of_a_colour in (squares[is_dark], squares[~is_dark]):
+        if of_a_colour.size:
+            moves = degrees[of_a_colour]
+            poorest = of_a_colour[moves == moves.min()]
+            chosen.append(int(cover.context.chance.choice(poorest.tolist())))
+    if cover.compiled.closed or not chosen:
+        return chosen
+    return [min(chosen, key=degrees.item)]
+
+
+def _sparing(needed: set[int], trouble: list[int], cover: Cover) -> set[int]:
+    """The squares in trouble; but for one that has to stay, one of its colour two moves away."""
+    neighbours = cover.compiled.neighbours
+    leaving = set(trouble) - needed
+    for square in needed.intersection(trouble):
+        nearby = {far for near in neighbours(square) for far in neighbours(near)}
+        leaving.update(_poorest(np.array(sorted(nearby - needed), dtype=int), cover))
+    return leaving

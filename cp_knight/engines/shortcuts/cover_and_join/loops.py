@@ -13,7 +13,10 @@ STEPS_BETWEEN_CHECKS = 200_000
 
 
 class Loops:
-    """`by_label[label[node]][place[node]]` is the node."""
+    """Each loop has a number, its label, and `by_label` gives its nodes in order.
+
+    `label[node]` says which loop a node is on, or NOWHERE for a hole, and `place[node]` says where.
+    """
 
     def __init__(self, links: Indices, context: Context) -> None:
         order, begins = _walk(links, context)
@@ -33,23 +36,32 @@ class Loops:
         for label in labels:
             del self.by_label[label]
         self.by_label[labels[0]] = loop
-        self.label[loop], self.place[loop] = labels[0], np.arange(len(loop), dtype=np.int32)
+        self.label[loop] = labels[0]
+        self.place[loop] = np.arange(len(loop), dtype=np.int32)
 
 
 def _walk(links: Indices, context: Context) -> tuple[Indices, Indices]:
     """All nodes, loop after loop, and where each loop begins in that order."""
     sums = (links[:, 0] + links[:, 1]).data
-    unseen = bytearray((links[:, 0] != NOWHERE).data)
-    marks = np.frombuffer(unseen, dtype=bool)
-    pieces, begins, done, first = [], [], 0, 0
-    while (first := unseen.find(1, first)) != -1:
-        begins.append(done)
-        walk = _round_trip(sums, int(links[first, 0]), first)
-        while (piece := np.fromiter(islice(walk, STEPS_BETWEEN_CHECKS), np.int32)).size:
+    # Two views of the same memory: bytes are quick to search, and an array is quick to mark.
+    unseen_bytes = bytearray((links[:, 0] != NOWHERE).data)
+    unseen = np.frombuffer(unseen_bytes, dtype=bool)
+    pieces = []
+    begins = []
+    walked = 0
+    first = unseen_bytes.find(True)
+    while first != -1:
+        begins.append(walked)
+        trip = _round_trip(sums, int(links[first, 0]), first)
+        while True:
+            piece = np.fromiter(islice(trip, STEPS_BETWEEN_CHECKS), np.int32)
+            if not piece.size:
+                break
             context.check()
-            marks[piece] = False
+            unseen[piece] = False
             pieces.append(piece)
-            done += len(piece)
+            walked += len(piece)
+        first = unseen_bytes.find(True, first)
     return np.concatenate(pieces), np.array(begins, dtype=np.int32)
 
 

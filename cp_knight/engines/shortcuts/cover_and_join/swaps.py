@@ -1,4 +1,14 @@
-"""The cheap way to join two loops: where they have parallel moves a-b and c-d, take a-c and b-d."""
+"""The cheap way to join two loops: where they have parallel moves, swap those for the other two.
+
+    ... a - b ...            ... a   b ...
+                     =>          |   |
+    ... c - d ...            ... c   d ...
+
+One leap takes a to c and b to d, so the new links are moves too.
+"""
+
+from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
 
@@ -8,10 +18,45 @@ from cp_knight.values.board import NOWHERE
 from cp_knight.values.squares import Indices
 
 
+class Swap(NamedTuple):
+    """The link a-b of one loop, and the link c-d of another."""
+
+    a: int
+    b: int
+    c: int
+    d: int
+    one_loop: int
+    other_loop: int
+
+
+class Groups:
+    """Which loops have been joined: a union-find, in which one loop leads each group."""
+
+    def __init__(self, loops: int) -> None:
+        self._towards_leader = list(range(loops))
+
+    def leader_of(self, loop: int) -> int:
+        """The loop that stands for this one's group."""
+        towards = self._towards_leader
+        while towards[loop] != loop:
+            towards[loop] = towards[towards[loop]]
+            loop = towards[loop]
+        return loop
+
+    def join(self, leader: int, other_leader: int) -> None:
+        """Make two groups one."""
+        self._towards_leader[leader] = other_leader
+
+    def relabel(self, label: Indices) -> None:
+        """Give each node the label of its loop's leader."""
+        leaders = [self.leader_of(loop) for loop in range(len(self._towards_leader))]
+        # A hole's label, NOWHERE, indexes the last entry.
+        label[:] = np.array([*leaders, NOWHERE], dtype=np.int32)[label]
+
+
 def join_by_swaps(cover: Cover) -> Loops:
     """Swap until no two loops have such a pair of moves."""
-    loops = Loops(cover.links, cover.context)
-    label = loops.label
+    label = Loops(cover.links, cover.context).label
     while _swap_round(cover, label):
         pass
     return Loops(cover.links, cover.context)
@@ -19,47 +64,54 @@ def join_by_swaps(cover: Cover) -> Loops:
 
 def _swap_round(cover: Cover, label: Indices) -> bool:
     """Make each swap that joins loops not yet joined, and update the labels. False if none did."""
+    # One entry at a time, a memoryview is much quicker than an array.
     links = cover.links.reshape(-1).data
-    leader = list(range(int(label.max()) + 1))
-
-    def leader_of(loop: int) -> int:
-        while leader[loop] != loop:
-            leader[loop] = leader[leader[loop]]
-            loop = leader[loop]
-        return loop
 
     def slot(node: int, neighbour: int) -> int:
-        return 2 * node + (links[2 * node] != neighbour)
+        return 2 * node if links[2 * node] == neighbour else 2 * node + 1
 
+    groups = Groups(int(label.max()) + 1)
     joined = False
+    # The second half of the leaps undo the first, and would find the same pairs.
     for landings in cover.table[: len(cover.table) // 2]:
-        for a, b, c, d, *labels in _parallel_moves(cover, label, landings):
-            # An earlier swap may have joined these loops, or taken one of the moves.
-            one, other = map(leader_of, labels)
-            if one != other and links[slot(a, b)] == b and links[slot(c, d)] == d:
-                links[slot(a, b)], links[slot(c, d)] = c, a
-                links[slot(b, a)], links[slot(d, c)] = d, b
-                leader[one], joined = other, True
-        # A hole's label, NOWHERE, is the last entry.
-        label[:] = np.array([*map(leader_of, range(len(leader))), NOWHERE], np.int32)[label]
+        for a, b, c, d, one_loop, other_loop in _swaps_by(landings, cover, label):
+            # An earlier swap may have joined these loops, or taken one of the links.
+            one = groups.leader_of(one_loop)
+            other = groups.leader_of(other_loop)
+            if one == other or links[slot(a, b)] != b or links[slot(c, d)] != d:
+                continue
+            links[slot(a, b)] = c
+            links[slot(c, d)] = a
+            links[slot(b, a)] = d
+            links[slot(d, c)] = b
+            groups.join(one, other)
+            joined = True
+        groups.relabel(label)
     return joined
 
 
-def _parallel_moves(cover: Cover, label: Indices, landings: Indices) -> list[list[int]]:
-    """Rows a, b, c, d and two labels: one leap takes the link a-b onto c-d of another loop."""
+def _swaps_by(landings: Indices, cover: Cover, label: Indices) -> Iterator[Swap]:
+    """The swaps in which one leap, given by where it lands, takes a-b onto c-d."""
     cover.context.check()
-    links, locked = cover.links, cover.locked
-    a = np.flatnonzero((landings != NOWHERE) & (label[landings] != label[: cover.dummy]))
-    rows = []
+    links = cover.links
+    locked = cover.locked
+    on_a_border = np.flatnonzero((landings != NOWHERE) & (label[landings] != label[: cover.dummy]))
+    found = []
     for side in (0, 1):
-        free = a[~locked[a, side] & (a < links[a, side])]
-        b, c = links[free, side], landings[free]
+        # Each link is looked at once, from its lower square.
+        is_lower = on_a_border < links[on_a_border, side]
+        a = on_a_border[is_lower & ~locked[on_a_border, side]]
+        b = links[a, side]
+        c = landings[a]
         d = landings[b]
-        fits = (links[c, 0] == d) & ~locked[c, 0] | (links[c, 1] == d) & ~locked[c, 1]
-        rows.append(np.column_stack([free[fits], b[fits], c[fits], d[fits]]))
-    moves = np.concatenate(rows)
-    labels = label[moves[:, [0, 2]]].astype(np.int64)
+        as_first_link = (links[c, 0] == d) & ~locked[c, 0]
+        as_second_link = (links[c, 1] == d) & ~locked[c, 1]
+        fits = as_first_link | as_second_link
+        found.append(np.array([a[fits], b[fits], c[fits], d[fits]]))
+    a, b, c, d = np.hstack(found)
+
     # One swap for each pair of loops is enough.
-    _, firsts = np.unique(labels[:, 0] * len(label) + labels[:, 1], return_index=True)
-    found: list[list[int]] = np.hstack([moves, labels])[firsts].tolist()
-    return found
+    pair_of_loops = label[a].astype(np.int64) * len(label) + label[c]
+    _, firsts = np.unique(pair_of_loops, return_index=True)
+    fields = [field[firsts].tolist() for field in (a, b, c, d, label[a], label[c])]
+    return map(Swap, *fields)

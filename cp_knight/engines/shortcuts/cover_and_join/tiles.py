@@ -1,22 +1,40 @@
 """A first cover: the board as if it were whole, cut into blocks with a closed tour on each."""
 
 from itertools import product
+from typing import NamedTuple
 
 import numpy as np
 
 from cp_knight.compiled import CompiledProblem
 from cp_knight.engines.cp_sat import whole_board
+from cp_knight.engines.shortcuts.cover_and_join.cover import Cover
 from cp_knight.proofs import refute
 from cp_knight.rules import Use
 from cp_knight.values.board import NOWHERE, Board
 from cp_knight.values.context import Context
 from cp_knight.values.problem import Problem
 from cp_knight.values.squares import Indices
+from cp_knight.values.tour import Tour
 
-SHORTEST_SIDE, LONGEST_SIDE = 10, 30
+SHORTEST_SIDE = 10
+LONGEST_SIDE = 30
 
 
-def lay_tiles(compiled: CompiledProblem, context: Context) -> Indices:
+class Spans(NamedTuple):
+    """Along one side of the board, the blocks of one length."""
+
+    length: int
+    begins: Indices
+
+
+def tiled_cover(compiled: CompiledProblem, context: Context, failures: int = 0) -> Cover:
+    """The tiles, mended as far as the flow can before any free end is chosen."""
+    cover = Cover(compiled, _lay_tiles(compiled, context), context, failures)
+    cover.fill()
+    return cover
+
+
+def _lay_tiles(compiled: CompiledProblem, context: Context) -> Indices:
     """Each square's two neighbours on its block's tour. A block without a tour is left bare."""
     board = compiled.board
     links = np.full((board.area + 1, 2), NOWHERE, dtype=np.int32)
@@ -25,36 +43,46 @@ def lay_tiles(compiled: CompiledProblem, context: Context) -> Indices:
     # Blocks on a thin strip have no room for doors, and the flow alone does better.
     if side > LONGEST_SIDE or min(board.width, board.height) <= sum(board.leaper):
         return links
-    file, rank = divmod(
-        min(compiled.ends, default=context.chance.randrange(board.area)), board.height
-    )
-    cuts = product(_cuts(board.width, side, file), _cuts(board.height, side, rank))
-    for (width, lefts), (height, bottoms) in cuts:
-        block = CompiledProblem(_block_problem(Board(width, height, leaper=board.leaper)))
-        if refute(block, context):
+    anywhere = context.chance.randrange(board.area)
+    file, rank = divmod(min(compiled.ends, default=anywhere), board.height)
+    for across, up in product(_spans(board.width, side, file), _spans(board.height, side, rank)):
+        tour = _tour_of(Board(across.length, up.length, leaper=board.leaper), context)
+        if tour is None:
             continue
-        answer = next(whole_board.attempts(block, context))
-        if answer and answer.tour:
-            files, ranks = np.divmod(answer.tour.indices, height)
-            corners = np.add.outer(lefts * board.height, bottoms).reshape(-1, 1)
-            loops = corners + (files * board.height + ranks)
-            links[loops, 0], links[loops, 1] = np.roll(loops, 1, axis=1), np.roll(loops, -1, axis=1)
+        files, ranks = np.divmod(tour.indices, up.length)
+        from_corner = files * board.height + ranks
+        corners = np.add.outer(across.begins * board.height, up.begins)
+        # One row for each block of this shape.
+        loops = corners.reshape(-1, 1) + from_corner
+        links[loops, 0] = np.roll(loops, 1, axis=1)
+        links[loops, 1] = np.roll(loops, -1, axis=1)
     return links
 
 
-def _cuts(length: int, side: int, focus: int) -> list[tuple[int, Indices]]:
+def _tour_of(block: Board, context: Context) -> Tour | None:
+    """The tour that a first attempt finds on a block."""
+    compiled = CompiledProblem(_block_problem(block))
+    if refute(compiled, context):
+        return None
+    answer = next(whole_board.attempts(compiled, context))
+    return answer.tour if answer else None
+
+
+def _spans(length: int, side: int, focus: int) -> list[Spans]:
     """Each block length along one side, with where such blocks begin.
 
     The block at `focus` takes the remainder. On an odd board it has no closed tour, and an end
     inside it spares the flow a way across the board.
     """
     count, rest = divmod(length, side)
+    if count <= 1:
+        return [Spans(length, np.zeros(1, dtype=np.int32))]
     begins = np.arange(count, dtype=np.int32) * side
-    if count <= 1 or not rest:
-        return [(side, begins)] if count > 1 else [(length, np.zeros(1, dtype=np.int32))]
+    if rest == 0:
+        return [Spans(side, begins)]
     wide = min(focus // side, count - 1)
     begins[wide + 1 :] += rest
-    return [(side, np.delete(begins, wide)), (side + rest, begins[wide : wide + 1])]
+    return [Spans(side, np.delete(begins, wide)), Spans(side + rest, begins[[wide]])]
 
 
 def _block_problem(block: Board) -> Problem:

@@ -1,85 +1,103 @@
 """Steering: take a tour that ignores the rules on steps, and change it until it keeps them.
 
-Pins and order say how far a tour is from keeping them. For a user's rule without such facts, the
-number of its violations has to do.
+1. `short_paths`: pins that are few steps apart are joined at once, by moves that then stay.
+2. Another route finds a tour with those moves, whatever steps it gives the squares.
+3. `changes`: every reversal and splice that turns this tour into another is listed.
+4. `descent`: the change that misses the pins and the order by least is made. Then 3 again.
+
+A tour that comes no nearer is given up for a new one. Failing here proves nothing.
 """
 
-import itertools
-from collections.abc import Iterator
 from dataclasses import replace
+from itertools import islice, pairwise
 
 from cp_knight.compiled import CompiledProblem
-from cp_knight.engines import MAX_CIRCUIT_SQUARES
 from cp_knight.engines.engine import Answer, Tries
 from cp_knight.engines.shortcuts.guesses import Solving, admits, solved
+from cp_knight.engines.shortcuts.steering import blind
 from cp_knight.engines.shortcuts.steering.descent import Descent
-from cp_knight.engines.shortcuts.steering.short_paths import short_paths
+from cp_knight.engines.shortcuts.steering.short_paths import Path, short_paths
 from cp_knight.rules import Avoid, End, Start, Use
 from cp_knight.values.context import Context
 from cp_knight.values.problem import Problem
-from cp_knight.values.protocols import Rule, is_trusted
+from cp_knight.values.protocols import Rule
 
 ROUTE = "steering"
 RESTARTS = 24
 TRIES_FOR_A_FIRST_TOUR = 4
 CHANGES_IN_A_TRY = 40
-# Tries in a row that bring the tour no nearer, before it is given up for another.
-PATIENCE, PATIENCE_WITHOUT_FACTS = 2, 25
 
 
 def can_steer(compiled: CompiledProblem, context: Context) -> bool:
-    """Whether there is something to steer by, and no rule on the shape of the whole tour."""
-    unstated = compiled.beyond_facts
-    if compiled.skips_squares or len(compiled.board) < 4 or any(map(is_trusted, unstated)):
-        return False
-    if unstated:
-        # The model must confirm the tour; and someone who tunes the solver wants it to search.
-        return compiled.board.area <= MAX_CIRCUIT_SQUARES and not context.options.parameters
-    return bool(compiled.order) or any(1 < step < len(compiled.board) for step, _ in compiled.pins)
+    """Whether there is something to steer by."""
+    return _kind_of_descent(compiled, context) is not None
+
+
+def _kind_of_descent(compiled: CompiledProblem, context: Context) -> type[Descent] | None:
+    """What steers this problem's tours, if anything can."""
+    if compiled.skips_squares or len(compiled.board) < 4:
+        return None
+    if compiled.beyond_facts:
+        return blind.kind_of_descent(compiled, context)
+    pinned_midway = any(1 < step < len(compiled.board) for step, _ in compiled.pins)
+    if pinned_midway or compiled.order:
+        return Descent
+    return None
 
 
 def tries(compiled: CompiledProblem, context: Context, solving: Solving) -> Tries:
     """Steer one tour after another."""
+    kind = _kind_of_descent(compiled, context)
+    if kind is None:
+        return
     for restart in range(RESTARTS):
-        # Changes seldom make a stretch run straight, so lay the short ones first, mostly.
-        if (paths := [] if restart % 4 == 3 else short_paths(compiled, context)) is None:
+        # Changes seldom make a stretch run straight, so three times in four lay short ones first.
+        paths = [] if restart % 4 == 3 else short_paths(compiled, context)
+        if paths is None:
             continue
-        relaxed = Problem(compiled.board, compiled.closed, list(_on_moves(compiled, paths)))
-        # On a strip, only a loop goes there and back, so start from one now and then.
-        begun = replace(relaxed, closed=compiled.closed or restart % 3 == 1)
-        for first in itertools.islice(solved(begun, context, solving), TRIES_FOR_A_FIRST_TOUR):
+        relaxed = _relaxed(compiled, paths)
+        # On a strip, only a loop goes there and back, so one time in three begin with a loop.
+        to_begin = replace(relaxed, closed=compiled.closed or restart % 3 == 1)
+        for first in islice(solved(to_begin, context, solving), TRIES_FOR_A_FIRST_TOUR):
             if first and first.tour:
-                descent = Descent(first.tour, CompiledProblem(relaxed), compiled, context)
-                yield from _steer(descent, compiled, context)
+                descent = kind(first.tour, CompiledProblem(relaxed), compiled, context)
+                yield from _steer(descent, context)
             yield None
 
 
-def _steer(descent: Descent, compiled: CompiledProblem, context: Context) -> Tries:
-    idle = 0
-    while idle < (PATIENCE if descent.nearest[0] else PATIENCE_WITHOUT_FACTS):
-        nearest = descent.nearest
+def _relaxed(compiled: CompiledProblem, paths: list[Path]) -> Problem:
+    """The problem without step numbers: what the facts and the paths say of moves and ends."""
+    board = compiled.board
+    square_at_step = dict(compiled.square_at_step)
+    used = set(compiled.used)
+    for path in paths:
+        square_at_step.update(path)
+        used.update(pairwise(path.values()))
+
+    rules: list[Rule] = [Use(board.name(a), board.name(b)) for a, b in sorted(used)]
+    rules += [Avoid(a, b) for a, b in compiled.facts.avoided]
+    if not compiled.closed:
+        if 1 in square_at_step:
+            rules.append(Start(board.name(square_at_step[1])))
+        if len(board) in square_at_step:
+            rules.append(End(board.name(square_at_step[len(board)])))
+    return Problem(board, compiled.closed, rules)
+
+
+def _steer(descent: Descent, context: Context) -> Tries:
+    """Change one tour until it keeps the rules, or has stopped coming nearer."""
+    idle_tries = 0
+    while idle_tries < descent.patience:
+        improvements_before = descent.improvements
         for _ in range(CHANGES_IN_A_TRY):
             context.check()
             if tour := descent.step():
-                if admits(compiled, tour, context):
+                if admits(descent.wanted, tour, context):
                     yield Answer(ROUTE, tour)
                 return
-        context.progress.update(
-            f"steering, {descent.nearest[0] or descent.nearest[1]:.0f} from the goal"
-        )
-        idle = 0 if descent.nearest < nearest else idle + 1
+        context.progress.update(f"steering, {descent.nearest:.0f} from the goal")
+        if descent.improvements > improvements_before:
+            idle_tries = 0
+        else:
+            idle_tries += 1
         yield None
-
-
-def _on_moves(compiled: CompiledProblem, paths: list[dict[int, int]]) -> Iterator[Rule]:
-    """What the facts and the laid paths say of moves and of an open tour's ends."""
-    name, square_at = compiled.board.name, dict(compiled.square_at_step)
-    moves = set(compiled.used)
-    for path in paths:
-        square_at |= path
-        moves |= set(itertools.pairwise(path.values()))
-    yield from (Use(name(a), name(b)) for a, b in sorted(moves))
-    yield from (Avoid(a, b) for a, b in compiled.facts.avoided)
-    for step, rule in ((1, Start), (len(compiled.board), End)):
-        if step in square_at and not compiled.closed:
-            yield rule(name(square_at[step]))

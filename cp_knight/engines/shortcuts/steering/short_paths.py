@@ -1,8 +1,7 @@
 """Random paths of an exact length between pins that are few steps apart."""
 
+from dataclasses import dataclass
 from itertools import pairwise
-
-import numpy as np
 
 from cp_knight.compiled import CompiledProblem
 from cp_knight.values.context import Context
@@ -10,59 +9,119 @@ from cp_knight.values.move_table import distances
 from cp_knight.values.squares import Indices
 
 WALKS = 20
+# A walk prefers room, but chance may outweigh this many moves of it.
+RANDOMNESS = 3
+
+Path = dict[int, int]
+"""The square at each step, in the order in which they were walked."""
 
 
-def short_paths(compiled: CompiledProblem, context: Context) -> list[dict[int, int]] | None:
-    """For each short gap beside a pin, the square at each step. None if a gap defeats the walks."""
-    length, pins = len(compiled.board), compiled.pins
-    gaps: list[tuple[tuple[int, int], tuple[int, int | None]]] = list(pairwise(pins))
-    if pins and compiled.closed:
-        gaps.append((pins[-1], (pins[0][0] + length, pins[0][1])))
-    elif pins:
-        gaps += [(pins[0], (1, None)), (pins[-1], (length, None))]
+@dataclass(frozen=True)
+class Gap:
+    """The steps from a pin to the next pin, or to an end of the tour."""
 
-    paths, taken = [], {square for _, square in pins}
-    nowhere = np.full(compiled.board.area, -1)
-    longest = min(length // 8, 4 * (compiled.board.width + compiled.board.height))
-    for (step, square), (other_step, target) in gaps:
-        if (target is not None) < (moves := abs(other_step - step)) <= longest and len(
-            taken
-        ) < length // 4:
-            distance = nowhere if target is None else distances(compiled.table, target)
-            walks = (_walk(square, moves, distance, taken, compiled, context) for _ in range(WALKS))
-            if (path := next(filter(None, walks), None)) is None:
-                return None
-            taken.update(path)
-            way = 1 if other_step > step else -1
-            paths.append({step + way * place: at for place, at in enumerate(path)})
+    step: int
+    square: int
+    last_step: int
+    target: int | None
+    """The square at the last step; None if any will do."""
+
+    @property
+    def moves(self) -> int:
+        """How many moves cross it."""
+        return abs(self.last_step - self.step)
+
+    @property
+    def is_empty(self) -> bool:
+        """Whether it leaves no square to be chosen."""
+        if self.target is None:
+            return self.moves == 0
+        return self.moves <= 1
+
+    @property
+    def steps(self) -> range:
+        """From the pin on: downwards, if the gap leads to the start."""
+        if self.last_step < self.step:
+            return range(self.step, self.last_step - 1, -1)
+        return range(self.step, self.last_step + 1)
+
+
+def short_paths(compiled: CompiledProblem, context: Context) -> list[Path] | None:
+    """A path across each short gap. None if some gap defeats the walks."""
+    board = compiled.board
+    # The paths must leave most of the board free for the rest of the tour.
+    most_moves = min(len(board) // 8, 4 * (board.width + board.height))
+    most_taken = len(board) // 4
+
+    paths = []
+    taken = {square for _, square in compiled.pins}
+    for gap in _gaps(compiled):
+        if gap.is_empty or gap.moves > most_moves or len(taken) >= most_taken:
+            continue
+        squares = _cross(gap, taken, compiled, context)
+        if squares is None:
+            return None
+        taken.update(squares)
+        paths.append(dict(zip(gap.steps, squares, strict=True)))
     return paths
 
 
+def _gaps(compiled: CompiledProblem) -> list[Gap]:
+    """The gaps between the pins; then the one round a loop's join, or the two at the ends."""
+    if not compiled.pins:
+        return []
+    length = len(compiled.board)
+    first_step, first_square = compiled.pins[0]
+    last_step, last_square = compiled.pins[-1]
+    gaps = [Gap(*pin, *next_pin) for pin, next_pin in pairwise(compiled.pins)]
+    if compiled.closed:
+        gaps.append(Gap(last_step, last_square, first_step + length, first_square))
+    else:
+        gaps.append(Gap(first_step, first_square, 1, target=None))
+        gaps.append(Gap(last_step, last_square, length, target=None))
+    return gaps
+
+
+def _cross(
+    gap: Gap, taken: set[int], compiled: CompiledProblem, context: Context
+) -> list[int] | None:
+    """The squares of the first walk that gets across."""
+    to_target = None if gap.target is None else distances(compiled.table, gap.target)
+    for _ in range(WALKS):
+        context.check()
+        if squares := _walk(gap, to_target, taken, compiled, context):
+            return squares
+    return None
+
+
 def _walk(
-    start: int,
-    moves: int,
-    distance: Indices,
+    gap: Gap,
+    to_target: Indices | None,
     taken: set[int],
     compiled: CompiledProblem,
     context: Context,
 ) -> list[int] | None:
-    """Keep the target, at `distance` 0, in reach; else go where the squares have most to spare."""
-    context.check()
-    path, blocked = [start], set(taken)
+    """Keep the target in reach, and go where the squares around have most moves to spare."""
+    squares = [gap.square]
+    blocked = set(taken)
+
+    def may_enter(square: int, moves_left: int) -> bool:
+        if square == gap.target and moves_left == 0:
+            return True
+        in_reach = to_target is None or to_target[square] <= moves_left
+        return in_reach and square not in blocked
+
+    def exits(square: int) -> list[int]:
+        return [near for near in compiled.neighbours(square) if near not in blocked]
 
     def room(square: int) -> float:
-        around = [near for near in compiled.neighbours(square) if near not in blocked]
-        spare = (sum(at not in blocked for at in compiled.neighbours(near)) for near in around)
-        return min(spare, default=0) + 3 * context.chance.random()
+        fewest_exits = min((len(exits(near)) for near in exits(square)), default=0)
+        return fewest_exits + RANDOMNESS * context.chance.random()
 
-    for left in reversed(range(moves)):
-        options = [
-            near
-            for near in compiled.neighbours(path[-1])
-            if distance[near] <= left and (near not in blocked or distance[near] == left == 0)
-        ]
+    for moves_left in reversed(range(gap.moves)):
+        options = [near for near in compiled.neighbours(squares[-1]) if may_enter(near, moves_left)]
         if not options:
             return None
-        path.append(max(options, key=room))
-        blocked.add(path[-1])
-    return path
+        squares.append(max(options, key=room))
+        blocked.add(squares[-1])
+    return squares
