@@ -9,7 +9,7 @@ from support import OwnRule, holed_board
 from cp_knight import Board, Problem, check, solve
 from cp_knight.compiled import CompiledProblem
 from cp_knight.engines.cp_sat import whole_board
-from cp_knight.engines.shortcuts import cover_and_join
+from cp_knight.engines.shortcuts import cover_and_join, routes
 from cp_knight.proofs import refute
 from cp_knight.rules import At, Avoid, End, Start, Symmetry, Use
 from cp_knight.values.context import Context
@@ -33,7 +33,8 @@ def test_the_route_forced_onto_small_boards_agrees_with_the_complete_model():
     chance, outcomes = random.Random(0), Counter()
     while outcomes.total() < 60:
         problem = random_problem(chance)
-        if refute(compiled := CompiledProblem(problem), Context()):
+        compiled = CompiledProblem(problem)
+        if refute(compiled, Context()):
             continue
         assert cover_and_join.can_keep(compiled)
         answer = cover_and_join.find(compiled, Context())
@@ -41,9 +42,12 @@ def test_the_route_forced_onto_small_boards_agrees_with_the_complete_model():
         if answer:
             assert bool(answer.tour) == bool(complete.tour), problem
             assert not answer.tour or check(answer.tour, problem)
+            outcomes[answer.route] += 1
         # Round an odd side the route drops most wrapping moves, which a small board misses.
-        missed = complete.tour and problem.board.two_coloured
-        outcomes[answer.route if answer else "missed" if missed else "handed over"] += 1
+        elif complete.tour and problem.board.two_coloured:
+            outcomes["missed"] += 1
+        else:
+            outcomes["handed over"] += 1
     assert outcomes["cover-and-join"] > 30
     assert outcomes["flow"] > 1
     assert outcomes["missed"] < 3
@@ -105,16 +109,32 @@ def test_the_flow_gives_a_reason(board, words):
     assert words in result.reason
 
 
-def test_a_failed_route_hands_over_or_gives_up(monkeypatch):
-    monkeypatch.setattr(cover_and_join, "find", lambda *_: None)
-    assert solve(Problem(Board(24))).route == "circuit"
-    assert solve(Problem(Board(200))).status == "unknown"
+def with_three_traps(side):
+    """Each trap closes a loop unless it holds an end. The flow cannot see that two are too few."""
+    board = Board(side)
+    rules = []
+    for corner in (1, 8, 15):
+        doors = {board.square_at(corner + 2, corner + 1), board.square_at(corner + 1, corner + 2)}
+        for trapped in (board.square_at(corner, corner), board.square_at(corner + 3, corner + 3)):
+            rules += [Avoid(trapped, to) for to in board.neighbours(trapped) if to not in doors]
+    return Problem(board, rules=rules)
+
+
+def test_a_failed_route_hands_over_to_the_circuit():
+    # Not through `solve`, which would go on to look for the rules that clash.
+    answer = routes.find(CompiledProblem(with_three_traps(22)), Context())
+    assert (answer.route, answer.tour) == ("circuit", None)
+
+
+def test_a_failed_route_proves_nothing_where_the_circuit_is_too_large():
+    result = solve(with_three_traps(102))
+    assert result.status == "unknown"
+    assert "no shortcut found a tour" in result.reason
 
 
 def test_a_rule_that_the_route_cannot_keep_is_not_left_to_it():
-    assert not cover_and_join.can_keep(
-        CompiledProblem(Problem(Board(21), rules=[Symmetry("half-turn")]))
-    )
+    symmetric = Problem(Board(21), rules=[Symmetry("half-turn")])
+    assert not cover_and_join.can_keep(CompiledProblem(symmetric))
     one_way = OwnRule(
         lambda model: model.cp.add(model.move("e5", "f7") == 1),
         lambda path: ("e5", "f7") in pairwise(path),

@@ -29,7 +29,8 @@ def keeps(problem, tour):
 def test_every_change_gives_a_tour_with_the_marks_where_it_said(board, closed):
     closed = closed and (len(board) % 2 == 0)
     problem = Problem(board, closed, [Use("c3", "d5"), Avoid("e4", "f6")])
-    tour, marks = solve(problem).tour, [board.index("b4"), board.index("f2")]
+    tour = solve(problem).tour
+    marks = [board.index("b4"), board.index("f2")]
     changes = Changes(tour.indices, CompiledProblem(problem), marks)
     assert min(len(changes.reversals), len(changes.splices)) > 5
     for change in range(len(changes)):
@@ -56,7 +57,9 @@ def random_problem(chance):
 def test_forced_onto_small_boards_it_agrees_with_the_complete_model():
     chance, outcomes = random.Random(0), Counter()
     while outcomes.total() < 25:
-        compiled, context = CompiledProblem(problem := random_problem(chance)), Context()
+        problem = random_problem(chance)
+        compiled = CompiledProblem(problem)
+        context = Context()
         if refute(compiled, context) or not steering.can_steer(compiled, context):
             continue
         tries = steering.tries(compiled, context, lambda easy: routes.tries(easy, Context()))
@@ -65,7 +68,9 @@ def test_forced_onto_small_boards_it_agrees_with_the_complete_model():
         if answer:
             assert complete.tour, problem
             assert check(answer.tour) and keeps(problem, answer.tour)
-        outcomes["found" if answer else "missed" if complete.tour else "none"] += 1
+            outcomes["found"] += 1
+        else:
+            outcomes["not found"] += 1
     assert outcomes["found"] >= 20
 
 
@@ -82,7 +87,8 @@ def test_forced_onto_small_boards_it_agrees_with_the_complete_model():
     ids=lambda rules: " ".join(map(str, rules)),
 )
 def test_boards_past_the_limit_of_one_circuit(rules, closed):
-    result = solve(problem := Problem(Board(102), closed, rules))
+    problem = Problem(Board(102), closed, rules)
+    result = solve(problem)
     assert result.route == "steering"
     assert check(result.tour) and keeps(problem, result.tour)
 

@@ -82,17 +82,21 @@ def join(cover: Cover) -> Loops | None:
 def tour_along(loop: Indices, cover: Cover) -> Tour:
     """Cut a loop open at the place, and run it in the direction, that suit the pins."""
     compiled = cover.compiled
-    if compiled.closed:
-        listing = np.roll(loop, -np.argmin(loop))
-    else:
-        after_the_dummy = np.argmax(loop == cover.dummy) + 1
-        listing = np.roll(loop, -after_the_dummy)
-        listing = listing[listing != cover.dummy]
-    ways = compiled.both_ways(Tour(compiled.board, listing, compiled.closed))
+    ways = compiled.both_ways(Tour(compiled.board, _cut_open(loop, cover), compiled.closed))
     forwards = next(ways)
     if _keeps_pins(forwards, compiled):
         return forwards
     return next(ways)
+
+
+def _cut_open(loop: Indices, cover: Cover) -> Indices:
+    """A loop's squares: from the lowest if the tour is closed, and else from the dummy."""
+    if cover.compiled.closed:
+        return np.roll(loop, -np.argmin(loop))
+    after_the_dummy = np.argmax(loop == cover.dummy) + 1
+    nodes = np.roll(loop, -after_the_dummy)
+    squares: Indices = nodes[nodes != cover.dummy]
+    return squares
 
 
 def _keeps_pins(tour: Tour, compiled: CompiledProblem) -> bool:
