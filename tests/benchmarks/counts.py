@@ -33,8 +33,8 @@ PUBLISHED = {
     ("closed", 9, 10): 19381952998732022416892,
 }
 ESTIMATED = [("closed", 8, 8), ("open", 8, 8), ("closed", 9, 10)]
-COUNTED = [*(case for case in PUBLISHED if case not in ESTIMATED), ("closed", 3, 100)]
-COUNTED += [("closed", 5, 30)]
+LONG_AND_NARROW = [("closed", 3, 100), ("closed", 5, 30)]
+COUNTED = [case for case in PUBLISHED if case not in ESTIMATED] + LONG_AND_NARROW
 # An open tour is a loop through one more node.
 GRAPHILLION = """
 import sys
@@ -65,26 +65,38 @@ def baseline(program, flags, expected):
     return f"{timing.seconds:.2f} s"
 
 
+def graphillion(case, expected):
+    if not find_spec("graphillion"):
+        return "not installed"
+    return baseline([sys.executable, "-c", GRAPHILLION], " ".join(map(str, case)), expected)
+
+
+def count_row(case):
+    # Alternating with the import evens out a machine whose speed drifts.
+    units = []
+    runs = []
+    while len(runs) < 7 and sum(run.seconds for run in runs) < 4:
+        units.append(timed(IMPORT).seconds)
+        runs.append(timed(OURS, flags_for(*case)))
+    found = int(Path("out").read_text())
+    if case in PUBLISHED:
+        assert found == PUBLISHED[case], f"{case} gave {found}"
+    seconds = statistics.median(run.seconds for run in runs)
+    row(
+        name_of(*case),
+        found if found < 10**15 else f"{len(str(found))} digits",
+        f"{seconds:.2f}",
+        f"{seconds / statistics.median(units):.1f}",
+        f"{max(run.megabytes for run in runs):.0f} MB",
+        baseline(OURS, f"{flags_for(*case)} --engine cp-sat", found),
+        graphillion(case, found),
+    )
+
+
 def times():
     header("Count", "Undirected tours", "Seconds", "In U", "Memory", "Listing", "Graphillion")
     for case in COUNTED:
-        # Alternating with the import evens out a machine whose speed drifts.
-        units, runs = [], []
-        while len(runs) < 7 and sum(run.seconds for run in runs) < 4:
-            units.append(timed(IMPORT).seconds)
-            runs.append(timed(OURS, flags_for(*case)))
-        found = int(Path("out").read_text())
-        assert found == PUBLISHED.get(case, found), f"{case} gave {found}"
-        seconds = statistics.median(run.seconds for run in runs)
-        row(
-            *(name_of(*case), found if found < 10**15 else f"{len(str(found))} digits"),
-            *(f"{seconds:.2f}", f"{seconds / statistics.median(units):.1f}"),
-            f"{max(run.megabytes for run in runs):.0f} MB",
-            baseline(OURS, f"{flags_for(*case)} --engine cp-sat", found),
-            baseline([sys.executable, "-c", GRAPHILLION], " ".join(map(str, case)), found)
-            if find_spec("graphillion")
-            else "not installed",
-        )
+        count_row(case)
     print()
     header("Estimate", "Off by", "95% interval", "Seconds")
     for case in ESTIMATED:
@@ -97,7 +109,9 @@ def times():
 def coverage():
     header("Estimate", "Intervals that hold the count", "Worst error")
     for case in [("open", 7, 7), ("closed", 7, 8), *ESTIMATED]:
-        problem, truth = Problem(Board(*case[1:]), closed=case[0] == "closed"), PUBLISHED[case]
+        kind, width, height = case
+        problem = Problem(Board(width, height), closed=kind == "closed")
+        truth = PUBLISHED[case]
         results = [estimate(problem, undirected=True, seed=seed, time_limit=None) for seed in SEEDS]
         assert not any(result.exact for result in results), "an exact count tests no interval"
         held = sum(result.low <= truth <= result.high for result in results)

@@ -11,14 +11,18 @@ from support import SMALL_BOARDS
 from cp_knight import Board, Facts, GaveUpError, Problem, count, estimate, solve, tours
 from cp_knight.compiled import CompiledProblem
 from cp_knight.engines import ENGINES, frontier, refusal
-from cp_knight.engines.frontier import sampling, states, sweep
-from cp_knight.engines.frontier.choices import choices_in
-from cp_knight.engines.frontier.plan import Plan
+from cp_knight.engines.frontier import states
+from cp_knight.engines.frontier.graph import Edge, Graph
+from cp_knight.engines.frontier.plan import make_plan
+from cp_knight.engines.frontier.reduction import reduced
+from cp_knight.engines.frontier.sampling import Sampler
+from cp_knight.engines.frontier.sweep import Capacity, TooManyStatesError, count_loops
 from cp_knight.engines.frontier.translation import Translation
 from cp_knight.rules import At, Avoid, Begin, End, Start, Use
 from cp_knight.values.context import Context, Options
 
-OPEN_6X6, CLOSED_6X7 = Problem(Board(6)), Problem(Board(6, 7), closed=True)
+OPEN_6X6 = Problem(Board(6))
+CLOSED_6X7 = Problem(Board(6, 7), closed=True)
 
 
 def unaided(problem, undirected=False):
@@ -27,7 +31,12 @@ def unaided(problem, undirected=False):
 
 
 def plan_for(problem):
-    return Plan(choices_in(Translation(CompiledProblem(problem)).graph()), 1e6, Context())
+    graph = Translation(CompiledProblem(problem)).graph()
+    return make_plan(reduced(graph), 1e6, Context())
+
+
+def sampler_for(problem, seed=0):
+    return Sampler(plan_for(problem), Context(Options(seed=seed)))
 
 
 @pytest.mark.parametrize(
@@ -60,21 +69,29 @@ def test_published_counts_by_start():
     assert found == [304, 56, 56, 64, 0]  # OEIS A165134
 
 
+def random_board(chance):
+    if chance.random() < 0.6:
+        return chance.choice(SMALL_BOARDS)
+    width = chance.randint(1, 4)
+    height = chance.randint(1, 3)
+    squares = chance.sample(Board(width, height).squares, width * height)
+    leaper = chance.choice([(1, 2), (0, 1), (0, 1), (1, 1), (1, 3)])
+    wrap = chance.choice([None, "cylinder", "torus"])
+    holes = squares[chance.choice([1, 2, 3, 6, 7, 8]) :]
+    return Board(width, height, holes, leaper, wrap)
+
+
 def random_problem(chance):
     """Rules that are mostly read off one of the board's tours, so that many have answers."""
-    if chance.random() < 0.6:
-        board = chance.choice(SMALL_BOARDS)
-    else:
-        width, height = chance.randint(1, 4), chance.randint(1, 3)
-        squares = chance.sample(Board(width, height).squares, width * height)
-        leaper = chance.choice([(1, 2), (0, 1), (0, 1), (1, 1), (1, 3)])
-        wrap = chance.choice([None, "cylinder", "torus"])
-        board = Board(width, height, squares[chance.choice([1, 2, 3, 6, 7, 8]) :], leaper, wrap)
-    problem, last = Problem(board, closed=chance.random() < 0.5), len(board)
+    board = random_board(chance)
+    problem = Problem(board, closed=chance.random() < 0.5)
+    last = len(board)
     some = list(tours(problem, limit=5, engine="warnsdorff"))
     path = list(chance.choice(some)) if some else chance.sample(board.squares, last)
-    turn, row = chance.randrange(last) * problem.closed, chance.randint(1, last)
-    path, moves = path[turn:] + path[:turn], list(board.edges())
+    turn = chance.randrange(last)
+    if problem.closed:
+        path = path[turn:] + path[:turn]
+    row = chance.randint(1, last)
     step = chance.randint(1, last)
     groups = [
         [Start(path[0])],
@@ -83,16 +100,21 @@ def random_problem(chance):
         [At(n, path[n - 1]) for n in range(step, min(step + 2, last + 1))],
         [At(n, path[n - 1]) for n in range(step, last + 1)],
         [At(chance.choice([1, last, min(2, last)]), chance.choice(path))],
-        *([rule(*chance.choice(moves))] for rule in (Use, Use, Avoid, Avoid) if moves),
     ]
+    moves = list(board.edges())
+    if moves:
+        groups += [[rule(*chance.choice(moves))] for rule in (Use, Use, Avoid, Avoid)]
     chosen = chance.sample(groups, chance.randint(0, 3))
     return problem.with_rules(*(rule for group in chosen for rule in group))
 
 
 def test_three_engines_agree_on_random_problems():
-    chance, answers, sizes = random.Random(1), [], set()
+    chance = random.Random(1)
+    answers = []
+    sizes = set()
     while len(answers) < 80:
-        problem, undirected = random_problem(chance), chance.random() < 0.5
+        problem = random_problem(chance)
+        undirected = chance.random() < 0.5
         if refusal(ENGINES["frontier"], "count", CompiledProblem(problem)):
             continue
         answers.append(unaided(problem, undirected))
@@ -125,7 +147,7 @@ def test_a_long_beginning_leaves_only_the_rest_to_sweep():
     tour = solve(Problem(Board(16)), engine="warnsdorff").tour
     ending = Problem(Board(16), rules=[Begin(*tour[:-13])])
     rest = Problem(Board(16, holes=tour[:-14]), rules=[Start(tour[-14])])
-    assert plan_for(ending).choices.size < 18
+    assert len(plan_for(ending).steps) < 18
     assert unaided(ending) == count(rest, engine="warnsdorff") > 0
 
 
@@ -135,24 +157,34 @@ def test_a_board_and_its_transpose_get_the_same_plan():
 
 
 @pytest.mark.parametrize("workers", [1, 3])
-def test_piles_and_threads_change_nothing(monkeypatch, workers):
-    monkeypatch.setattr(sweep, "PART_SIZE", 500)
-    assert count(CLOSED_6X7, undirected=True, workers=workers) == 1067638
+def test_piles_and_threads_change_nothing(workers):
+    context = Context(Options(workers=workers))
+    assert count_loops(plan_for(CLOSED_6X7), context, Capacity(states_in_a_pile=500)) == 1067638
 
 
 def test_clashing_hashes_change_nothing(monkeypatch):
+    # No board that a test can count has a clash of its own.
     whole = states.hashes
     monkeypatch.setattr(states, "hashes", lambda rows: whole(rows) >> 56 << 56)
     assert unaided(Problem(Board(6), closed=True), undirected=True) == 9862
 
 
-@pytest.mark.parametrize("forecast_from", [100, 10**9], ids=["foreseen", "met"])
-def test_the_memory_limit_holds(monkeypatch, forecast_from):
-    monkeypatch.setattr(sweep, "MAX_BYTES", 50_000)
-    monkeypatch.setattr(sweep, "PART_SIZE", 500 if forecast_from > 100 else 10**9)
-    monkeypatch.setattr(sweep, "ENOUGH_TO_FORECAST", forecast_from)
+@pytest.mark.parametrize(
+    "capacity",
+    [
+        Capacity(most_bytes=50_000, states_in_a_pile=10**9, states_to_forecast=100),
+        Capacity(most_bytes=50_000, states_in_a_pile=500),
+    ],
+    ids=["foreseen", "met"],
+)
+def test_the_memory_limit_holds(capacity):
     with pytest.raises(GaveUpError, match="would not fit"):
-        unaided(OPEN_6X6)
+        count_loops(plan_for(OPEN_6X6), Context(), capacity)
+
+
+def test_a_sweep_stops_at_the_states_that_it_is_allowed():
+    with pytest.raises(TooManyStatesError):
+        count_loops(plan_for(OPEN_6X6), Context(), Capacity(most_states=100))
 
 
 def test_progress_rises_to_the_end():
@@ -165,43 +197,38 @@ def test_progress_rises_to_the_end():
 
 
 def test_a_lower_bound_is_one_and_grows_with_the_cap():
-    plan = plan_for(CLOSED_6X7)
-    bounds = [sampling.lower_bound(plan, cap, Context()) for cap in (30, 300, 10**6)]
+    sampler = sampler_for(CLOSED_6X7)
+    bounds = [sampler.lower_bound(cap) for cap in (30, 300, 10**6)]
     assert 0 < bounds[0] < bounds[1] < bounds[2] == 1067638
 
 
 def test_even_the_smallest_samples_are_right_on_average():
-    plan, context = plan_for(Problem(Board(3, 7))), Context(Options(seed=1))
-    runs = [sampling.one_run(plan, 6, context) for _ in range(100)]
+    sampler = sampler_for(Problem(Board(3, 7)), seed=1)
+    runs = [sampler.one_run(6) for _ in range(100)]
     assert len(set(runs)) > 20
     assert sum(runs) / len(runs) == pytest.approx(104 / 2, rel=0.1)
 
 
-def test_runs_that_disagree_give_no_interval(monkeypatch):
-    monkeypatch.setattr(sampling, "LAST_CAP", 2)
+def test_runs_that_disagree_give_no_interval():
     with pytest.raises(GaveUpError, match="disagree"):
-        sampling.estimate(plan_for(OPEN_6X6), Context(), cap=2)
+        sampler_for(OPEN_6X6).estimate(caps=(2,))
 
 
-def test_an_estimate_is_seeded_and_holds_the_count(monkeypatch):
-    monkeypatch.setattr(sampling, "COST_OF_A_SAMPLED_STATE", 0)
-    plan = plan_for(Problem(Board(3, 8)))
-    one, same, other = (
-        sampling.estimate(plan, Context(Options(seed=seed)), cap=20) for seed in (0, 0, 1)
-    )
+def test_an_estimate_is_seeded_and_holds_the_count():
+    problem = Problem(Board(3, 8))
+    one, same, other = (sampler_for(problem, seed).interval(cap=20) for seed in (0, 0, 1))
     assert one == same != other
     assert 300 < one.low < 792 / 2 < one.high < 500
 
 
-def test_a_sample_may_pass_the_largest_float(monkeypatch):
-    def with_huge_counts(before, step):
-        after = states.advanced(before, step)
-        return after._replace(counts=after.counts * 2.0**100)
-
-    monkeypatch.setattr(sampling, "advanced", with_huge_counts)
-    plan = plan_for(Problem(Board(5, 6), closed=True))
-    assert sampling.one_run(plan, 10**6, Context()) == 8 * 2 ** (100 * len(plan.steps))
-    assert len(plan.steps) * 100 > sys.float_info.max_exp
+def test_counts_and_samples_may_pass_the_largest_float():
+    nodes = 310
+    ring_of_tenfold_edges = [Edge(node, (node + 1) % nodes) for node in range(nodes)] * 10
+    plan = make_plan(reduced(Graph(nodes, ring_of_tenfold_edges)), 0, Context())
+    loops = 10**nodes
+    assert loops > sys.float_info.max
+    assert count_loops(plan, Context()) == loops
+    assert float(Sampler(plan, Context()).one_run(100) / loops) == pytest.approx(1)
 
 
 def test_an_exact_estimate_is_the_count():

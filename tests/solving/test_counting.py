@@ -11,11 +11,17 @@ import pytest
 from support import OwnRule
 
 from cp_knight import Board, Estimate, Facts, GaveUpError, InputError, Problem, count, estimate
-from cp_knight.engines import frontier
-from cp_knight.engines.frontier import sampling, sweep
+from cp_knight.engines import ENGINES, Frontier
+from cp_knight.engines.engine import Prospect, Survey
 from cp_knight.rules import At, Avoid, Before, End, Magic, Start, Symmetry, Uncrossed, Use
 
 WAZIR = (0, 1)
+
+
+@pytest.fixture
+def run_out_of_time(monkeypatch):
+    """A function that moves the clock past any time limit."""
+    return lambda: monkeypatch.setattr("time.monotonic", lambda: 1e12)
 
 
 def as_json(cli, line):
@@ -50,34 +56,52 @@ def test_a_count_never_imports_or_tools():
     assert b"ortools" not in modules
 
 
+class CounterThatGivesUp(Frontier):
+    """Stands for the frontier engine on a board that would take minutes to defeat it."""
+
+    def __init__(self, survey):
+        self._survey = survey
+
+    def survey(self, compiled, context, undirected):
+        return self._survey
+
+    def count(self, compiled, context, undirected):
+        raise GaveUpError("out of reach")
+
+
 def test_auto_lists_a_few_tours_that_the_frontier_cannot_hold(cli, monkeypatch):
-    monkeypatch.setattr(frontier, "QUICK_COST", 0)
-    monkeypatch.setattr(sweep, "MAX_BYTES", 0)
-    monkeypatch.setattr(sweep, "ENOUGH_TO_FORECAST", 2)
+    counter = CounterThatGivesUp(Survey(Prospect.SAMPLED, roughly=100))
+    monkeypatch.setitem(ENGINES, "frontier", counter)
     result = as_json(cli, "--size 3x7")
     assert (result["engine"], result["count"]) == ("cp-sat", 104)
     assert cli("count --size 3x7 --engine frontier").code == 3
 
 
-def test_a_count_that_cannot_fit_gives_up_with_the_tours_that_are_certain(monkeypatch):
-    monkeypatch.setattr(sweep, "ENOUGH_TO_FORECAST", 20_000)
+def test_a_count_that_is_none_or_vast_is_settled_only_if_there_is_no_tour(monkeypatch):
+    monkeypatch.setitem(ENGINES, "frontier", CounterThatGivesUp(Survey(Prospect.NONE_OR_VAST)))
+    no_tour = Problem(Board(4))
+    with pytest.raises(GaveUpError, match="out of reach"):
+        count(no_tour, engine="frontier")
+    assert count(no_tour) == 0
+    with pytest.raises(GaveUpError, match="out of reach"):
+        count(Problem(Board(5)))
+
+
+def test_a_count_that_cannot_fit_gives_up_with_the_tours_that_are_certain():
     with pytest.raises(GaveUpError, match="would not fit in 4 GB; try --estimate") as caught:
         count(Problem(Board(9, 10), closed=True), time_limit=None)
     assert 1000 < caught.value.found < 19381952998732022416892
 
 
-def test_a_board_too_wide_to_sample_is_listed_only_if_it_has_no_tour(monkeypatch):
-    monkeypatch.setattr(frontier.order, "HOPELESS", 2)
-    monkeypatch.setattr(frontier, "ROOMY", -100)
-    assert count(Problem(Board(4))) == 0
-    with pytest.raises(GaveUpError, match="too wide"):
-        count(Problem(Board(5)))
+def test_a_board_too_wide_to_sample_is_not_listed():
+    with pytest.raises(GaveUpError, match=r"too wide to count or to estimate$"):
+        count(Problem(Board(30)))
 
 
-def test_running_out_of_time_leaves_no_thread_behind(monkeypatch):
+def test_running_out_of_time_leaves_no_thread_behind(run_out_of_time):
     def expire(words):
         if threading.active_count() > before:
-            monkeypatch.setattr("cp_knight.values.context.time.monotonic", lambda: 1e12)
+            run_out_of_time()
 
     before = threading.active_count()
     with pytest.raises(GaveUpError, match="time limit"):
@@ -86,7 +110,11 @@ def test_running_out_of_time_leaves_no_thread_behind(monkeypatch):
 
 
 def test_a_count_of_any_length_is_printed(cli, monkeypatch):
-    monkeypatch.setattr(frontier, "count", lambda *_: 10**5000)
+    class CounterOfMany(Frontier):
+        def count(self, compiled, context, undirected):
+            return 10**5000
+
+    monkeypatch.setitem(ENGINES, "frontier", CounterOfMany())
     assert cli("count --size 3x4").out == f"1{'0' * 5000}\n"
 
 
@@ -142,45 +170,63 @@ def test_symmetric_tours_are_as_many_as_jelliss_found():
     assert [count(problem, undirected=True) for problem in found] == [10, 78]
 
 
+def board_symmetries(board):
+    """Maps of (x, y): the identity, two mirrors, the half turn, and a square's other four."""
+    right = board.width - 1
+    top = board.height - 1
+    maps = [
+        lambda x, y: (x, y),
+        lambda x, y: (x, top - y),
+        lambda x, y: (right - x, y),
+        lambda x, y: (right - x, top - y),
+    ]
+    if right == top:
+        maps += [lambda x, y, flip=flip: flip(y, x) for flip in maps]
+    return maps
+
+
 def shapes(problem, only=range(8)):
     """The tours as drawings, each class once, by the maps that take the set of them to itself."""
-    board = problem.board
-    width, height = board.width - 1, board.height - 1
     drawings = {
         frozenset(frozenset(map(oracle.place, move)) for move in oracle.moves(path, problem.closed))
         for path in oracle.listings(problem)
     }
-    flips = [
-        lambda x, y, i=i, j=j: (abs(i - x), abs(j - y)) for i in (0, width) for j in (0, height)
-    ]
-    flips += [lambda x, y, flip=flip: flip(y, x) for flip in flips if width == height]
-    images = [
-        {d: frozenset(frozenset(flip(*end) for end in move) for move in d) for d in drawings}
-        for number, flip in enumerate(flips)
-        if number in only
-    ]
-    images = [image for image in images if set(image.values()) == drawings]
-    return len({frozenset(image[drawing] for image in images) for drawing in drawings})
+
+    def image(drawing, flip):
+        return frozenset(frozenset(flip(*end) for end in move) for move in drawing)
+
+    flips = [flip for number, flip in enumerate(board_symmetries(problem.board)) if number in only]
+    kept = [flip for flip in flips if {image(drawing, flip) for drawing in drawings} == drawings]
+    return len({frozenset(image(drawing, flip) for flip in kept) for drawing in drawings})
+
+
+def random_holes(whole, chance):
+    """None, or a square and some of its mirror images."""
+    x = chance.randrange(whole.width)
+    y = chance.randrange(whole.height)
+    far_x = whole.width - 1 - x
+    far_y = whole.height - 1 - y
+    images = chance.sample([(far_x, y), (x, far_y), (far_x, far_y), (y, x)], chance.randint(0, 3))
+    if not images:
+        return set()
+    return {whole.square_at(*cell) for cell in [(x, y), *images]} - {None}
 
 
 def test_distinct_counts_on_random_symmetric_boards():
-    chance, answers = random.Random(2), []
-    while sum(map(bool, answers)) < 30:
-        width, height = chance.choice(
-            [(1, 1), (2, 1), (1, 5), (2, 2), (3, 3), (4, 4), (3, 4), (5, 3)]
-        )
-        whole = Board(width, height)
-        x, y = chance.randrange(width), chance.randrange(height)
-        far_x, far_y = width - 1 - x, height - 1 - y
-        images = chance.sample(
-            [(far_x, y), (x, far_y), (far_x, far_y), (y, x)], chance.randint(0, 3)
-        )
-        holes = {whole.square_at(*cell) for cell in [(x, y), *images] if images} - {None}
-        if len(holes) < len(whole):
-            board = Board(width, height, holes, chance.choice([WAZIR, WAZIR, (1, 2)]))
-            problem = Problem(board, closed=chance.random() < 0.5)
-            answers.append(count(problem, distinct=True, engine="frontier"))
-            assert answers[-1] == shapes(problem), problem
+    chance = random.Random(2)
+    sizes = [(1, 1), (2, 1), (1, 5), (2, 2), (3, 3), (4, 4), (3, 4), (5, 3)]
+    boards_with_tours = 0
+    while boards_with_tours < 30:
+        whole = Board(*chance.choice(sizes))
+        holes = random_holes(whole, chance)
+        if len(holes) == len(whole):
+            continue
+        board = Board(whole.width, whole.height, holes, chance.choice([WAZIR, WAZIR, (1, 2)]))
+        problem = Problem(board, closed=chance.random() < 0.5)
+        found = count(problem, distinct=True, engine="frontier")
+        assert found == shapes(problem), problem
+        if found:
+            boards_with_tours += 1
 
 
 @pytest.mark.parametrize(
@@ -242,12 +288,12 @@ def test_a_users_rule_is_told_which_fact_allows_a_distinct_count():
 
 
 def test_a_symmetry_may_keep_a_rule_by_reversing_the_tour():
-    problem, identity_and_half_turn = Problem(Board(3, 4), rules=[Before("a1", "c4")]), (0, 3)
+    problem = Problem(Board(3, 4), rules=[Before("a1", "c4")])
+    identity_and_half_turn = (0, 3)
     assert count(problem, distinct=True) == shapes(problem, identity_and_half_turn) < count(problem)
 
 
-def test_an_estimate_never_passes_for_a_count(cli, monkeypatch):
-    monkeypatch.setattr(sampling, "RUNS", sampling.FEWEST_RUNS)
+def test_an_estimate_never_passes_for_a_count(cli):
     result = as_json(cli, "--size 8 --closed --undirected --estimate")
     assert (result["count"], result["status"], result["engine"]) == (None, "found", "frontier")
     assert 0.9 * result["estimate"] < result["low"] < 13267364410532 < result["high"]  # A193055
@@ -266,21 +312,22 @@ def test_an_estimate_is_rounded_outwards():
     assert text == "about 1.23e403 (95% interval: 1.22e403 to 1.25e403)"
 
 
-@pytest.mark.parametrize("runs", [sampling.FEWEST_RUNS - 1, sampling.FEWEST_RUNS])
-def test_an_estimate_cut_short_needs_enough_runs(monkeypatch, runs):
-    results = [1000 + run for run in range(runs)]
+def estimate_cut_short(finished_runs, run_out_of_time):
+    def expire(words):
+        if words.startswith(f"run {finished_runs + 1} of"):
+            run_out_of_time()
 
-    def one_run(plan, cap, context):
-        if not results:
-            raise context.deadline.out_of_time()
-        return results.pop()
+    return estimate(Problem(Board(7, 8), closed=True), undirected=True, progress=expire)
 
-    monkeypatch.setattr(sampling, "one_run", one_run)
-    if runs < sampling.FEWEST_RUNS:
-        with pytest.raises(GaveUpError, match="before 8 runs agreed"):
-            estimate(Problem())
-    else:
-        assert estimate(Problem()).value == 2 * 1004
+
+def test_an_estimate_cut_short_gives_up_with_too_few_runs(run_out_of_time):
+    with pytest.raises(GaveUpError, match="before 8 runs agreed"):
+        estimate_cut_short(7, run_out_of_time)
+
+
+def test_an_estimate_cut_short_makes_do_with_eight_runs(run_out_of_time):
+    result = estimate_cut_short(8, run_out_of_time)
+    assert result.low < 34524432316 < result.high  # OEIS A193055
 
 
 @pytest.mark.parametrize("engine", ["frontier", "warnsdorff"])

@@ -12,7 +12,10 @@ Floats = NDArray[np.float64]
 
 
 class Edge(NamedTuple):
-    """A move. Two nodes may have several edges, and a loop counts as the product of its signs."""
+    """A move. Two nodes may have several edges.
+
+    A loop counts as the product of its edges' signs. Only `symmetry` makes a sign other than 1.
+    """
 
     a: int
     b: int
@@ -63,8 +66,11 @@ def with_coloured_dummy(graph: Graph, ends: list[End]) -> Graph:
     colours = _colours(graph)
     if colours is None:
         return with_dummy(graph, ends)
-    if surplus := sum(colours):
-        return with_dummy(graph, (e for e in ends if e.required or colours[e.node] == surplus))
+    surplus = sum(colours)
+    if surplus:
+        # Both ends have the commoner colour. A required end stays, if only to leave no loop.
+        possible = [end for end in ends if end.required or colours[end.node] == surplus]
+        return with_dummy(graph, possible)
     # One end has each colour, so each colour has a dummy of its own.
     dummy = {1: graph.size, -1: graph.size + 1}
     links = [Edge(node, dummy[colours[node]], required) for node, required in ends]
@@ -73,7 +79,9 @@ def with_coloured_dummy(graph: Graph, ends: list[End]) -> Graph:
 
 def _colours(graph: Graph) -> list[int] | None:
     """1 or -1 for each node so that every edge joins the two, if there is just one such split."""
-    colours, reached = [1] + [0] * (graph.size - 1), [0]
+    colours = [0] * graph.size
+    colours[0] = 1
+    reached = [0]
     for node in reached:
         for other in graph.neighbours(node):
             if colours[other] == colours[node]:

@@ -6,57 +6,98 @@ import numpy as np
 
 from cp_knight.compiled import CompiledProblem
 from cp_knight.engines.frontier.graph import Edge, End, Graph, with_coloured_dummy, with_dummy
+from cp_knight.values.board import Board
+from cp_knight.values.squares import Indices
 
 
 class Translation:
-    """The squares as nodes, numbered so that a board and its transpose give the same graph."""
+    """A node for each square, an edge for each move, and dummy nodes to close an open tour."""
 
     def __init__(self, compiled: CompiledProblem) -> None:
-        self.compiled, board = compiled, compiled.board
-        cells = np.arange(board.area).reshape(board.width, board.height)
-        squares = (cells.T if board.height > board.width else cells).ravel()
-        self.node_of: dict[int, int] = {
-            square: node for node, square in enumerate(squares[board.present[squares]].tolist())
-        }
-
-    @cached_property
-    def _moves(self) -> Graph:
-        used, node_of = set(self.compiled.used), self.node_of
-        edges = [
-            Edge(node_of[a], node_of[b], required=(min(a, b), max(a, b)) in used)
-            for a in node_of
-            for b in self.compiled.neighbours(a)
-            if node_of[a] < node_of[b]
-        ]
-        return Graph(len(node_of), sorted(edges))
-
-    @cached_property
-    def _ends(self) -> list[End]:
-        given = self.compiled.ends
-        return [End(node, square in given) for square, node in self.node_of.items()]
+        self._compiled = compiled
+        self._squares = _squares_in_order(compiled.board)
+        self._node_of = {square: node for node, square in enumerate(self._squares)}
 
     def graph(self) -> Graph:
         """The graph with a loop for each tour, whichever way and from wherever that is listed."""
-        return self._moves if self.compiled.closed else with_coloured_dummy(self._moves, self._ends)
+        if self._compiled.closed:
+            return self._moves
+        return with_coloured_dummy(self._moves, self._ends())
 
     def symmetric_graph(self) -> Graph:
         """The same loops, with a single dummy, which every symmetry leaves in place."""
-        return self._moves if self.compiled.closed else with_dummy(self._moves, self._ends)
+        if self._compiled.closed:
+            return self._moves
+        return with_dummy(self._moves, self._ends())
+
+    def node_images(self, symmetry: Indices) -> list[int]:
+        """Where a symmetry of the squares takes each node of `symmetric_graph`."""
+        images = [self._node_of[int(symmetry[square])] for square in self._squares]
+        if not self._compiled.closed:
+            dummy = len(self._squares)
+            images.append(dummy)
+        return images
 
     def evident_count(self) -> int | None:
         """The number of tours, where the graph would not tell it."""
-        compiled, pins = self.compiled, self.compiled.pins
-        stated = compiled.facts.no_closed_tour if compiled.closed else compiled.facts.no_open_tour
-        pins_clash = any(len(set(column)) < len(pins) for column in zip(*pins, strict=True))
-        move_missing = sum(edge.required for edge in self._moves.edges) < len(compiled.used)
-        if stated or pins_clash or move_missing or (compiled.closed and len(self.node_of) < 3):
+        if self._rules_leave_no_tour():
             return 0
-        return 1 if len(self.node_of) == 1 else None
+        if self._compiled.closed and len(self._squares) < 3:
+            return 0
+        if len(self._squares) == 1:
+            return 1
+        return None
 
     def listings_per_tour(self, undirected: bool) -> int:
         """Its directions and rotations, as far as the pins leave them free."""
-        compiled, squares = self.compiled, len(self.node_of)
-        # One pinned square of a loop leaves both ways round; any other pins leave one direction.
-        both_ways = squares > 1 and len(compiled.pins) <= (1 if compiled.closed else 0)
-        rotations = squares if compiled.rotates and not compiled.pins else 1
-        return rotations * (2 if both_ways and not undirected else 1)
+        listings = 1
+        if self._compiled.rotates and not self._compiled.pins:
+            listings *= len(self._squares)
+        if not undirected and self._runs_both_ways():
+            listings *= 2
+        return listings
+
+    @cached_property
+    def _moves(self) -> Graph:
+        used = set(self._compiled.used)
+        edges = []
+        for node, square in enumerate(self._squares):
+            for neighbour in self._compiled.neighbours(square):
+                other = self._node_of[neighbour]
+                if node < other:
+                    move = (min(square, neighbour), max(square, neighbour))
+                    edges.append(Edge(node, other, required=move in used))
+        return Graph(len(self._squares), sorted(edges))
+
+    def _ends(self) -> list[End]:
+        given = self._compiled.ends
+        return [End(node, required=square in given) for node, square in enumerate(self._squares)]
+
+    def _rules_leave_no_tour(self) -> bool:
+        """Whether a rule says so, two pins clash, or a move that must be used does not exist."""
+        compiled = self._compiled
+        proof = compiled.facts.no_closed_tour if compiled.closed else compiled.facts.no_open_tour
+        if proof:
+            return True
+        steps = {step for step, _ in compiled.pins}
+        squares = {square for _, square in compiled.pins}
+        if len(steps) < len(compiled.pins) or len(squares) < len(compiled.pins):
+            return True
+        required = [edge for edge in self._moves.edges if edge.required]
+        return len(required) < len(compiled.used)
+
+    def _runs_both_ways(self) -> bool:
+        """One pinned square of a loop leaves both ways round; any other pins leave only one."""
+        if len(self._squares) == 1:
+            return False
+        if self._compiled.closed:
+            return len(self._compiled.pins) <= 1
+        return not self._compiled.pins
+
+
+def _squares_in_order(board: Board) -> list[int]:
+    """Short line by short line, so that a board and its transpose give the same graph."""
+    cells = np.arange(board.area).reshape(board.width, board.height)
+    if board.height > board.width:
+        cells = cells.T
+    return [square for square in cells.ravel().tolist() if board.present[square]]

@@ -1,4 +1,4 @@
-"""What is left to choose in a graph, once everything that is forced has been laid down."""
+"""The smaller graph that is left to sweep, once every forced edge has been laid down."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -7,7 +7,7 @@ from cp_knight.engines.frontier.graph import Edge, Graph
 
 
 @dataclass(frozen=True)
-class Choices(Graph):
+class ReducedGraph(Graph):
     """A graph of optional edges. Of each path of required edges only the two ends are left."""
 
     mates: list[int]
@@ -21,28 +21,41 @@ class Choices(Graph):
         return [2 if mate == node else 1 for node, mate in enumerate(self.mates)]
 
 
-def choices_in(graph: Graph) -> Choices | None:
-    """None if it turns out that there is no loop."""
+def reduced(graph: Graph) -> ReducedGraph | None:
+    """What is left to choose in a graph. None if it turns out that there is no loop."""
     edges = _propagated(graph)
     if edges is None:
         return None
-    mates, sign, optional = {node: node for node in range(graph.size)}, 1, []
+
+    mates = {node: node for node in range(graph.size)}
+    sign = 1
+    optional = []
     for edge in edges:
         # An edge that closes a loop is left to the sweep, which knows if that loop is the whole.
         if not edge.required or mates[edge.a] == edge.b:
             optional.append(edge)
             continue
-        far_a, far_b = mates.pop(edge.a), mates.pop(edge.b)
-        mates[far_a], mates[far_b] = far_b, far_a
+        # The edge joins two paths. Their far ends become mates, and the nodes between drop out.
+        far_a = mates.pop(edge.a)
+        far_b = mates.pop(edge.b)
+        mates[far_a] = far_b
+        mates[far_b] = far_a
         sign *= edge.sign
-    number = {node: place for place, node in enumerate(sorted(mates))}
-    optional = [Edge(number[edge.a], number[edge.b], sign=edge.sign) for edge in optional]
-    return Choices(len(number), optional, [number[mates[node]] for node in number], sign)
+
+    kept = sorted(mates)
+    renumbered = {node: number for number, node in enumerate(kept)}
+    return ReducedGraph(
+        size=len(kept),
+        edges=[Edge(renumbered[edge.a], renumbered[edge.b], sign=edge.sign) for edge in optional],
+        mates=[renumbered[mates[node]] for node in kept],
+        sign=sign,
+    )
 
 
 def _propagated(graph: Graph) -> list[Edge] | None:
     """A node with only two edges takes both, and one with two required edges takes no other."""
-    edges, pending = dict(enumerate(graph.edges)), set(range(graph.size))
+    edges = dict(enumerate(graph.edges))
+    pending = set(range(graph.size))
     while pending:
         node = pending.pop()
         left = [number for number in graph.edges_at[node] if number in edges]
@@ -50,10 +63,13 @@ def _propagated(graph: Graph) -> list[Edge] | None:
         required = len(left) - len(optional)
         if len(left) < 2 or required > 2:
             return None
-        if len(left) == 2 or required == 2:
+        if len(left) == 2:
+            for number in optional:
+                edge = edges.pop(number)
+                edges[number] = edge._replace(required=True)
+                pending.add(edge.other(node))
+        elif required == 2:
             for number in optional:
                 edge = edges.pop(number)
                 pending.add(edge.other(node))
-                if len(left) == 2:
-                    edges[number] = edge._replace(required=True)
     return list(edges.values())
