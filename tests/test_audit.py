@@ -9,6 +9,7 @@ from support import PRISM, OwnMeasure, OwnRule
 from cp_knight import (
     Board,
     Facts,
+    GaveUpError,
     InputError,
     LimitError,
     Longest,
@@ -34,7 +35,7 @@ SMALL = Board(3, 4)
 def briefly(monkeypatch):
     """A fraction of the usual sample, where nothing is there to be found."""
     monkeypatch.setattr(samples, "ROUNDS", 4)
-    monkeypatch.setattr(samples, "ROUNDS_IF_BUILT_IN", 2)
+    monkeypatch.setattr(samples, "ROUNDS_IF_TRUSTED", 2)
     monkeypatch.setattr(samples, "MOST_SQUARES_TO_LIST", 12)
 
 
@@ -226,14 +227,15 @@ def test_a_run_that_saw_nothing_does_not_pass():
         assert not report.agrees and report.tour is None
 
 
-def test_a_run_that_is_cut_short_does_not_pass(monkeypatch):
-    def put_to(self, trial):
-        trial.judge(self.tours)
-        raise self._call.context.deadline.out_of_time()
+def test_a_run_that_is_cut_short_does_not_pass():
+    def give_up_once_tours_are_judged(state):
+        if state.startswith("--end"):
+            raise GaveUpError("enough")
 
-    monkeypatch.setattr(samples.Samples, "put_to", put_to)
-    report = audited(Problem(SMALL))
-    assert not report.agrees and report.tried[0].kept == 16 and "time ran out" in report.reason
+    problem = Problem(Board(6), rules=[End("a1")])
+    report = audited(problem, progress=give_up_once_tours_are_judged)
+    assert not report.agrees and report.tried[0].kept + report.tried[0].broken > 0
+    assert "time ran out" in report.reason
 
 
 def test_a_hint_shows_the_audit_a_tour_that_it_would_never_find(briefly):

@@ -1,7 +1,12 @@
 """`audit`: do the halves of each rule and measure, and its facts, say the same of every tour?
 
-A `Trial` holds them against one another on any tours. `samples` chooses the tours: all there
-are on a small board, and elsewhere those at the edge of the rule.
+`run` gives each rule and measure a `trial`, which compares its halves and facts on given tours,
+and ends with a `report`. The half that is constraints answers through `rule_model`.
+
+`samples` chooses the tours: all there are on a small board, and elsewhere those at the edge of
+the rule. It has them from `probes`, which are short searches, and from `variants`, which are small
+changes. A probe aims at one of the rule's constraints: `recording` finds out which those are, and
+`posted_sums` what they say.
 """
 
 from typing import Unpack
@@ -28,8 +33,9 @@ def audit(problem: Problem, **limits: Unpack[Limits]) -> Audit:
             f"an audit has a limit of {MAX_CIRCUIT_SQUARES:,} squares, not {problem.board.area:,};"
             " try the rules on a smaller board"
         )
+    # This refuses a problem that CP-SAT cannot take.
     call.engine_for("find", call.compiled)
     # Only now, since the package must load without OR-Tools.
-    from cp_knight.auditing.proceedings import hold_trials  # noqa: PLC0415
+    from cp_knight.auditing.run import run_trials  # noqa: PLC0415
 
-    return hold_trials(call)
+    return run_trials(call)

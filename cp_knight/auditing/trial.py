@@ -1,17 +1,16 @@
 """One rule or measure on trial: its halves and its facts, compared on the tours put to it."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 
-from cp_knight.auditing.alone import Alone
-from cp_knight.auditing.claims import false_fact, must_be_alike
 from cp_knight.auditing.report import Tally
-from cp_knight.auditing.verdicts import admitted, other_value
-from cp_knight.checker import path_fault
+from cp_knight.auditing.rule_model import RuleModel
+from cp_knight.auditing.variants import images
+from cp_knight.checker import path_fault, violations
 from cp_knight.engines.cp_sat.model import build_model
 from cp_knight.solving.call import Call
-from cp_knight.values.errors import EngineError, RuleError, blaming, describe
-from cp_knight.values.facts import Facts
+from cp_knight.values.errors import EngineError, RuleError, describe
+from cp_knight.values.facts import LAST_STEP, Facts
 from cp_knight.values.goals import Objective
 from cp_knight.values.problem import Problem
 from cp_knight.values.tour import Tour
@@ -34,28 +33,37 @@ class Trial:
     """For a problem with one rule, or else with a measure, or with neither."""
 
     def __init__(self, problem: Problem, call: Call) -> None:
-        self.problem, self._call = problem, call
+        self.problem = problem
+        self._call = call
         self.rule = problem.rules[0] if problem.rules else None
-        self.goal = problem.goal if isinstance(problem.goal, Objective) and not self.rule else None
+        self.goal: Objective | None = None
+        """The goal whose measure is on trial."""
+        if isinstance(problem.goal, Objective) and not self.rule:
+            self.goal = problem.goal
         self.part, facts = next(iter(problem.facts_by_part), ("the circuit", None))
-        self.facts, self._states_facts = facts or Facts(), facts is not None
+        self.facts = facts or Facts()
+        self._states_facts = facts is not None
+
         self.tally = Tally(describe(self.part))
-        self.kept, self.broken = list[Tour](), list[Tour]()
-        self._scores, self._judged = dict[Tour, int](), set[Tour]()
+        self.kept = list[Tour]()
+        self.broken = list[Tour]()
+        self._judged = set[Tour]()
+        self._scores = dict[Tour, int]()
 
     @cached_property
-    def alone(self) -> Alone:
-        """The model's half."""
-        return Alone(self.problem, self._call.context)
+    def rule_model(self) -> RuleModel:
+        """The half that is constraints."""
+        return RuleModel(self.problem, self._call.context)
 
     def score(self, tour: Tour) -> int:
         """The other half: the number of violations, or the measure's value."""
         if tour not in self._scores:
             self._call.context.check()
             try:
-                self._scores[tour] = self.goal.value(tour) if self.goal else len(self._faults(tour))
+                score = self.goal.value(tour) if self.goal else len(self._violations(tour))
             except RuleError as error:
                 raise DifferenceError(tour, f"on this tour, {error}") from error
+            self._scores[tour] = score
         return self._scores[tour]
 
     def keeps(self, tour: Tour) -> bool:
@@ -71,13 +79,17 @@ class Trial:
             self._compare_halves(batch)
             for tour in batch:
                 self._compare_facts(tour)
-                (self.kept if self.keeps(tour) else self.broken).append(tour)
-            self.tally.kept, self.tally.broken = len(self.kept), len(self.broken)
+                if self.keeps(tour):
+                    self.kept.append(tour)
+                else:
+                    self.broken.append(tour)
+            self.tally.kept = len(self.kept)
+            self.tally.broken = len(self.broken)
             self._call.context.progress.update(
                 f"{self.tally.name}: {counted(len(self._judged), 'tour')}"
             )
 
-    def close(self) -> None:
+    def check_reading_of_steps(self) -> None:
         """Build the model with the facts too, which raises if they hide that it reads steps."""
         if self._states_facts and self.problem.closed:
             build_model(self._call.compile(self.problem), self._call.context)
@@ -96,47 +108,94 @@ class Trial:
         for tour in tours:
             if fault := path_fault(tour, self.problem.skips_squares):
                 raise EngineError(f"the audit was handed a wrong tour: {fault}")
-        allowed = admitted(self.alone, tours)
+        allowed = self.rule_model.allowed(tours)
         for tour in tours:
             if (tour in allowed) != self.keeps(tour):
-                raise DifferenceError(tour, self._in_words(tour))
+                raise DifferenceError(tour, self._how_halves_differ(tour))
         if self.goal:
             values = {tour: self.score(tour) for tour in tours}
-            if found := other_value(self.alone, values):
+            if found := self.rule_model.other_value(values):
                 tour, other = found
                 words = f"value gives {values[tour]} for this tour, but expression can be {other}"
                 raise DifferenceError(tour, words)
 
-    def _in_words(self, tour: Tour) -> str:
+    def _how_halves_differ(self, tour: Tour) -> str:
+        if self.goal:
+            return "the constraints that expression posts refuse this tour"
         if not self.rule:
-            return f"the constraints {'that expression posts ' * bool(self.goal)}refuse this tour"
+            return "the constraints refuse this tour"
         if self.keeps(tour):
             return "constrain refuses this tour, but violations finds nothing wrong with it"
-        return f"constrain allows this tour, but violations says: {self._faults(tour)[0]}"
+        return f"constrain allows this tour, but violations says: {self._violations(tour)[0]}"
 
     def _compare_facts(self, tour: Tour) -> None:
         if not self._states_facts:
             return
-        facts, keeps = self.facts, self.keeps(tour)
-        if keeps or (facts.complete and len(tour) == len(tour.board)):
-            false = false_fact(facts, tour, self.score(tour) if self.goal else None)
-            if keeps and false:
-                words = "its facts" if self.goal else "this tour keeps the rule, but its facts"
-                raise DifferenceError(tour, f"{words} say {false}")
-            if not keeps and not false:
-                raise DifferenceError(
-                    tour,
-                    "the facts say complete=True and hold on this tour, but violations says:"
-                    f" {self._faults(tour)[0]}",
-                )
+        if self.keeps(tour):
+            self._require_facts_to_hold(tour)
+        elif self.facts.complete and len(tour) == len(tour.board):
+            self._require_a_fact_to_fail(tour)
         verdict = self.score if self.goal else self.keeps
-        for claim, twin in must_be_alike(facts, tour, self._call.context.chance):
-            if verdict(twin) != verdict(tour):
+        for claim, other in self._said_to_be_alike(tour):
+            if verdict(other) != verdict(tour):
                 raise DifferenceError(
-                    tour, f"the facts say {claim}, but it tells this tour from {twin!r}"
+                    tour, f"the facts say {claim}, but it tells this tour from {other!r}"
                 )
 
-    def _faults(self, tour: Tour) -> list[str]:
-        with blaming(self.rule):
-            found = self.rule.violations(tour) if self.rule else []
-            return [found] if isinstance(found, str) and found else [*map(str, found)]
+    def _require_facts_to_hold(self, tour: Tour) -> None:
+        fact = _false_fact(self.facts, tour)
+        if self.goal:
+            fact = fact or _false_bound(self.facts, self.score(tour))
+        if fact:
+            whose = "its facts" if self.goal else "this tour keeps the rule, but its facts"
+            raise DifferenceError(tour, f"{whose} say {fact}")
+
+    def _require_a_fact_to_fail(self, tour: Tour) -> None:
+        if not _false_fact(self.facts, tour):
+            raise DifferenceError(
+                tour,
+                "the facts say complete=True and hold on this tour, but violations says:"
+                f" {self._violations(tour)[0]}",
+            )
+
+    def _said_to_be_alike(self, tour: Tour) -> Iterator[tuple[str, Tour]]:
+        """Each claim that the rule treats other tours as it does this one, with one of them."""
+        if self.facts.symmetric and (others := images(tour)):
+            yield "symmetric=True", self._call.context.chance.choice(others)
+        if tour.closed and not self.facts.reads_steps:
+            yield "reads_steps=False", tour.rotated(1)
+
+    def _violations(self, tour: Tour) -> list[str]:
+        return [words for _, words in violations(tour, self.problem.rules)]
+
+
+def _false_fact(facts: Facts, tour: Tour) -> str | None:
+    """The first fact that does not hold on a tour, as a rule would write it."""
+    for step, square in facts.pins:
+        number = len(tour) if step == LAST_STEP else step
+        if tour.step(square) != number:
+            return f"pins={[(step, square)]}"
+    for move in facts.used:
+        if not tour.uses(*move):
+            return f"used={[move]}"
+    for move in facts.avoided:
+        if tour.uses(*move):
+            return f"avoided={[move]}"
+    for earlier, later in facts.order:
+        if not 0 < tour.step(earlier) < tour.step(later):
+            return f"order={[(earlier, later)]}"
+    if len(tour) == len(tour.board):
+        if tour.closed and facts.no_closed_tour:
+            return f"no_closed_tour={facts.no_closed_tour!r}"
+        if not tour.closed and facts.no_open_tour:
+            return f"no_open_tour={facts.no_open_tour!r}"
+    return None
+
+
+def _false_bound(facts: Facts, value: int) -> str | None:
+    """The bound that a measure's value on a tour goes beyond."""
+    if facts.least is not None and value < facts.least:
+        return f"least={facts.least}, and this tour has {value}"
+    if facts.most is not None and value > facts.most:
+        return f"most={facts.most}, and this tour has {value}"
+    return None
