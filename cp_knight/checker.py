@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from cp_knight.measures import Crossings, Turns
+from cp_knight.values.board import Board
 from cp_knight.values.errors import EngineError, RuleError, blaming, describe, expect
 from cp_knight.values.problem import Problem
 from cp_knight.values.protocols import Rule
@@ -37,7 +38,8 @@ def check(tour: Tour, problem: Problem | None = None) -> Verdict:
     Where the problem is open, a closed tour passes if it does without its closing move.
     """
     expect(tour, Tour, "Tour(board, squares) or read_tour(text)")
-    problem = Problem(tour.board, tour.closed) if problem is None else problem
+    if problem is None:
+        problem = Problem(tour.board, tour.closed)
     expect(problem, Problem, "Problem(Board(8, 8))")
     if tour.board != problem.board:
         return Verdict(fault=f"the tour is on the {tour.board}, not the {problem.board}")
@@ -46,7 +48,8 @@ def check(tour: Tour, problem: Problem | None = None) -> Verdict:
     if fault := path_fault(tour, problem.skips_squares):
         return Verdict(fault=fault)
     if broken := broken_rule(as_asked, problem):
-        return Verdict(fault=f"{describe(broken[0])} is broken: {broken[1]}")
+        rule, how = broken
+        return Verdict(fault=f"{describe(rule)} is broken: {how}")
     crossings = None if tour.board.wrap else Crossings().value(tour)
     return Verdict(turns=Turns().value(tour), crossings=crossings)
 
@@ -61,9 +64,10 @@ def verify(tour: Tour, problem: Problem, maker: str) -> Tour:
     if fault := path_fault(tour, problem.skips_squares):
         raise EngineError(f"{maker} made a wrong tour: {fault}")
     if broken := broken_rule(tour, problem):
+        rule, how = broken
         raise RuleError(
-            f"the two halves of {describe(broken[0])} disagree: constrain allows a tour of"
-            f" which violations says: {broken[1]}"
+            f"the two halves of {describe(rule)} disagree: constrain allows a tour of"
+            f" which violations says: {how}"
         )
     return tour
 
@@ -86,40 +90,54 @@ def violations(tour: Tour, rules: Iterable[Rule]) -> Iterator[tuple[Rule, str]]:
 
 def path_fault(tour: Tour, may_skip: bool) -> str | None:
     """The first fault of the path itself, whatever the rules."""
-    board, indices = tour.board, tour.indices
+    board = tour.board
     visited = np.zeros(board.area, dtype=bool)
-    visited[indices] = True
-    missing = np.flatnonzero(board.present & ~visited)
-    never = ""
-    if len(missing) and not may_skip:
-        never = f"{board.names(missing)} {'is' if len(missing) == 1 else 'are'} never visited"
+    visited[tour.indices] = True
+    unvisited = None if may_skip else _unvisited(board, visited)
+    is_legal = legal_moves(tour)
 
-    faults = []
+    # Faults on the way, each with the place in the tour at which it shows.
+    faults: list[tuple[int, str]] = []
     if np.count_nonzero(visited) < len(tour):
-        first, again = _first_repeat(indices)
+        first, again = _first_repeat(tour.indices)
         repeat = f"{tour[again]} comes at steps {first + 1} and {again + 1}"
-        faults.append((again, repeat + (f", and {never}" if never else "")))
+        if unvisited:
+            repeat += f", and {unvisited}"
+        faults.append((again, repeat))
     if board.holes:
-        for place in np.flatnonzero(~board.present[indices])[:1].tolist():
+        place = _first_false(board.present[tour.indices])
+        if place is not None:
             faults.append((place, f"step {place + 1}, {tour[place]}, is a hole"))
-    illegal = np.flatnonzero(~legal_moves(tour))[:1].tolist()
-    for place in illegal:
-        if place + 1 < len(tour):
-            move = f"{tour[place]} to {tour[place + 1]}, from step {place + 1} to {place + 2}"
-            faults.append((place + 1, f"{move}, is no {board.piece}'s move"))
-
+    place = _first_false(is_legal[: len(tour) - 1])
+    if place is not None:
+        move = f"{tour[place]} to {tour[place + 1]}, from step {place + 1} to {place + 2}"
+        faults.append((place + 1, f"{move}, is no {board.piece}'s move"))
     if faults:
-        return min(faults, key=lambda fault: fault[0])[1]
-    if never:
-        return never
+        _, earliest = min(faults, key=lambda fault: fault[0])
+        return earliest
+
+    if unvisited:
+        return unvisited
     if tour.closed and len(tour) < 3:
         return "a closed tour needs at least three squares"
-    if illegal:
+    if tour.closed and not is_legal[-1]:
         return (
             f"the tour does not close: {tour[-1]} to {tour[0]}, from step {len(tour)}"
             f" back to 1, is no {board.piece}'s move"
         )
     return None
+
+
+def _unvisited(board: Board, visited: Mask) -> str | None:
+    """The squares that are left out, in words."""
+    missing = np.flatnonzero(board.present & ~visited)
+    if not missing.size:
+        return None
+    return f"{board.names(missing)} {'is' if len(missing) == 1 else 'are'} never visited"
+
+
+def _first_false(flags: Mask) -> int | None:
+    return None if flags.all() else int(np.argmin(flags))
 
 
 def _first_repeat(indices: Indices) -> tuple[int, int]:
@@ -134,14 +152,18 @@ def legal_moves(tour: Tour) -> Mask:
     """For each move of a tour, whether the piece can make it."""
     board = tour.board
     files, ranks = np.divmod(tour.walk, board.height)
-    across, up = np.abs(files[1:] - files[:-1]), np.abs(ranks[1:] - ranks[:-1])
-
-    def spans(gap: Indices, leap: int, side: int, wrapped: bool) -> Mask:
-        return np.equal(gap, leap % side) | np.equal(gap, -leap % side) if wrapped else gap == leap
-
+    across = np.abs(files[1:] - files[:-1])
+    up = np.abs(ranks[1:] - ranks[:-1])
     legal = np.zeros(len(across), dtype=bool)
     for x, y in (board.leaper, board.leaper[::-1]):
-        legal |= spans(across, x, board.width, board.wrap is not None) & spans(
-            up, y, board.height, board.wrap == "torus"
-        )
+        right_across = _spans(across, x, board.width, wrapped=board.wrap is not None)
+        right_up = _spans(up, y, board.height, wrapped=board.wrap == "torus")
+        legal |= right_across & right_up
     return legal
+
+
+def _spans(gaps: Indices, leap: int, side: int, *, wrapped: bool) -> Mask:
+    """Whether a leap covers each gap between lines. On a wrapped side it may go round the back."""
+    if wrapped:
+        return np.equal(gaps, leap % side) | np.equal(gaps, -leap % side)
+    return np.equal(gaps, leap)

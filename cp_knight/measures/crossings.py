@@ -61,14 +61,18 @@ def crossing_edges(board: Board) -> Iterator[tuple[Edge, Edge]]:
     """For the model: each pair of possible moves where each has the other's ends on both sides."""
 
     def side(a: Point, b: Point, c: Point) -> int:
+        """Positive if c is left of the line from a to b, and negative if it is right of it."""
         return (b[0] - a[0]) * (c[1] - a[1]) - (b[1] - a[1]) * (c[0] - a[0])
 
     # Two moves can only cross in a unit cell that both their bounding boxes cover.
     earlier_in_cell = defaultdict[Point, list[tuple[Edge, Point, Point]]](list)
     for edge in board.edges():
         a, b = map(board.coordinates, edge)
-        cells = list(product(range(*sorted((a[0], b[0]))), range(*sorted((a[1], b[1])))))
-        for other, c, d in dict.fromkeys(near for cell in cells for near in earlier_in_cell[cell]):
+        files = range(min(a[0], b[0]), max(a[0], b[0]))
+        ranks = range(min(a[1], b[1]), max(a[1], b[1]))
+        cells = list(product(files, ranks))
+        nearby = dict.fromkeys(near for cell in cells for near in earlier_in_cell[cell])
+        for other, c, d in nearby:
             if side(a, b, c) * side(a, b, d) < 0 and side(c, d, a) * side(c, d, b) < 0:
                 yield other, edge
         for cell in cells:
@@ -76,27 +80,37 @@ def crossing_edges(board: Board) -> Iterator[tuple[Edge, Edge]]:
 
 
 def crossing_moves(tour: Tour) -> Iterator[tuple[Indices, Indices]]:
-    """For a finished tour: batches of crossing moves, as the steps from which the two are made."""
-    board, walk = tour.board, tour.walk
-    # A margin round the board lets us look at any offset without leaving the array.
+    """For a finished tour: batches of crossing moves, as the steps from which the two are made.
+
+    Two directions cross only where the left ends of the moves lie at one of a few offsets. So for
+    each pair of directions, the moves of one are put on a grid, and those of the other look there.
+    """
+    board = tour.board
+    # A margin round the grid lets us look at any offset without leaving the array.
     margin = 2 * board.leaper[1]
-    stride = board.height + min(margin, board.height)
-    files, ranks = np.divmod(walk, board.height)
-    places, directions = files * stride + ranks, board.leaps[len(board.leaps) // 2 :]
+    grid_width = board.width + min(margin, board.width)
+    grid_height = board.height + min(margin, board.height)
+    files, ranks = np.divmod(tour.walk, board.height)
+    places = files * grid_height + ranks
     left_ends = np.minimum(places[:-1], places[1:])
-    across, up = np.diff(files), np.diff(ranks)
-    steps_along = {
-        (x, y): np.flatnonzero((across == x) & (up == y) | (across == -x) & (up == -y)) + 1
-        for x, y in directions
-    }
-    for one, other in combinations(directions, 2):
-        step_from = np.zeros((board.width + min(margin, board.width)) * stride, dtype=np.int32)
+
+    across = np.diff(files)
+    up = np.diff(ranks)
+    rightwards = board.leaps[len(board.leaps) // 2 :]
+    steps_along = {}
+    for x, y in rightwards:
+        forwards = (across == x) & (up == y)
+        backwards = (across == -x) & (up == -y)
+        steps_along[x, y] = np.flatnonzero(forwards | backwards) + 1
+
+    for one, other in combinations(rightwards, 2):
+        step_from = np.zeros(grid_width * grid_height, dtype=np.int32)
         step_from[left_ends[steps_along[other] - 1]] = steps_along[other]
         steps = steps_along[one]
         origins = left_ends[steps - 1]
         for x, y in _crossing_offsets(one, other):
             if abs(x) < board.width and abs(y) < board.height:
-                met = step_from[origins + (x * stride + y)]
+                met = step_from[origins + (x * grid_height + y)]
                 if met.any():
                     yield steps[met > 0], met[met > 0]
 
@@ -109,8 +123,10 @@ def _crossing_offsets(one: Point, other: Point) -> list[Point]:
     """
     area = one[0] * other[1] - one[1] * other[0]
     reach = max(map(abs, one)) + max(map(abs, other))
-    return [
-        (x, y)
-        for x, y in product(range(-reach, reach + 1), repeat=2)
-        if 0 < (x * other[1] - y * other[0]) / area < 1 and 0 < (x * one[1] - y * one[0]) / area < 1
-    ]
+    offsets = []
+    for x, y in product(range(-reach, reach + 1), repeat=2):
+        s = (x * other[1] - y * other[0]) / area
+        t = (x * one[1] - y * one[0]) / area
+        if 0 < s < 1 and 0 < t < 1:
+            offsets.append((x, y))
+    return offsets

@@ -22,21 +22,15 @@ class Turns:
     """The number of squares where the direction changes. An open tour's ends are not turns."""
 
     def expression(self, model: Model) -> LinearExprT:
-        cp, squares = model.cp, model.board.squares
-        passed_through = sum(model.visits(square) for square in squares)
-        if not model.closed:
-            # All but the two ends, which are one square if the tour has no more.
-            visited, passed_through = (
-                passed_through,
-                cp.new_int_var(0, max(len(squares) - 2, 0), "passed through"),
-            )
-            cp.add_max_equality(passed_through, [visited - 2, 0])
-        return passed_through - sum(way for square in squares for way in _straight(square, model))
+        passed_through = _squares_passed_through(model)
+        straight = [line for square in model.board.squares for line in _straight(square, model)]
+        return passed_through - sum(straight)
 
     def value(self, tour: Tour) -> int:
         board = tour.board
         files, ranks = np.divmod(tour.walk, board.height)
         across, up = board.wrapped(np.diff(files), np.diff(ranks))
+        # Each move against the one before; for the first, that is the last.
         changes = (across != np.roll(across, 1)) | (up != np.roll(up, 1))
         return int(np.count_nonzero(changes if tour.closed else changes[1:]))
 
@@ -47,15 +41,29 @@ class Turns:
         return "turns"
 
 
+def _squares_passed_through(model: Model) -> LinearExprT:
+    """All that are visited but for the two ends, which are one square if the tour has no more."""
+    squares = model.board.squares
+    visited = sum(model.visits(square) for square in squares)
+    if model.closed:
+        return visited
+    passed_through = model.cp.new_int_var(0, max(len(squares) - 2, 0), "passed through")
+    model.cp.add_max_equality(passed_through, [visited - 2, 0])
+    return passed_through
+
+
 def _straight(square: str, model: Model) -> list[IntVar]:
     """A Boolean for each line along which the tour could go straight through the square."""
-    board, cp = model.board, model.cp
+    board = model.board
+    cp = model.cp
     file, rank = board.coordinates(square)
     lines = {}
     for x, y in board.leaps:
-        a, b = board.square_at(file + x, rank + y), board.square_at(file - x, rank - y)
+        a = board.square_at(file + x, rank + y)
+        b = board.square_at(file - x, rank - y)
         if a and b and a < b and (a, b) not in lines:
-            lines[a, b] = along = cp.new_bool_var(f"straight {a}-{square}-{b}")
+            along = cp.new_bool_var(f"straight {a}-{square}-{b}")
+            lines[a, b] = along
             # Inequalities, not clauses, so that they go into the linear relaxation.
             cp.add(along <= model.edge(square, a))
             cp.add(along <= model.edge(square, b))

@@ -1,7 +1,11 @@
-"""Counting arguments that settle "impossible" at once, each with a sentence for a person."""
+"""Counting arguments that settle "impossible" at once, each with a sentence for a person.
+
+They argue from the `numbering` of steps, from `colours`, from a board of `four_lines`, and from the
+`moves` that squares have. The last of them follows forced moves, by `forcing`.
+"""
 
 from cp_knight.compiled import CompiledProblem
-from cp_knight.proofs import colours, moves, steps
+from cp_knight.proofs import colours, four_lines, moves, numbering
 from cp_knight.values.context import Context
 
 
@@ -11,12 +15,12 @@ def _stated_by_a_rule(compiled: CompiledProblem, context: Context) -> str | None
 
 
 # Each may assume that those before it found nothing.
-ON_ANY_PATH = [steps.too_few_squares, steps.pinned_twice, steps.circular_order]
+ON_ANY_PATH = [numbering.too_few_squares, numbering.pinned_twice, numbering.circular_order]
 ON_A_FULL_TOUR = [
     colours.unequal_colours,
     colours.pin_on_wrong_colour,
-    colours.side_of_four,
-    colours.pin_on_wrong_line,
+    four_lines.side_of_four,
+    four_lines.pin_on_wrong_line,
     _stated_by_a_rule,
     moves.missing_move,
     moves.pins_too_far_apart,

@@ -27,20 +27,25 @@ def missing_move(compiled: CompiledProblem, context: Context) -> str | None:
 def pins_too_far_apart(compiled: CompiledProblem, context: Context) -> str | None:
     """There must be steps enough to get from each numbered square to the next."""
     board = compiled.board
-    round_the_loop = compiled.pins[:1] if compiled.closed else []
-    for (step, square), (next_step, target) in pairwise(compiled.pins + round_the_loop):
+    pins = list(compiled.pins)
+    if compiled.closed and pins:
+        pins.append(pins[0])
+    for (step, square), (next_step, target) in pairwise(pins):
         gap = (next_step - step) % len(board)
-        if 1 < gap < board.width + board.height:
-            context.check()
-            if not any(target in ring for ring in islice(rings(compiled.table, square), gap + 1)):
-                return (
-                    f"there are {gap} moves from step {step} to step {next_step}, too few to get"
-                    f" from {board.name(square)} to {board.name(target)}"
-                )
+        # A gap of one is `missing_move`'s, and a wide one is not worth the walk.
+        if not 1 < gap < board.width + board.height:
+            continue
+        context.check()
+        in_reach = islice(rings(compiled.table, square), gap + 1)
+        if not any(target in ring for ring in in_reach):
+            return (
+                f"there are {gap} moves from step {step} to step {next_step}, too few to get"
+                f" from {board.name(square)} to {board.name(target)}"
+            )
     return None
 
 
-def _dead_ends(compiled: CompiledProblem) -> list[int]:
+def _squares_with_one_move(compiled: CompiledProblem) -> list[int]:
     found: list[int] = np.flatnonzero(compiled.degrees == 1).tolist()
     return found
 
@@ -51,9 +56,11 @@ def dead_ends(compiled: CompiledProblem, context: Context) -> str | None:
     isolated = np.flatnonzero(board.present & (compiled.degrees == 0))
     if len(board) > 1 and isolated.size:
         return f"no move leads to {board.names(isolated)}"
-    stuck = [square for square in _dead_ends(compiled) if square not in compiled.ends]
+    stuck = [square for square in _squares_with_one_move(compiled) if square not in compiled.ends]
+    if not stuck:
+        return None
     if len(stuck) <= compiled.free_ends:
-        return _barred_end(stuck, compiled) if stuck else None
+        return _barred_end(stuck, compiled)
     have = "has only one move and must be an end"
     if len(stuck) > 1:
         have = "have only one move each and must be ends"
@@ -91,7 +98,8 @@ def unreachable_squares(compiled: CompiledProblem, context: Context) -> str | No
         return None
     cause = "the board falls apart"
     other_colour = board.present & (board.dark != board.dark[first])
-    if sum(board.leaper) % 2 == 0 and not board.wrap and other_colour.any():
+    keeps_colour = sum(board.leaper) % 2 == 0 and not board.wrap
+    if keeps_colour and other_colour.any():
         cause = f"a {board.piece} keeps its colour"
         unreached = other_colour
     return (
@@ -104,7 +112,7 @@ def forced_moves_fail(compiled: CompiledProblem, context: Context) -> str | None
     """Follow the moves that squares cannot do without, until they contradict each other."""
     if len(compiled.board) < 3:
         return None
-    ends = [] if compiled.closed else sorted({*compiled.ends, *_dead_ends(compiled)})
+    ends = [] if compiled.closed else sorted({*compiled.ends, *_squares_with_one_move(compiled)})
     try:
         Forcing(compiled, ends).propagate(context)
     except ContradictionError as contradiction:

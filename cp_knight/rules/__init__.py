@@ -1,10 +1,15 @@
-"""The built-in rules. A user's rule is the same kind of thing: see `cp_knight.Rule`."""
+"""The built-in rules. A user's rule is the same kind of thing: see `cp_knight.Rule`.
+
+`visits` has the rules on when a square is visited, and `moves` those on single moves. `symmetry`,
+`magic` and `uncrossed` have one each; the first two offer the easier problems of `sectors` and
+`magic_guesses`. `registry` gives each rule its flag.
+"""
 
 from cp_knight.rules.magic import Magic
 from cp_knight.rules.moves import Avoid, Use
-from cp_knight.rules.steps import At, Before, Begin, End, Start
 from cp_knight.rules.symmetry import Symmetry
 from cp_knight.rules.uncrossed import Uncrossed
+from cp_knight.rules.visits import At, Before, Begin, End, Start
 
 __all__ = [
     "At",

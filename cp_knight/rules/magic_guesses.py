@@ -9,17 +9,26 @@ from cp_knight.values.board import Board
 from cp_knight.values.protocols import Model, trusted
 from cp_knight.values.tour import Tour
 
+# Which of a 4x4 block's four loops of knight's moves each square is on, by rank and file.
+LOOP_IN_BLOCK = (
+    (0, 2, 1, 3),
+    (1, 3, 0, 2),
+    (2, 0, 3, 1),
+    (3, 1, 2, 0),
+)
+
 
 @trusted
 @dataclass(frozen=True)
 class Quartes:
-    """Steps 4k+1 to 4k+4 go round one of the four loops of a 4x4 block.
+    """Steps 4k+1 to 4k+4, a "quarte", go round one of the four loops of a 4x4 block.
 
     Each loop has one square in every rank and file of its block, so the sums nearly even out.
     """
 
     def constrain(self, model: Model) -> None:
-        cp, board = model.cp, model.board
+        cp = model.cp
+        board = model.board
         for loop in _loops(board):
             quarte = cp.new_int_var(0, len(board) // 4 - 1, f"quarte of {loop[0]}")
             moves = [(a, b) for a in loop for b in board.neighbours(a)]
@@ -38,10 +47,11 @@ class Quartes:
 
 
 def _loops(board: Board) -> list[list[str]]:
+    """The squares of each loop of each block."""
     loops = defaultdict(list)
     for square in board.squares:
         file, rank = board.coordinates(square)
-        loops[file // 4, rank // 4, rank % 4 ^ (0, 2, 1, 3)[file % 4]].append(square)
+        loops[file // 4, rank // 4, LOOP_IN_BLOCK[rank % 4][file % 4]].append(square)
     return list(loops.values())
 
 
@@ -51,7 +61,8 @@ class HalfATourApart:
     """Opposite squares are half a closed tour apart."""
 
     def constrain(self, model: Model) -> None:
-        cp, squares = model.cp, model.board.squares
+        cp = model.cp
+        squares = model.board.squares
         Symmetry("half-turn").constrain(model)
         half = len(squares) // 2
         for a, b in zip(squares[:half], reversed(squares), strict=False):
@@ -60,5 +71,6 @@ class HalfATourApart:
             cp.add(model.step(b) - model.step(a) == half).only_enforce_if(~later)
 
     def violations(self, tour: Tour) -> Iterator[str]:
-        if (abs(tour.steps - tour.steps[::-1]) != len(tour) // 2).any():
+        opposite_steps = tour.steps[tour.board.turned(2)]
+        if (abs(tour.steps - opposite_steps) != len(tour) // 2).any():
             yield "some opposite squares are not half a tour apart"

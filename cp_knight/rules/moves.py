@@ -61,7 +61,7 @@ class Avoid:
 
 
 def _legal_move(board: Board, a: str, b: str) -> tuple[str, str]:
-    board.index(b)
+    board.index(b)  # Refuses a square that is not on the board, as `neighbours` does.
     if tidy_name(b) not in board.neighbours(a):
         raise InputError(f"{a} and {b} are not a {board.piece}'s move apart")
     return a, b

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 from cp_knight.rules.magic import Magic
 from cp_knight.rules.moves import Avoid, Use
-from cp_knight.rules.steps import At, Before, Begin, End, Start
 from cp_knight.rules.symmetry import Symmetry
 from cp_knight.rules.uncrossed import Uncrossed
+from cp_knight.rules.visits import At, Before, Begin, End, Start
 from cp_knight.values.protocols import Rule
 
 

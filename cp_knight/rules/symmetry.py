@@ -35,30 +35,36 @@ class Symmetry:
 
         for a, b in board.edges():
             c, d = image(a), image(b)
-            model.cp.add(model.edge(a, b) == (model.edge(c, d) if c and d else 0))
+            if c and d:
+                model.cp.add(model.edge(a, b) == model.edge(c, d))
+            else:
+                model.cp.add(model.edge(a, b) == 0)
 
     def violations(self, tour: Tour) -> Iterator[str]:
-        board, walk = tour.board, tour.walk
-        cells = np.arange(board.area).reshape(board.width, board.height)
-        turned = np.rot90(cells, QUARTERS[self.turn]).ravel()[walk]
+        name = tour.board.name
+        walk = tour.walk
+        turned = tour.board.turned(QUARTERS[self.turn])[walk]
+        # The image of a move is a move of the tour if its squares have steps in a row.
         steps = tour.steps[turned]
         gaps = np.abs(np.diff(steps))
-        joined = (gaps == 1) | (tour.closed & (gaps == len(tour) - 1))
-        for move in np.flatnonzero(~joined | (steps[:-1] == 0) | (steps[1:] == 0)):
-            a, b, c, d = map(board.name, [*walk[move : move + 2], *turned[move : move + 2]])
-            yield f"the tour has {a}-{b} at step {move + 1}, but not its image {c}-{d}"
+        in_a_row = gaps == 1
+        if tour.closed:
+            in_a_row |= gaps == len(tour) - 1
+        both_visited = (steps[:-1] > 0) & (steps[1:] > 0)
+        for place in np.flatnonzero(~(in_a_row & both_visited)):
+            move = f"{name(walk[place])}-{name(walk[place + 1])}"
+            image = f"{name(turned[place])}-{name(turned[place + 1])}"
+            yield f"the tour has {move} at step {place + 1}, but not its image {image}"
 
     def facts(self, board: Board) -> Facts:
         if self.turn not in list(QUARTERS):
             raise InputError(f"there is no such symmetry; {suggestion(self.turn, QUARTERS)}")
-        if self.turn == "quarter-turn" and (
-            board.width != board.height or board.wrap == "cylinder"
-        ):
+        sides_are_alike = board.width == board.height and board.wrap != "cylinder"
+        if self.turn == "quarter-turn" and not sides_are_alike:
             raise InputError(f"a quarter turn does not take the {board} onto itself")
         if len(board) == 1:
             return Facts(symmetric=True)
-        present = board.present.reshape(board.width, board.height)
-        if not np.array_equal(present, np.rot90(present, QUARTERS[self.turn])):
+        if not np.array_equal(board.present[board.turned(QUARTERS[self.turn])], board.present):
             reason = "the holes themselves do not have that symmetry"
             return Facts(symmetric=True, no_open_tour=reason, no_closed_tour=reason)
         if self.turn == "quarter-turn":
@@ -66,13 +72,7 @@ class Symmetry:
             return Facts(
                 symmetric=True, no_open_tour=no_open_tour, no_closed_tour=_no_fourfold_loop(board)
             )
-        if board.two_coloured and len(board) % 2 == 0 and (board.width + board.height) % 2 == 0:
-            return Facts(
-                symmetric=True,
-                no_open_tour="a half turn would swap the two ends, but it keeps colours, and"
-                f" steps 1 and {len(board)} differ in colour",
-            )
-        return Facts(symmetric=True)
+        return Facts(symmetric=True, no_open_tour=_no_twofold_path(board))
 
     def guesses(self, problem: Problem) -> Iterator[Guess]:
         return sector_tours(problem, QUARTERS[self.turn])
@@ -81,13 +81,26 @@ class Symmetry:
         return f"--symmetry {self.turn}"
 
 
+def _no_twofold_path(board: Board) -> str | None:
+    """A half turn of the board reverses a symmetric path."""
+    ends_differ_in_colour = board.two_coloured and len(board) % 2 == 0
+    turn_keeps_colours = (board.width + board.height) % 2 == 0
+    if ends_differ_in_colour and turn_keeps_colours:
+        return (
+            "a half turn would swap the two ends, but it keeps colours, and"
+            f" steps 1 and {len(board)} differ in colour"
+        )
+    return None
+
+
 def _no_fourfold_loop(board: Board) -> str | None:
     """A quarter turn of the board takes a symmetric loop a quarter of the way round."""
     steps, rest = divmod(len(board), 4)
     if rest:
         return "the loop would have four equal parts, with no place for the centre"
-    if board.two_coloured and steps % 2 == board.width % 2:
-        by_steps, by_turn = ("changes", "keeps") if steps % 2 else ("keeps", "changes")
+    by_steps = "keeps" if steps % 2 == 0 else "changes"
+    by_turn = "changes" if board.width % 2 == 0 else "keeps"
+    if board.two_coloured and by_steps != by_turn:
         return (
             f"a quarter turn would take each square {steps} steps along the loop, which"
             f" {by_steps} its colour, but on this board the turn {by_turn} it"

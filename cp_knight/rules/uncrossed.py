@@ -20,10 +20,14 @@ class Uncrossed:
             model.cp.add_at_most_one(model.edge(*one), model.edge(*other))
 
     def violations(self, tour: Tour) -> Iterator[str]:
-        firsts = [min(zip(a.tolist(), b.tolist(), strict=True)) for a, b in crossing_moves(tour)]
-        for steps in sorted(map(sorted, firsts))[:1]:
-            one, other = (f"{tour[s - 1]}-{tour[s % len(tour)]} from step {s}" for s in steps)
-            yield f"{one} crosses {other}"
+        """Only one crossing, since a tour of a large board has millions."""
+        firsts = []
+        for steps, other_steps in crossing_moves(tour):
+            first = min(zip(steps.tolist(), other_steps.tolist(), strict=True))
+            firsts.append(sorted(first))
+        if firsts:
+            one, other = min(firsts)
+            yield f"{_move_from(one, tour)} crosses {_move_from(other, tour)}"
 
     def facts(self, board: Board) -> Facts:
         refuse_if_wrapped(board)
@@ -31,3 +35,7 @@ class Uncrossed:
 
     def __str__(self) -> str:
         return "--uncrossed"
+
+
+def _move_from(step: int, tour: Tour) -> str:
+    return f"{tour[step - 1]}-{tour[step % len(tour)]} from step {step}"

@@ -14,17 +14,19 @@ def move_table(board: Board, avoided: Iterable[tuple[str, str]] = ()) -> Indices
     cells[~board.present] = NOWHERE
     grid = cells.reshape(board.width, board.height)
     table = np.full((len(board.leaps), board.area), NOWHERE, dtype=np.int32)
+    files_wrap, ranks_wrap = board.wraps
     seen = {(0, 0)}
     for row, (x, y) in zip(table, board.leaps, strict=True):
         # On a small wrapped board leaps coincide, or land where they began.
-        if (shift := board.wrapped(x, y)) in seen:
+        shift = board.wrapped(x, y)
+        if shift in seen:
             continue
         seen.add(shift)
         landing = row.reshape(grid.shape)
         landing[:] = np.roll(grid, (-x, -y), axis=(0, 1))
-        if not board.wraps[0]:
+        if not files_wrap:
             landing[_leaving(x, board.width), :] = NOWHERE
-        if not board.wraps[1]:
+        if not ranks_wrap:
             landing[:, _leaving(y, board.height)] = NOWHERE
     table[:, np.flatnonzero(~board.present)] = NOWHERE
     for move in avoided:
@@ -46,14 +48,16 @@ def neighbours_in(table: Indices, square: int) -> list[int]:
 
 def rings(table: Indices, centre: int) -> Iterator[Indices]:
     """The squares at 0, 1, 2... moves from `centre`, until none is left in reach."""
-    before, ring = np.array([NOWHERE]), np.array([centre])
+    before = np.array([NOWHERE])
+    ring = np.array([centre])
     while ring.size:
         yield ring
         # A move from a ring lands in it or in one beside it, so older rings can be forgotten.
         known = np.concatenate([before, ring, [NOWHERE]])
         reached = np.sort(table[:, ring], axis=None)
-        reached = reached[np.diff(reached, prepend=NOWHERE) != 0]
-        before, ring = ring, np.setdiff1d(reached, np.unique(known), assume_unique=True)
+        is_no_repeat = np.diff(reached, prepend=NOWHERE) != 0
+        before = ring
+        ring = np.setdiff1d(reached[is_no_repeat], np.unique(known), assume_unique=True)
 
 
 def distances(table: Indices, centre: int) -> Indices:

@@ -11,13 +11,15 @@ import pytest
 from cp_knight import Board, Problem, solve
 from cp_knight.compiled import CompiledProblem
 from cp_knight.proofs import refute
-from cp_knight.proofs.colours import pin_on_wrong_line, possible_ends, side_of_four
+from cp_knight.proofs.colours import possible_ends
+from cp_knight.proofs.four_lines import pin_on_wrong_line, side_of_four
 from cp_knight.rules import At, End, Magic, Start
 from cp_knight.values.context import Context
 
 
 def test_four_lines_with_holes():
-    chance, fired = random.Random(0), Counter()
+    chance = random.Random(0)
+    fired = Counter()
     narrow = product([Board(4, 3), Board(4, 4)], [0, 1, 1, 2, 2, 2, 3, 3])
     for whole, holes in [*narrow, (Board(5, 4), 3), (Board(5, 4), 4)]:
         board = replace(whole, holes=chance.sample(whole.squares, holes))
@@ -38,7 +40,8 @@ def test_four_lines_with_holes():
                         assert not exists, (board, closed, rules)
                         fired[proof, bool(paths), len(board) % 2] += 1
                         break
-            assert closed or all(possible_ends(board)[board.index(a)] for a, _ in ends)
+            if not closed:
+                assert all(possible_ends(board)[board.index(a)] for a, _ in ends)
     # Also on boards that have tours, and with an odd number of squares.
     assert min(fired[side_of_four, True, 1], fired[pin_on_wrong_line, True, 0]) > 3
     assert fired[side_of_four, False, 1] > 3
@@ -74,7 +77,9 @@ def test_that_argument_holds_for_any_piece_that_changes_colour(wrap):
 
 @pytest.mark.parametrize("closed", [False, True])
 def test_forced_chains_between_any_two_clues(closed):
-    board, chance, fired = Board(4, 3, leaper=(0, 1)), random.Random(0), 0
+    board = Board(4, 3, leaper=(0, 1))
+    chance = random.Random(0)
+    fired = 0
     paths = oracle.routes(board, closed, False, ())
     for _ in range(600):
         clues = list(
@@ -83,7 +88,8 @@ def test_forced_chains_between_any_two_clues(closed):
         compiled = CompiledProblem(Problem(board, closed, [At(*clue) for clue in clues]))
         if reason := refute(compiled, Context()):
             assert not any(all(path[step - 1] == at for step, at in clues) for path in paths), clues
-            fired += "is forced to be" in reason
+            if "is forced to be" in reason:
+                fired += 1
     assert fired > 10
 
 

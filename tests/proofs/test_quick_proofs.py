@@ -49,7 +49,8 @@ def test_no_quick_proof_refutes_a_problem_with_a_tour():
     )
     fired = Counter()
     for problem in problems:
-        fired[proof := first_to_fire(ON_ANY_PATH + ON_A_FULL_TOUR, problem)] += 1
+        proof = first_to_fire(ON_ANY_PATH + ON_A_FULL_TOUR, problem)
+        fired[proof] += 1
         assert not (proof and oracle.listings(problem)), (proof.__name__, problem)
     assert [p.__name__ for p in ON_ANY_PATH + ON_A_FULL_TOUR if fired[p] < 3] == []
     assert fired[None] > 200
@@ -59,7 +60,8 @@ def test_nor_one_with_a_path_that_may_leave_squares_out():
     fired = Counter()
     for whole in islice(random_problems(4, most_rules=4, make_board=odd_board), 300):
         problem = replace(whole, goal=Longest())
-        fired[proof := first_to_fire(ON_ANY_PATH, problem)] += 1
+        proof = first_to_fire(ON_ANY_PATH, problem)
+        fired[proof] += 1
         assert not (proof and oracle.listings(problem)), (proof.__name__, problem)
     assert set(fired) == {None, *ON_ANY_PATH}
 

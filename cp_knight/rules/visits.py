@@ -104,7 +104,9 @@ class Begin:
 
     def __str__(self) -> str:
         names = [*map(str, self.squares)]
-        return "--begin " + ",".join(names if len(names) <= 8 else [*names[:3], "...", *names[-3:]])
+        if len(names) > 8:
+            names = [*names[:3], "...", *names[-3:]]
+        return "--begin " + ",".join(names)
 
 
 @trusted
@@ -120,9 +122,12 @@ class Before:
         model.cp.add(model.step(self.earlier) < model.step(self.later))
 
     def violations(self, tour: Tour) -> Iterator[str]:
-        first, second = tour.step(self.earlier), tour.step(self.later)
-        if not first or not second:
-            yield f"{self.later if first else self.earlier} is never visited"
+        first = tour.step(self.earlier)
+        second = tour.step(self.later)
+        if not first:
+            yield f"{self.earlier} is never visited"
+        elif not second:
+            yield f"{self.later} is never visited"
         elif first > second:
             yield f"{self.earlier} is step {first}, after {self.later} at step {second}"
 

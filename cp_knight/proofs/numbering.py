@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from graphlib import CycleError, TopologicalSorter
+from itertools import pairwise
 
 from cp_knight.compiled import CompiledProblem
 from cp_knight.values.context import Context
@@ -19,10 +20,12 @@ def pinned_twice(compiled: CompiledProblem, context: Context) -> str | None:
     name = compiled.board.name
     step_of: dict[int, int] = {}
     for step, square in compiled.pins:
-        if (other := compiled.square_at_step[step]) != square:
+        other = compiled.square_at_step[step]
+        if other != square:
             return f"step {step} cannot be on both {name(square)} and {name(other)}"
-        if step_of.setdefault(square, step) != step:
+        if square in step_of:
             return f"{name(square)} cannot be both step {step_of[square]} and step {step}"
+        step_of[square] = step
     return None
 
 
@@ -36,7 +39,7 @@ def circular_order(compiled: CompiledProblem, context: Context) -> str | None:
         if earlier == compiled.end:
             return f"nothing comes after the end, {board.name(earlier)}"
         earlier_than[later].append(earlier)
-    for (_, earlier), (_, later) in zip(compiled.pins, compiled.pins[1:], strict=False):
+    for (_, earlier), (_, later) in pairwise(compiled.pins):
         earlier_than[later].append(earlier)
     try:
         TopologicalSorter(earlier_than).prepare()
