@@ -228,6 +228,8 @@ def test_a_run_that_saw_nothing_does_not_pass():
 
 
 def test_a_run_that_is_cut_short_does_not_pass():
+    """Time runs out, as far as the audit can tell, when the listener says so."""
+
     def give_up_once_tours_are_judged(state):
         if state.startswith("--end"):
             raise GaveUpError("enough")

@@ -13,7 +13,7 @@ from cp_knight.values.protocols import Model, trusted
 from cp_knight.values.tour import Tour
 
 if TYPE_CHECKING:
-    from ortools.sat.python.cp_model import IntVar, LinearExprT
+    from ortools.sat.python.cp_model import IntVar, LinearExpr, LinearExprT
 
 
 @trusted
@@ -41,7 +41,7 @@ class Turns:
         return "turns"
 
 
-def _squares_passed_through(model: Model) -> LinearExprT:
+def _squares_passed_through(model: Model) -> LinearExpr | int:
     """All that are visited but for the two ends, which are one square if the tour has no more."""
     squares = model.board.squares
     visited = sum(model.visits(square) for square in squares)

@@ -1,7 +1,7 @@
 """Propagation by hand: a square with no move to spare takes them all; a full one takes no more."""
 
 from collections import defaultdict, deque
-from typing import NamedTuple
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -16,7 +16,8 @@ class ContradictionError(Exception):
     """The forced moves cannot all be made. The message says why."""
 
 
-class Chain(NamedTuple):
+@dataclass(slots=True)
+class Chain:
     """A run of forced moves, as seen from one of its two tips."""
 
     far_tip: int

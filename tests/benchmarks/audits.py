@@ -147,24 +147,37 @@ HARDER = {
 }
 
 
+def audit_with_each_seed(name, specimen, slip, seeds):
+    """Print a row, and return the worst CPU time and the number of wrong verdicts."""
+    times = []
+    misses = []
+    for seed in range(seeds):
+        began = time.process_time()
+        report = audit(specimen.problem(name, slip), seed=seed)
+        times.append(time.process_time() - began)
+        is_right = report.tour is not None if slip else report.agrees
+        if not is_right:
+            misses.append(f"MISSED with seed {seed}: {report.reason}")
+    what = " -> ".join(slip) if slip else "correct"
+    seen = f"{report.tried[0].kept:5} kept {report.tried[0].broken:5} broken"
+    print(f"{name:19}{what[:50]:51}{max(times):5.1f} s {seen}", *misses, flush=True)
+    return max(times), len(misses)
+
+
 def main(seeds=1, *names):
-    misses, runs, worst = 0, 0, {"correct": 0, "slips": 0}
+    seeds = int(seeds)
+    misses = 0
+    runs = 0
+    worst = {"correct": 0, "slips": 0}
     for name, specimen in (SIX | HARDER).items():
-        for slip in [None, *specimen.slips] if name in names or not names else ():
-            times, notes = [], set()
-            for seed in range(int(seeds)):
-                began = time.process_time()
-                report = audit(specimen.problem(name, slip), seed=seed)
-                times.append(time.process_time() - began)
-                runs += 1
-                if not (report.tour if slip else report.agrees):
-                    misses += 1
-                    notes.add(f"MISSED with seed {seed}: {report.reason}")
+        if names and name not in names:
+            continue
+        for slip in [None, *specimen.slips]:
+            seconds, missed = audit_with_each_seed(name, specimen, slip, seeds)
             kind = "slips" if slip else "correct"
-            worst[kind] = max(worst[kind], *times)
-            what = " -> ".join(slip) if slip else "correct"
-            seen = f"{report.tried[0].kept:5} kept {report.tried[0].broken:5} broken"
-            print(f"{name:19}{what[:50]:51}{max(times):5.1f} s {seen}", *notes, flush=True)
+            worst[kind] = max(worst[kind], seconds)
+            misses += missed
+            runs += seeds
     print(f"{misses} misses in {runs} runs; the worst seconds:", worst)
     return bool(misses)
 

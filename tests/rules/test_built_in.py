@@ -36,7 +36,8 @@ def assert_all_agree(problem):
 
 
 def assert_the_checker_agrees(problem):
-    board, closed = problem.board, problem.closed
+    board = problem.board
+    closed = problem.closed
     rivals = oracle.routes(board, closed, False, oracle.clued_opening(problem.rules))
     for path in [*oracle.listings(problem)[:5], *rivals[:: len(rivals) // 10 + 1]]:
         right = all(oracle.keeps(rule, board, path, closed) for rule in problem.rules)

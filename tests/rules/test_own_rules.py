@@ -54,12 +54,14 @@ def test_a_hint_changes_no_answer(rules):
     assert listings(tours(problem, engine="cp-sat")) == expected
     assert tuple(solve(replace(problem, goal=First())).tour) == expected[0]
     for goal, workers in ((Minimize(Turns()), 1), (Minimize(Turns()), 2), (Longest(), 1)):
-        result = solve(best := replace(problem, goal=goal), workers=workers)
+        best = replace(problem, goal=goal)
+        result = solve(best, workers=workers)
         assert (result.status, result.objective) == ("optimal", oracle.best(best))
 
 
 def test_a_hinted_model_file_can_be_optimized(cli, tmp_path):
-    (path := tmp_path / "hinted.py").write_text("""
+    path = tmp_path / "hinted.py"
+    path.write_text("""
 from cp_knight import Board, Problem
 
 class Hinted:
