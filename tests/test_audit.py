@@ -23,9 +23,9 @@ from cp_knight import (
     solve,
 )
 from cp_knight.auditing import samples
+from cp_knight.formats.options import RULES
 from cp_knight.measures import Crossings, Turns
 from cp_knight.rules import At, Avoid, Before, Begin, End, Magic, Start, Symmetry, Uncrossed, Use
-from cp_knight.rules.registry import RULES
 
 SMALL = Board(3, 4)
 

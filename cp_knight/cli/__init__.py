@@ -7,8 +7,6 @@ import sys
 from collections.abc import Callable
 from typing import NoReturn
 
-from cp_knight.cli.exit_codes import Exit
-
 # Whether a signal has asked for the end. Its exception can be lost, as while a library loads.
 stopping = False
 
@@ -24,13 +22,10 @@ def run() -> NoReturn:
     _handle("SIGTERM", _terminate)
     _handle("SIGHUP", _terminate)
     code = main(sys.argv[1:])
-    was_interrupted = _handle("SIGINT", _quit) is _quit
-    for stream in filter(None, (sys.stdout, sys.stderr)):
-        try:
-            stream.flush()
-        except OSError:
-            # Already dealt with. Python would flush once more at exit, and complain.
-            os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+    # The first Ctrl-C has put `_quit` in place for the second.
+    was_interrupted = signal.getsignal(signal.SIGINT) is _quit
+    _handle("SIGINT", _quit)
+    _flush_standard_streams()
     if was_interrupted:
         _quit()
     # Spares the last search for garbage among OR-Tools' imports, which shows in a short run.
@@ -38,12 +33,22 @@ def run() -> NoReturn:
     sys.exit(code)
 
 
-def _handle(name: str, handler: Callable[..., object]) -> object:
-    """Returns the handler before. A signal that the caller ignores, as nohup does, stays so."""
+def _flush_standard_streams() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if stream is None:
+            continue
+        try:
+            stream.flush()
+        except OSError:
+            # Already dealt with. Python would flush once more at exit, and complain.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+
+
+def _handle(name: str, handler: Callable[..., object]) -> None:
+    """Handle a signal, unless the system lacks it or the caller ignores it, as nohup does."""
     number = getattr(signal, name, None)
-    if number is None or signal.getsignal(number) == signal.SIG_IGN:
-        return None
-    return signal.signal(number, handler)
+    if number is not None and signal.getsignal(number) != signal.SIG_IGN:
+        signal.signal(number, handler)
 
 
 def _quit(*_: object) -> NoReturn:
@@ -51,7 +56,7 @@ def _quit(*_: object) -> NoReturn:
     if os.name == "posix":
         signal.signal(signal.SIGINT, signal.SIG_DFL)
         signal.raise_signal(signal.SIGINT)
-    os._exit(Exit.INTERRUPTED)
+    os._exit(128 + signal.SIGINT)
 
 
 def _interrupt(*_: object) -> NoReturn:

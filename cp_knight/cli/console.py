@@ -51,7 +51,10 @@ class Console(logging.Handler):
 
     def emit(self, record: logging.LogRecord) -> None:
         """Show a log record."""
-        self.say(("note: " if record.levelno >= logging.WARNING else "") + self.format(record))
+        message = self.format(record)
+        if record.levelno >= logging.WARNING:
+            message = f"note: {message}"
+        self.say(message)
 
     def say(self, message: str) -> None:
         """One message."""
@@ -64,12 +67,17 @@ class Console(logging.Handler):
         """Show how long work is going, with a bar if the state has a `share` that is done."""
         if cli.stopping:
             raise KeyboardInterrupt
-        if not self._on_terminal or (now := time.monotonic()) < self._next_refresh:
+        if not self._on_terminal:
+            return
+        now = time.monotonic()
+        if now < self._next_refresh:
             return
         self._next_refresh = now + REFRESH_SECONDS
         share = getattr(state, "share", None)
         with _unless_the_terminal_is_gone():
-            self._line = line = _new_line() if self._line is None else self._line
+            if self._line is None:
+                self._line = _new_line()
+            line = self._line
             line.bar_format = "{desc}" if share is None else "{desc} |{bar}| {percentage:.0f}%"
             line.n = share or 0
             line.set_description_str(f"{now - self._began:.0f} s: {state}")

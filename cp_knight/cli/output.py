@@ -7,7 +7,7 @@ import secrets
 import stat
 import sys
 from collections.abc import Iterable, Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Literal, Self, TextIO
 
@@ -15,6 +15,12 @@ from cp_knight.cli.console import Console
 from cp_knight.values.errors import InputError
 
 MOST_LINKS = 40
+DESCRIPTOR = re.compile(
+    r"""
+    / (dev | proc/.+) /fd/ [0-9]{1,9}    # /dev/fd/1, /proc/4711/fd/1
+    """,
+    re.VERBOSE,
+)
 
 
 class Output:
@@ -31,17 +37,22 @@ class Output:
             raise InputError("-o needs the name of a file")
         if self._path:
             self._stream = None
-            with ExitStack() as on_failure, self._reporting():
-                on_failure.push(self)
-                self._stream = self._open(self._path)
-                on_failure.pop_all()
+            try:
+                with self._reporting():
+                    self._stream = self._open(self._path)
+            except BaseException:
+                self.__exit__()  # Python does not call it when entering fails.
+                raise
         return self
 
     def _open(self, path: str) -> TextIO:
         target = Path(path)
-        if link := _descriptor_link(target):
+        link = _descriptor_link(target)
+        if link and _is_ours(link):
             # Whoever opened it decided where writing goes on, so the very descriptor is used.
-            return _text(os.dup(int(link.name)), "w") if _is_ours(link) else _text(link, "a")
+            return _text(os.dup(int(link.name)), "w")
+        if link:
+            return _text(link, "a")
         if target.exists() and not target.is_file():
             return _text(target, "w")  # A device or a pipe cannot be replaced, only written to.
         if path.endswith(("/", os.sep)):
@@ -50,9 +61,7 @@ class Output:
             raise PermissionError(0, "the file is read-only")
         self._target = Path(os.path.realpath(target))
         self._draft = self._target.with_name(f".cp-knight-{secrets.token_hex(6)}")
-        # Until it takes an old file's place, the draft is for its owner alone.
-        mode = target.stat().st_mode & 0o400 | 0o200 if target.exists() else 0o666
-        self._draft.touch(mode, exist_ok=False)
+        self._draft.touch(_mode_of_draft(target), exist_ok=False)
         return _text(self._draft, "w")
 
     def __exit__(self, *_error: object) -> None:
@@ -102,22 +111,30 @@ class Output:
         except OSError as error:
             if error.errno == errno.EINVAL and sys.platform == "win32" and not self._draft:
                 raise BrokenPipeError from None  # That is how Windows reports a closed pipe.
-            missing = isinstance(error, FileNotFoundError)
-            cause = "its folder does not exist" if missing else error.strerror or error
-            raise InputError(
-                f"cannot write to {self._path or 'standard output'}: {cause}"
-            ) from None
+            cause = error.strerror or error
+            if isinstance(error, FileNotFoundError):
+                cause = "its folder does not exist"
+            name = self._path or "standard output"
+            raise InputError(f"cannot write to {name}: {cause}") from None
 
 
 def _text(file: Path | int, mode: Literal["w", "a"]) -> TextIO:
     return open(file, mode, encoding="utf-8", errors="backslashreplace", newline="\n")
 
 
+def _mode_of_draft(target: Path) -> int:
+    """Until it takes an old file's place, a draft is for its owner alone."""
+    if not target.exists():
+        return 0o666  # As for any new file: the umask narrows it.
+    may_read = target.stat().st_mode & stat.S_IRUSR
+    return may_read | stat.S_IWUSR
+
+
 def _descriptor_link(path: Path) -> Path | None:
     """Where a name such as /dev/stdout leads, if that is to a file which is already open."""
     for _ in range(MOST_LINKS):
         path = Path(os.path.realpath(path.parent), path.name)
-        if re.fullmatch(r"/(dev|proc/.+)/fd/[0-9]{1,9}", path.as_posix()):
+        if DESCRIPTOR.fullmatch(path.as_posix()):
             return path
         if not path.is_symlink():
             break
@@ -132,8 +149,13 @@ def _is_ours(link: Path) -> bool:
 def _pass_on_access(old: Path, new: Path) -> None:
     """Give a file the owner and mode of another, but never open it to a different group."""
     was = old.stat()
-    for owner in (-1, was.st_uid) if sys.platform != "win32" else ():
+    if sys.platform != "win32":
+        # In two steps, since a user may be allowed to change the group but not the owner.
         with suppress(OSError):
-            os.chown(new, owner, was.st_gid)
-    barred = 0 if new.stat().st_gid == was.st_gid else stat.S_IRWXG
-    new.chmod(stat.S_IMODE(was.st_mode) & ~barred)
+            os.chown(new, -1, was.st_gid)
+        with suppress(OSError):
+            os.chown(new, was.st_uid, was.st_gid)
+    mode = stat.S_IMODE(was.st_mode)
+    if new.stat().st_gid != was.st_gid:
+        mode &= ~stat.S_IRWXG
+    new.chmod(mode)

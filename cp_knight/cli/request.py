@@ -6,15 +6,14 @@ from argparse import Namespace
 from functools import cached_property
 from pathlib import Path
 
-from cp_knight.cli.arguments import formats_of
 from cp_knight.cli.console import Console
 from cp_knight.formats.convention import FOR_PAIRS
-from cp_knight.formats.drawing import write_board
-from cp_knight.formats.model_file import OTHER_KEYS, ModelFile, read_model
+from cp_knight.formats.model_file import ModelFile, read_model
+from cp_knight.formats.options import MODEL_KEYS, options_of
 from cp_knight.formats.reading.legend import parse_legend
-from cp_knight.formats.settings import SETTINGS, apply, merged
+from cp_knight.formats.settings import Settings, apply, merged
 from cp_knight.formats.text import read_file, read_stream
-from cp_knight.formats.write import WRITERS
+from cp_knight.formats.write import WRITERS, write_board
 from cp_knight.solving.keywords import Limits
 from cp_knight.values.context import DEFAULT_TIME_LIMIT
 from cp_knight.values.errors import InputError, InvalidTourError, describe
@@ -31,24 +30,34 @@ class Request:
     """One command's options, checked and ready for the library."""
 
     def __init__(self, options: Namespace, console: Console) -> None:
-        self.options, self.console = options, console
+        self.options = options
+        self.console = console
         self.format = _format(options)
+        self._convention: str | None = getattr(options, "convention", None)
         # Refuse these now, and not after a long solve.
-        FOR_PAIRS.changed_by(options.convention)
+        FOR_PAIRS.changed_by(self._convention)
         parse_legend(options.legend)
+
         self._model = ModelFile() if options.model is None else read_model(options.model)
-        flags = {
-            key: value
-            for key, value in vars(options).items()
-            if value is not None and (key in SETTINGS or key in OTHER_KEYS)
-        }
-        if "board" in flags:
-            if flags["board"] == "-" == vars(options).get("file"):
-                raise InputError("the board and the tour cannot both come from standard input")
-            flags["board"] = self.read(flags["board"])
-        self.settings = merged(self._model.settings, flags)
+        self.settings = merged(self._model.settings, self._settings_in_flags())
         self.engine: str = self.settings.get("engine", "auto")
-        self.states_board = bool(options.model or {"size", "board"} & set(self.settings))
+        self.states_board = (
+            options.model is not None or "size" in self.settings or "board" in self.settings
+        )
+
+    def _settings_in_flags(self) -> Settings:
+        """The flags that were given, of those that a model file could have too."""
+        settings = {
+            key: value
+            for key, value in vars(self.options).items()
+            if key in MODEL_KEYS and value is not None
+        }
+        if "board" in settings:
+            tour_file = getattr(self.options, "file", None)
+            if settings["board"] == "-" and tour_file == "-":
+                raise InputError("the board and the tour cannot both come from standard input")
+            settings["board"] = self.read(settings["board"])
+        return settings
 
     @cached_property
     def problem(self) -> Problem:
@@ -62,22 +71,12 @@ class Request:
     @property
     def limits(self) -> Limits:
         """The keywords for a solving function."""
-        seconds = self.settings.get("time-limit", DEFAULT_TIME_LIMIT)
-        try:
-            time_limit = None if str(seconds).lower() == "none" else float(seconds)
-        except (ValueError, OverflowError):
-            raise InputError(f"--time-limit takes seconds or none, not {quoted(seconds)}") from None
-        parameters = {}
-        for text in self.settings.get("param", []):
-            name, equals, parameters[name] = text.partition("=")
-            if not equals:
-                raise InputError(f"--param takes NAME=VALUE, not {quoted(text)}")
         return Limits(
-            time_limit=time_limit,
+            time_limit=_time_limit(self.settings.get("time-limit", DEFAULT_TIME_LIMIT)),
             seed=self.settings.get("seed", 0),
             workers=self.settings.get("workers"),
             progress=self.console.progress,
-            parameters=parameters,
+            parameters=_parameters(self.settings.get("param", [])),
             log=self.console.say if self.settings.get("log") else None,
             hint=self.hint,
         )
@@ -89,9 +88,9 @@ class Request:
             return None
         from cp_knight.formats.reading.tours import read_tour  # noqa: PLC0415
 
-        data, convention = self.read(self.settings["hint"]), self.options.convention
+        data = self.read(self.settings["hint"])
         try:
-            return read_tour(data, self.problem.board, convention=convention, legend="free=.")
+            return read_tour(data, self.problem.board, convention=self._convention, legend="free=.")
         except (InputError, InvalidTourError) as error:
             raise InputError(f"the hint in {self.settings['hint']}: {error}") from None
 
@@ -116,11 +115,31 @@ class Request:
         return problem
 
 
+def _time_limit(seconds: str | float) -> float | None:
+    if str(seconds).lower() == "none":
+        return None
+    try:
+        return float(seconds)
+    except (ValueError, OverflowError):
+        raise InputError(f"--time-limit takes seconds or none, not {quoted(seconds)}") from None
+
+
+def _parameters(texts: list[str]) -> dict[str, str]:
+    parameters = {}
+    for text in texts:
+        name, equals, value = text.partition("=")
+        if not equals:
+            raise InputError(f"--param takes NAME=VALUE, not {quoted(text)}")
+        parameters[name] = value
+    return parameters
+
+
 def _format(options: Namespace) -> str:
     """The one named; else that of the file's extension; else the command's default."""
-    formats = formats_of(options.command)
-    extension = Path(options.output or "").suffix.lower().removeprefix(".")
-    for_picture = vars(options).get("animate") or vars(options).get("title")
+    formats = options_of(options.command)["format"].choices or ()
+    path = getattr(options, "output", None) or ""
+    extension = Path(path).suffix.lower().removeprefix(".")
+    for_picture = getattr(options, "animate", False) or getattr(options, "title", None)
     if options.format:
         chosen = str(options.format)
     elif extension in formats:
@@ -129,8 +148,10 @@ def _format(options: Namespace) -> str:
         raise InputError(
             f"{options.command} cannot write .{extension}; --format takes {listed(formats, 'or')}"
         )
+    elif for_picture:
+        chosen = "svg"
     else:
-        chosen = "svg" if for_picture else formats[0]
+        chosen = formats[0]
     if for_picture and chosen != "svg":
         raise InputError(f"--animate and --title are for the format svg, not {chosen}")
     return chosen

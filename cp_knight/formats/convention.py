@@ -1,12 +1,12 @@
 """How numbers stand for squares, on which judges disagree."""
 
-import re
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
 from cp_knight.values.errors import InputError
 from cp_knight.values.words import quoted, suggestion
 
+# Each word, with the field of a convention that it sets, and to what.
 WORDS: dict[str, tuple[str, object]] = {
     "row": ("row_first", True),
     "column": ("row_first", False),
@@ -31,12 +31,13 @@ class Convention:
         if not isinstance(words, str | None):
             raise InputError(f"a convention is a string such as 'row,0,top', not {quoted(words)}")
         changes: dict[str, Any] = {}
-        for word in re.findall(r"[^\s,]+", (words or "").lower()):
+        for word in (words or "").lower().replace(",", " ").split():
             if word not in WORDS:
                 raise InputError(f"{quoted(word)} is not a convention; {suggestion(word, WORDS)}")
             name, value = WORDS[word]
-            if changes.setdefault(name, value) != value:
+            if name in changes and changes[name] != value:
                 raise InputError(f"the convention {quoted(words)} contradicts itself")
+            changes[name] = value
         return replace(self, **changes)
 
     def choices(self, words: str | None) -> list[Self]:

@@ -12,7 +12,8 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from cp_knight.formats.settings import SETTINGS, TUNING, Settings, apply
+from cp_knight.formats.options import MODEL_KEYS, SOLVING, TUNING, Kind, Option
+from cp_knight.formats.settings import Settings, apply
 from cp_knight.formats.text import (
     MAX_MODEL_BYTES,
     MAX_NESTING,
@@ -26,16 +27,14 @@ from cp_knight.values.words import listed, quoted, suggestion
 
 VERSION = 1
 SUFFIXES = (".toml", ".py")
-OTHER_KEYS: dict[str, tuple[tuple[type, ...], str]] = {
-    "version": ((int,), "a whole number"),
-    "description": ((str,), "a string"),
-    "expect": ((dict,), "a table"),
-    "engine": ((str,), "a string"),
-    "time-limit": ((int, float, str), 'a number of seconds, or "none"'),
-    "seed": ((int,), "a whole number"),
-    "workers": ((int,), "a whole number"),
-}
-SOLVING_KEYS = ("engine", "time-limit", "seed", "workers", *(setting.key for setting in TUNING))
+SOLVING_KEYS = [option.key for option in SOLVING + TUNING if option.in_models]
+DEEP_KEY = re.compile(
+    rf"""
+    ^ (?= [ ]* \[ | [^#\n]* = )             # a line such as [a.b.c] or a.b.c = 1
+    (?: [^.=#\n]*+ \. ){{{MAX_NESTING}}}    # with too many dots before any = or comment
+    """,
+    re.VERBOSE | re.MULTILINE,
+)
 log = logging.getLogger(__name__)
 
 
@@ -53,7 +52,8 @@ def load_model(model: str | os.PathLike[str]) -> Problem:
     A file's solving options are no part of a problem, so a notice names those that it has.
     """
     loaded = read_model(model)
-    if dropped := [key for key in SOLVING_KEYS if key in loaded.settings]:
+    dropped = [key for key in SOLVING_KEYS if key in loaded.settings]
+    if dropped:
         log.warning("load_model leaves out %s: pass solving options to solve", listed(dropped))
     return apply(loaded.settings, loaded.base)
 
@@ -67,15 +67,7 @@ def read_model(model: str | os.PathLike[str]) -> ModelFile:
     """Find a model by its name or path, and read it."""
     if not isinstance(model, str | os.PathLike):
         raise InputError(f"a model is a bundled name or a path, not {quoted(model)}")
-    path = Path(model)
-    if path.suffix.lower() not in SUFFIXES:
-        bundled = _bundled_paths()
-        if str(model) not in bundled:
-            advice = suggestion(model, bundled)
-            if os.path.isfile(model):
-                advice = "a model file ends in .toml or .py, and a drawing goes after --board"
-            raise InputError(f"there is no model named {quoted(str(model))}; {advice}")
-        path = bundled[str(model)]
+    path = _path_of(model)
     data = read_file(path, MAX_MODEL_BYTES)
     if path.suffix.lower() == ".py":
         return _run_python(path)
@@ -83,6 +75,19 @@ def read_model(model: str | os.PathLike[str]) -> ModelFile:
         return ModelFile(parse_toml(data, path.parent))
     except InputError as error:
         raise type(error)(f"{path}: {error}") from None
+
+
+def _path_of(model: str | os.PathLike[str]) -> Path:
+    if Path(model).suffix.lower() in SUFFIXES:
+        return Path(model)
+    bundled = _bundled_paths()
+    if str(model) in bundled:
+        return bundled[str(model)]
+    if os.path.isfile(model):
+        advice = "a model file ends in .toml or .py, and a drawing goes after --board"
+    else:
+        advice = suggestion(model, bundled)
+    raise InputError(f"there is no model named {quoted(str(model))}; {advice}")
 
 
 def _bundled_paths() -> dict[str, Path]:
@@ -118,34 +123,34 @@ def _imports_from(folder: Path) -> Iterator[None]:
     finally:
         # Last from now on: a rule may import later, but its folder must hide no library.
         sys.path.remove(str(folder))
-        sys.path += [] if str(folder) in sys.path else [str(folder)]
-        # Another model may have other files of the same names.
-        for name in sys.modules.keys() - known:
-            file = str(getattr(sys.modules[name], "__file__", ""))
-            if file.startswith(str(folder / name.partition(".")[0])):
-                del sys.modules[name]
+        if str(folder) not in sys.path:
+            sys.path.append(str(folder))
+        _forget_modules_in(folder, sys.modules.keys() - known)
+
+
+def _forget_modules_in(folder: Path, names: set[str]) -> None:
+    """Otherwise a later model would silently get this one's files in place of its own."""
+    for name in names:
+        file = str(getattr(sys.modules[name], "__file__", ""))
+        package = name.partition(".")[0]
+        if file.startswith(str(folder / package)):
+            del sys.modules[name]
 
 
 def parse_toml(data: str | bytes, folder: Path) -> Settings:
     """The settings in a TOML model, in the form that flags give them."""
-    text = decode(data)
-    refuse_deep_nesting(text)
-    if re.search(rf"(?m)^(?= *\[|[^#\n]*=)(?:[^.=#\n]*+\.){{{MAX_NESTING}}}", text):
-        raise LimitError(f"keys are nested past the limit of {MAX_NESTING} levels")
-    try:
-        table = tomllib.loads(text)
-    except (ValueError, RecursionError) as error:
-        raise InputError(f"this is not valid TOML: {error}") from None
-    if not table:
-        raise InputError("the model is empty")
-    if _setting("version", table.get("version", VERSION)) != VERSION:
+    table = _table(decode(data))
+    # The version comes first: a later one may have keys that are unknown here.
+    version = _setting("version", table.get("version", VERSION))
+    if version != VERSION:
         raise InputError(
-            f"version {quoted(table['version'])} is unknown; this cp_knight reads version {VERSION}"
+            f"version {quoted(version)} is unknown; this cp_knight reads version {VERSION}"
         )
-    settings = {
-        key.replace("_", "-"): _setting(key.replace("_", "-"), value)
-        for key, value in table.items()
-    }
+    settings = {}
+    for spelling, value in table.items():
+        key = spelling.replace("_", "-")
+        settings[key] = _setting(key, value)
+    # Files lie beside the model. A board of several lines is the drawing itself.
     if "board" in settings and "\n" not in str(settings["board"]):
         settings["board"] = read_file(folder / str(settings["board"]))
     if "hint" in settings:
@@ -153,31 +158,62 @@ def parse_toml(data: str | bytes, folder: Path) -> Settings:
     return settings
 
 
+def _table(text: str) -> dict[str, object]:
+    refuse_deep_nesting(text)
+    if DEEP_KEY.search(text):
+        raise LimitError(f"keys are nested past the limit of {MAX_NESTING} levels")
+    try:
+        table = tomllib.loads(text)
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"this is not valid TOML: {error}") from None
+    if not table:
+        raise InputError("the model is empty")
+    return table
+
+
 def _setting(key: str, value: object) -> object:
-    if key in OTHER_KEYS:
-        return _typed(key, value, *OTHER_KEYS[key])
-    if key not in SETTINGS:
-        raise InputError(f"unknown key {quoted(key)}; {suggestion(key, [*SETTINGS, *OTHER_KEYS])}")
-    setting = SETTINGS[key]
-    if setting.form is None:
-        return _typed(key, value, (bool,), "true or false")
-    wanted = f'a string of the form "{setting.form}"'
-    if setting.repeats:
-        if "=" in setting.form and isinstance(value, dict):
-            value = [f"{name}={_joined(given)}" for name, given in value.items()]
-        items = value if isinstance(value, list) else [value]
-        return [_typed(key, item, (str,), f"{wanted}, or a list of them") for item in items]
-    numbers = value if isinstance(value, list) else [value]
-    if key in ("size", "leaper") and all(type(number) is int for number in numbers):
-        return ("x" if key == "size" else ",").join(map(str, numbers))
-    return _typed(key, _joined(value) if key == "begin" else value, (str,), wanted)
+    """A key's value as its flag would give it."""
+    if key not in MODEL_KEYS:
+        raise InputError(f"unknown key {quoted(key)}; {suggestion(key, MODEL_KEYS)}")
+    option = MODEL_KEYS[key]
+    if option.kind:
+        return _checked(key, value, option.kind)
+    if option.form is None:
+        return _checked(key, value, Kind((bool,), "true or false"))
+
+    wanted = f'a string of the form "{option.form}"'
+    if option.repeats:
+        kind = Kind((str,), f"{wanted}, or a list of them")
+        return [_checked(key, item, kind) for item in _items(option.form, value)]
+    return _checked(key, _as_text(option, value), Kind((str,), wanted))
+
+
+def _items(form: str, value: object) -> list[object]:
+    """The values of an option that repeats. The table { 5 = "c3" } stands for ["5=c3"]."""
+    if "=" in form and isinstance(value, dict):
+        return [f"{name}={_joined(given)}" for name, given in value.items()]
+    return _as_list(value)
+
+
+def _as_text(option: Option, value: object) -> object:
+    """[4, 5] as "4x5", or ["a1", "b3"] as "a1,b3", where the option allows that."""
+    items = _as_list(value)
+    if option.numbers_joined_by and all(type(item) is int for item in items):
+        return option.numbers_joined_by.join(map(str, items))
+    if option.form == "SQUARES":
+        return _joined(value)
+    return value
+
+
+def _as_list(value: object) -> list[object]:
+    return value if isinstance(value, list) else [value]
 
 
 def _joined(value: object) -> object:
     return ",".join(map(str, value)) if isinstance(value, list) else value
 
 
-def _typed(key: str, value: object, types: tuple[type, ...], wanted: str) -> object:
-    if type(value) not in types:
-        raise InputError(f"{key} must be {wanted}, not {quoted(value)}")
+def _checked(key: str, value: object, kind: Kind) -> object:
+    if type(value) not in kind.types:
+        raise InputError(f"{key} must be {kind.words}, not {quoted(value)}")
     return value

@@ -1,4 +1,7 @@
-"""Writing a tour. Text comes in pieces, made in bulk, so that a million lines stay cheap."""
+"""Tours, boards and results as text.
+
+A tour comes in pieces, each made in bulk, so that a million lines stay cheap.
+"""
 
 import json
 from collections.abc import Iterator
@@ -9,7 +12,8 @@ from numpy.typing import NDArray
 from cp_knight.formats.convention import FOR_GRIDS, FOR_PAIRS
 from cp_knight.formats.svg import draw
 from cp_knight.values.errors import InputError, expect
-from cp_knight.values.result import Result
+from cp_knight.values.problem import Problem
+from cp_knight.values.result import Outcome, Result
 from cp_knight.values.squares import Indices, file_name
 from cp_knight.values.tour import Tour
 from cp_knight.values.words import quoted, suggestion
@@ -33,6 +37,17 @@ def write_tour(tour: Tour, format: str = "listing", *, convention: str | None = 
     return "".join(WRITERS[format](tour, convention))
 
 
+def write_board(problem: Problem) -> str:
+    """A drawing of a problem's board: `.` a square, `#` a hole, a number a step."""
+    board = problem.board
+    cells = np.where(board.present, ".", "#").astype(object)
+    for step, square in problem.facts.pins:
+        cells[board.index(square)] = str(step if step > 0 else len(board))
+    width = max(map(len, cells))
+    rows = cells.reshape(board.width, board.height).T[::-1]
+    return "\n".join(" ".join(cell.rjust(width) for cell in row) for row in rows)
+
+
 def _listing(tour: Tour, convention: str | None) -> Iterator[str]:
     return _names(tour, between="\n", after="\n")
 
@@ -46,27 +61,41 @@ def _pairs(tour: Tour, convention: str | None) -> Iterator[str]:
     base = 1 if style.base is None else style.base
     for begin in range(0, len(tour), PIECE):
         files, ranks = np.divmod(tour.indices[begin : begin + PIECE], tour.board.height)
-        rows = tour.board.height - 1 - ranks if style.from_top else ranks
+        rows = ranks
+        if style.from_top:
+            rows = tour.board.height - 1 - ranks
         first, second = (rows, files) if style.row_first else (files, rows)
         yield _text(_digits(first + base), " ", _digits(second + base), "\n")
 
 
 def _grid(tour: Tour, convention: str | None) -> Iterator[str]:
-    style, board = FOR_GRIDS.changed_by(convention), tour.board
-    first = 1 if style.base is None else style.base
-    cells = np.arange(board.area, dtype=np.int32).reshape(board.width, board.height)
-    cells = cells[:, ::-1] if style.from_top else cells
-    cells = cells.T if style.row_first else cells
-    width, lines = len(str(len(tour) - 1 + first)), max(PIECE // cells.shape[1], 1)
-    for begin in range(0, len(cells), lines):
-        indices = cells[begin : begin + lines].ravel()
-        steps = tour.steps[indices]
-        digits = _digits(np.maximum(steps - 1 + first, 0), width)
-        digits[steps == 0, -1] = np.where(board.present[indices[steps == 0]], ord("."), ord("#"))
-        digits[digits == 0] = ord(" ")
+    style = FOR_GRIDS.changed_by(convention)
+    first_step = 1 if style.base is None else style.base
+    board = tour.board
+    # The index of each square, laid out as on the page.
+    page = np.arange(board.area, dtype=np.int32).reshape(board.width, board.height)
+    if style.from_top:
+        page = page[:, ::-1]
+    if style.row_first:
+        page = page.T
+    cells_in_a_line = page.shape[1]
+    lines_in_a_piece = max(PIECE // cells_in_a_line, 1)
+    for begin in range(0, len(page), lines_in_a_piece):
+        indices = page[begin : begin + lines_in_a_piece].ravel()
         gaps = np.full((len(indices), 1), ord(" "), dtype=np.uint8)
-        gaps[cells.shape[1] - 1 :: cells.shape[1]] = ord("\n")
-        yield _text(digits, gaps)
+        gaps[cells_in_a_line - 1 :: cells_in_a_line] = ord("\n")
+        yield _text(_cells(tour, indices, first_step), gaps)
+
+
+def _cells(tour: Tour, indices: Indices, first_step: int) -> Characters:
+    """The step on each square, aligned to the right; or `.` if it is left out, `#` for a hole."""
+    width = len(str(len(tour) - 1 + first_step))
+    steps = tour.steps[indices]
+    cells = _digits(np.maximum(steps - 1 + first_step, 0), width)
+    unvisited = steps == 0
+    cells[unvisited, -1] = np.where(tour.board.present[indices[unvisited]], ord("."), ord("#"))
+    cells[cells == 0] = ord(" ")
+    return cells
 
 
 def _json(tour: Tour, convention: str | None) -> Iterator[str]:
@@ -89,15 +118,27 @@ WRITERS = {
 
 def result_fields(result: Result, with_goal: bool) -> dict[str, object]:
     """What JSON says of a result, besides its tour."""
-    goal = {"objective": result.objective, "bound": result.bound} if with_goal else {}
-    return {
+    fields: dict[str, object] = {
         "status": result.status,
         "reason": result.reason,
         "engine": result.engine,
         "route": result.route,
         "seconds": round(result.seconds, 3),
-        **goal,
-        "statistics": result.statistics,
+    }
+    if with_goal:
+        fields["objective"] = result.objective
+        fields["bound"] = result.bound
+    fields["statistics"] = result.statistics
+    return fields
+
+
+def outcome_fields(outcome: Outcome) -> dict[str, object]:
+    """What JSON says of the end of a count or a list."""
+    return {
+        "count": outcome.count,
+        "status": outcome.status,
+        "reason": outcome.reason,
+        "seconds": round(outcome.seconds, 3),
     }
 
 
@@ -115,19 +156,27 @@ def json_object(fields: dict[str, object], tour: Tour | None) -> Iterator[str]:
         "leaper": board.leaper,
         "wrap": board.wrap,
     }
-    yield json.dumps(fields | {"board": stated, "closed": tour.closed})[:-1] + ', "tour": ["'
+    # The object is left open, so that the squares can follow in pieces.
+    yield json.dumps(fields | {"board": stated, "closed": tour.closed}).removesuffix("}")
+    yield ', "tour": ["'
     yield from _names(tour, between='", "', after='"]}\n')
 
 
 def _names(tour: Tour, between: str, after: str) -> Iterator[str]:
+    """The names of the squares, with one text between them and another after the last."""
     for begin in range(0, len(tour), PIECE):
         files, ranks = np.divmod(tour.indices[begin : begin + PIECE], tour.board.height)
         text = _text(_letters(files), _digits(ranks + 1), between)
-        yield text if begin + PIECE < len(tour) else text.removesuffix(between) + after
+        is_last_piece = begin + PIECE >= len(tour)
+        if is_last_piece:
+            text = text.removesuffix(between) + after
+        yield text
 
 
 def _letters(files: Indices) -> Characters:
-    letters = np.zeros((len(files), len(file_name(int(files.max())))), dtype=np.uint8)
+    """The names of files, filled in from the last letter: a to z, then aa."""
+    width = len(file_name(int(files.max())))
+    letters = np.zeros((len(files), width), dtype=np.uint8)
     for column in letters.T[::-1]:
         column[:] = np.where(files >= 0, files % 26 + ord("a"), 0)
         files = files // 26 - 1
@@ -135,6 +184,7 @@ def _letters(files: Indices) -> Characters:
 
 
 def _digits(numbers: Indices, width: int = 0) -> Characters:
+    """Numbers in decimal, filled in from the last digit. By default the largest just fits."""
     digits = np.zeros((len(numbers), width or len(str(numbers.max()))), dtype=np.uint8)
     digits[:, -1] = numbers % 10 + ord("0")
     for column in digits.T[-2::-1]:
@@ -145,10 +195,11 @@ def _digits(numbers: Indices, width: int = 0) -> Characters:
 
 def _text(first: Characters, *others: Characters | str) -> str:
     """The rows of the parts side by side, one row after another. A string is in every row."""
-    parts = [
-        np.tile(np.frombuffer(part.encode(), np.uint8), (len(first), 1))
-        if isinstance(part, str)
-        else part
-        for part in others
-    ]
-    return np.hstack([first, *parts]).tobytes().replace(b"\0", b"").decode("ascii")
+    parts = [first]
+    for part in others:
+        if isinstance(part, str):
+            row = np.frombuffer(part.encode(), np.uint8)
+            parts.append(np.tile(row, (len(first), 1)))
+        else:
+            parts.append(part)
+    return np.hstack(parts).tobytes().replace(b"\0", b"").decode("ascii")

@@ -17,7 +17,7 @@ sys.path.insert(0, str(Path(__file__).parents[1]))
 from support import holed_board
 
 from cp_knight import Problem
-from cp_knight.formats.drawing import write_board
+from cp_knight.formats.write import write_board
 from cp_knight.values.squares import square_name
 
 OURS = [sys.executable, "-m", "cp_knight"]

@@ -6,7 +6,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from cp_knight.cli.console import Console
-from cp_knight.cli.exit_codes import Exit
+from cp_knight.cli.endings import Ending, Exit
 from cp_knight.cli.output import Output
 from cp_knight.cli.request import Request
 from cp_knight.solving.building import build_model
@@ -16,7 +16,7 @@ from cp_knight.values.goals import First
 log = logging.getLogger(__name__)
 
 
-def export_command(options: Namespace, console: Console) -> Exit:
+def export_command(options: Namespace, console: Console) -> Ending:
     """The model as a text proto, or in binary."""
     request = Request(options, console)
     if isinstance(request.problem.goal, First):
@@ -28,9 +28,10 @@ def export_command(options: Namespace, console: Console) -> Exit:
         else:
             # OR-Tools gives the binary form only as a file, which it would overwrite in place.
             with TemporaryDirectory() as folder:
-                if not cp.export_to_file(str(path := Path(folder, "model.pb"))):
+                path = Path(folder, "model.pb")
+                if not cp.export_to_file(str(path)):
                     raise InputError(f"cannot write a draft of the model in {folder}")
                 output.write_bytes(path.read_bytes())
         output.keep()
     log.info("%s", cp.model_stats())
-    return Exit.YES
+    return Ending(Exit.YES)

@@ -7,16 +7,19 @@ from dataclasses import asdict
 from cp_knight.auditing import audit
 from cp_knight.auditing.report import Audit
 from cp_knight.cli.console import Console
-from cp_knight.cli.exit_codes import Exit
+from cp_knight.cli.endings import Ending, Exit
 from cp_knight.cli.output import Output
 from cp_knight.cli.request import Request
 from cp_knight.formats.write import json_object
 
+ROW = "{:>7} {:>7}  {:7} {}\n"
 
-def audit_command(options: Namespace, console: Console) -> Exit:
+
+def audit_command(options: Namespace, console: Console) -> Ending:
     """A tour that shows a difference stands alone on standard output, ready for `check`."""
     request = Request(options, console)
-    report, output = audit(request.problem, **request.limits), Output(None, console)
+    report = audit(request.problem, **request.limits)
+    output = Output(None, console)
     if request.format == "json":
         fields = {
             "agrees": report.agrees,
@@ -29,16 +32,20 @@ def audit_command(options: Namespace, console: Console) -> Exit:
         output.write([f"{report.tour}\n"])
     else:
         output.write(_table(report))
+    return _ending(report)
+
+
+def _ending(report: Audit) -> Ending:
     if report.tour:
-        console.say(f"differ: {report.reason}")
-        return Exit.NO
-    console.say(f"{'agree' if report else 'saw too little'}: {report.reason}")
-    return Exit.YES if report else Exit.GAVE_UP
+        return Ending(Exit.NO, f"differ: {report.reason}")
+    if report.agrees:
+        return Ending(Exit.YES, f"agree: {report.reason}")
+    return Ending(Exit.GAVE_UP, f"saw too little: {report.reason}")
 
 
 def _table(report: Audit) -> Iterator[str]:
-    row = "{:>7} {:>7}  {:7} {}\n".format
     if report.tried:
-        yield row("kept", "broken", "tours", "rule")
+        yield ROW.format("kept", "broken", "tours", "rule")
     for tally in report.tried:
-        yield row(tally.kept, tally.broken, "all" if tally.exhaustive else "sample", tally.name)
+        tours = "all" if tally.exhaustive else "sample"
+        yield ROW.format(tally.kept, tally.broken, tours, tally.name)

@@ -1,4 +1,4 @@
-"""The commands that read tours: `check` and `draw`."""
+"""`check` and `draw`, which read tours and judge them."""
 
 import json
 from argparse import Namespace
@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from cp_knight.checker import Verdict, check, legal_moves
 from cp_knight.cli.console import Console
-from cp_knight.cli.exit_codes import Exit
+from cp_knight.cli.endings import Ending, Exit
 from cp_knight.cli.output import Output
 from cp_knight.cli.request import Request
 from cp_knight.formats.reading.candidates import Known, NoTourError, Reading
@@ -27,7 +27,7 @@ class Judged(NamedTuple):
     verdict: Verdict
 
 
-def check_command(options: Namespace, console: Console) -> Exit:
+def check_command(options: Namespace, console: Console) -> Ending:
     """A verdict on each tour."""
     request = Request(options, console)
     readings = _readings(request.read(options.file), request)
@@ -38,48 +38,57 @@ def check_command(options: Namespace, console: Console) -> Exit:
         lines = [_in_words(tour, verdict, request) for tour, verdict in judged]
     Output(None, console).write(f"{line}\n" for line in lines)
     invalid = [number for number, (_, verdict) in enumerate(judged, start=1) if not verdict]
-    if invalid and len(judged) > 1:
-        console.say(f"invalid: {len(invalid)} of {len(judged)} tours, first --tour {invalid[0]}")
-    return Exit.NO if invalid else Exit.YES
+    if not invalid:
+        return Ending(Exit.YES)
+    if len(judged) == 1:
+        return Ending(Exit.NO)
+    remark = f"invalid: {len(invalid)} of {len(judged)} tours, first --tour {invalid[0]}"
+    return Ending(Exit.NO, remark)
 
 
-def draw_command(options: Namespace, console: Console) -> Exit:
+def draw_command(options: Namespace, console: Console) -> Ending:
     """A picture of a valid tour, or of a puzzle."""
     request = Request(options, console)
     with Output(options.output, console) as output:
         data = request.read(options.file)
         subject: Tour | Problem
         try:
-            reading, *others = _readings(data, request)
+            readings = _readings(data, request)
         except NoTourError as no_tour:
             subject = _puzzle(data, request, no_tour)
         else:
-            if others:
-                raise InputError(f"the input holds {len(others) + 1} tours; pick one with --tour N")
-            tour, verdict = _judged(reading, request)
+            if len(readings) > 1:
+                raise InputError(f"the input holds {len(readings)} tours; pick one with --tour N")
+            tour, verdict = _judged(readings[0], request)
             if not tour or not verdict:
-                console.say(_in_words(tour, verdict, request))
-                return Exit.NO
+                return Ending(Exit.NO, _in_words(tour, verdict, request))
             subject = tour
         output.write([draw(subject, title=options.title, animate=options.animate)])
         output.keep()
-    return Exit.YES
+    return Ending(Exit.YES)
 
 
 def _readings(data: bytes, request: Request) -> list[Reading]:
     """The tours in the input, or the one that --tour picks."""
-    settings = request.settings
-    board = request.problem.board if request.states_board else None
-    legend = settings.get("legend", "free=." if settings.get("longest") else None)
-    piece = apply({key: settings[key] for key in ("leaper", "wrap") if key in settings}, Problem())
-    known = Known(board, request.options.convention, legend, piece.board)
-    readings = readings_in(data, known)
-    number = vars(request.options).get("tour")
+    readings = readings_in(data, _known(request))
+    number = request.options.tour
     if number is None:
         return readings
     if whole_number(number, 1, "--tour") > len(readings):
         raise InputError(f"there is no tour {number}: the input holds {len(readings)}")
     return [readings[number - 1]]
+
+
+def _known(request: Request) -> Known:
+    """What the options tell the reader."""
+    settings = request.settings
+    board = request.problem.board if request.states_board else None
+    legend = settings.get("legend")
+    if legend is None and settings.get("longest"):
+        legend = "free=."  # In a grid, a dot is then a square that was left out.
+    about_moves = {key: settings[key] for key in ("leaper", "wrap") if key in settings}
+    piece = apply(about_moves, Problem()).board
+    return Known(board, request.options.convention, legend, piece)
 
 
 def _puzzle(data: bytes, request: Request, no_tour: NoTourError) -> Problem:
@@ -120,14 +129,22 @@ def _as_json(judged: list[Judged]) -> dict[str, object]:
         }
         for tour, verdict in judged
     ]
-    first = next((fields for fields in each if not fields["valid"]), each[0])
-    return first | {"tours": each} if len(each) > 1 else first
+    if len(each) == 1:
+        return each[0]
+    invalid = [fields for fields in each if not fields["valid"]]
+    first = invalid[0] if invalid else each[0]
+    return first | {"tours": each}
 
 
 def _in_words(tour: Tour | None, verdict: Verdict, request: Request) -> str:
-    if not tour or not verdict:
-        assumed = f" (assuming the {tour.board})" if tour and not request.states_board else ""
-        return f"invalid: {verdict.fault}{assumed}"
+    if tour and verdict:
+        return _valid_in_words(tour, verdict)
+    if tour and not request.states_board:
+        return f"invalid: {verdict.fault} (assuming the {tour.board})"
+    return f"invalid: {verdict.fault}"
+
+
+def _valid_in_words(tour: Tour, verdict: Verdict) -> str:
     kind = "a closed" if tour.closed else "an open"
     if len(tour) < len(tour.board):
         kind += f" path of {counted(len(tour.walk) - 1, 'move')} on"

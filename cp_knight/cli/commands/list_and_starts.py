@@ -1,4 +1,4 @@
-"""The commands that print a stream: `list` and `starts`."""
+"""`list` and `starts`, which print each answer as soon as it is found."""
 
 import json
 from argparse import Namespace
@@ -6,11 +6,10 @@ from collections.abc import Callable, Iterable
 from typing import TypeVar
 
 from cp_knight.cli.console import Console
-from cp_knight.cli.exit_codes import Exit
-from cp_knight.cli.outcomes import EXIT_OF, HEADINGS
+from cp_knight.cli.endings import Ending, ending_of
 from cp_knight.cli.output import Output
 from cp_knight.cli.request import Request
-from cp_knight.formats.write import WRITERS
+from cp_knight.formats.write import WRITERS, outcome_fields
 from cp_knight.solving.inquiry import Stream
 from cp_knight.solving.listing import stream_of_tours
 from cp_knight.solving.starts import stream_of_starts
@@ -21,20 +20,22 @@ from cp_knight.values.tour import Tour
 Item = TypeVar("Item", Tour, str)
 
 
-def list_command(options: Namespace, console: Console) -> Exit:
+def list_command(options: Namespace, console: Console) -> Ending:
     """Each tour as it is found. A blank line follows one that takes several lines."""
     request = Request(options, console)
-    write = WRITERS[request.format]
-    gap = "" if request.format == "line" else "\n"
+
+    def as_text(tour: Tour) -> Iterable[str]:
+        yield from WRITERS[request.format](tour, options.convention)
+        if request.format != "line":
+            yield "\n"
+
     stream = stream_of_tours(
         request.problem, options.undirected, options.limit, request.engine, request.limits
     )
-    return _print_each(
-        stream, request, "tours", lambda tour: [*write(tour, options.convention), gap]
-    )
+    return _print_each(stream, request, "tours", as_text)
 
 
-def starts_command(options: Namespace, console: Console) -> Exit:
+def starts_command(options: Namespace, console: Console) -> Ending:
     """Each start as it is found."""
     request = Request(options, console)
     stream = stream_of_starts(request.problem, request.engine, request.limits)
@@ -43,7 +44,7 @@ def starts_command(options: Namespace, console: Console) -> Exit:
 
 def _print_each(
     stream: Stream[Item], request: Request, key: str, as_text: Callable[[Item], Iterable[str]]
-) -> Exit:
+) -> Ending:
     """Print the items as text, or as the list under `key` of one JSON object."""
     with Output(request.options.output, request.console) as output:
         if request.format == "json":
@@ -52,44 +53,39 @@ def _print_each(
             outcome = stream.drain(lambda item: output.write(as_text(item)))
         if outcome.status == Status.FOUND:
             output.keep()
-    report(outcome, request.console)
-    return EXIT_OF[outcome.status]
+    return ending_of(outcome)
 
 
 def _print_json(stream: Stream[Item], key: str, output: Output) -> Outcome:
     """One whole object, or nothing if the work fails before its first item."""
-    opening = f'{{"{key}": ['
-    opened = False
-
-    def show(item: Item) -> None:
-        nonlocal opened
-        output.write([",\n" if opened else opening, json.dumps(item, default=list)])
-        opened = True
-
-    def finish(outcome: Outcome) -> Outcome:
-        rest = json.dumps(fields_of(outcome)).removeprefix("{")
-        output.write(["" if opened else opening, "], ", rest, "\n"])
-        return outcome
-
+    items = JsonList(key, output)
     try:
-        return finish(stream.drain(show))
+        outcome = stream.drain(items.add)
     except (KnightError, KeyboardInterrupt) as error:
-        if opened:
-            finish(stream.inquiry.cut_short(str(error) or "interrupted"))
+        if items.is_begun:
+            items.finish(stream.inquiry.cut_short(str(error) or "interrupted"))
         raise
+    items.finish(outcome)
+    return outcome
 
 
-def fields_of(outcome: Outcome) -> dict[str, object]:
-    """What JSON says of an outcome."""
-    return {
-        "count": outcome.count,
-        "status": outcome.status,
-        "reason": outcome.reason,
-        "seconds": round(outcome.seconds, 3),
-    }
+class JsonList:
+    """Writes {"tours": [...], "count": ...} an item at a time."""
 
+    def __init__(self, key: str, output: Output) -> None:
+        self._opening = f'{{"{key}": ['
+        self._output = output
+        self.is_begun = False
 
-def report(outcome: Outcome, console: Console) -> None:
-    """Say why, if there is more to say than the items."""
-    if outcome.reason:
-        console.say(HEADINGS.get(outcome.status, "") + outcome.reason)
+    def add(self, item: Tour | str) -> None:
+        """One more item. A tour is written as the list of its squares."""
+        before = ",\n" if self.is_begun else self._opening
+        self._output.write([before, json.dumps(item, default=list)])
+        self.is_begun = True
+
+    def finish(self, outcome: Outcome) -> None:
+        """Close the list, and say how it ended."""
+        if not self.is_begun:
+            self._output.write([self._opening])
+        other_fields = json.dumps(outcome_fields(outcome)).removeprefix("{")
+        self._output.write(["], ", other_fields, "\n"])
