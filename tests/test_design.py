@@ -1,4 +1,6 @@
 import ast
+import inspect
+import re
 
 import pytest
 from support import ROOT
@@ -17,40 +19,70 @@ LAYERS = [
     "solving",
     "auditing",
     "formats",
+    "api",
+    "__init__",
+    "cli",
+    "__main__",
 ]
-LAYERS += ["api", "__init__", "cli", "__main__"]
-SOURCES = sorted((ROOT / "cp_knight").rglob("*.py"))
+PACKAGE = ROOT / "cp_knight"
 NOTEBOOK_DISPLAY = ("tour.py", "cp_knight.formats.svg")
 
 
 def imports(path):
+    """The full name of everything that a file imports: `from a import b` gives `a.b`."""
     for node in ast.walk(ast.parse(path.read_text("utf-8"))):
         if isinstance(node, ast.ImportFrom):
             assert not node.level, "relative imports would slip past this test"
-            yield node.module
+            yield from (f"{node.module}.{alias.name}" for alias in node.names)
         elif isinstance(node, ast.Import):
             yield from (alias.name for alias in node.names)
 
 
-@pytest.mark.parametrize("layer", LAYERS)
-def test_imports_go_one_way(layer):
-    allowed = LAYERS[: LAYERS.index(layer) + 1]
-    for path in SOURCES:
-        own = path.relative_to(ROOT / "cp_knight").parts[0].removesuffix(".py")
-        assert own in LAYERS
-        for module in imports(path) if own == layer else ():
-            package, imported, *_ = [*module.split("."), "__init__"]
-            if package == "cp_knight" and (path.name, module) != NOTEBOOK_DISPLAY:
-                assert imported in allowed, f"{path} imports {module}"
+def sources(folder):
+    paths = sorted(folder.rglob("*.py"))
+    assert paths, f"{folder} has moved"
+    return paths
 
 
-def test_the_search_shares_nothing_with_the_model():
-    for path in (ROOT / "cp_knight" / "engines" / "warnsdorff").glob("*.py"):
-        assert not [m for m in imports(path) if "cp_sat" in m or "proofs" in m or "ortools" in m]
+def layer_of(path):
+    return path.relative_to(PACKAGE).parts[0].removesuffix(".py")
 
 
-def test_the_public_names_exist_and_are_documented():
-    manual = (ROOT / "docs" / "library.md").read_text("utf-8")
-    for name in cp_knight.__all__:
-        assert getattr(cp_knight, name).__doc__
-        assert f"`{name}" in manual
+def test_imports_go_one_way():
+    for path in sources(PACKAGE):
+        allowed = LAYERS[: LAYERS.index(layer_of(path)) + 1]
+        for name in imports(path):
+            if not name.startswith("cp_knight."):
+                continue
+            if (path.name, name.rpartition(".")[0]) == NOTEBOOK_DISPLAY:
+                continue
+            part = name.split(".")[1]
+            layer = part if part in LAYERS else "__init__"
+            assert layer in allowed, f"{path} imports {name}"
+
+
+def test_no_import_is_hidden_from_these_tests():
+    for path in sources(PACKAGE):
+        assert "importlib.import_module" not in imports(path), path
+
+
+@pytest.mark.parametrize(
+    ("engine", "strangers"),
+    [
+        ("cp_sat", {"shortcuts"}),
+        ("warnsdorff", {"cp_sat", "shortcuts", "frontier", "proofs", "ortools"}),
+        ("frontier", {"cp_sat", "shortcuts", "warnsdorff", "proofs", "ortools"}),
+    ],
+)
+def test_the_engines_keep_apart(engine, strangers):
+    for path in sources(PACKAGE / "engines" / engine):
+        for name in imports(path):
+            assert strangers.isdisjoint(name.split(".")), f"{path} imports {name}"
+
+
+@pytest.mark.parametrize("name", cp_knight.__all__)
+def test_a_public_name_has_a_docstring_and_is_in_the_manual(name):
+    # From the source, since a dataclass without a docstring is given one.
+    (definition,) = ast.parse(inspect.getsource(getattr(cp_knight, name))).body
+    assert ast.get_docstring(definition)
+    assert re.search(rf"`{name}\b", (ROOT / "docs" / "library.md").read_text("utf-8"))

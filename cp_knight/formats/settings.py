@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import replace
 from typing import Any, NamedTuple
 
 from cp_knight.formats.options import GOALS, MEASURES, MODEL_KEYS, RULES, Option
@@ -91,7 +90,7 @@ def _board_and_clues(settings: Settings, base: Board) -> tuple[Board, Sequence[R
 
     width, height = size
     wrap = settings.get("wrap", base.wrap)
-    return replace(base, width=width, height=height, holes=holes, leaper=leaper, wrap=wrap), clues
+    return Board(width, height, holes, leaper, wrap), clues
 
 
 def _size(text: str) -> tuple[int, int]:

@@ -15,6 +15,8 @@ from cp_knight.cli.console import Console
 from cp_knight.cli.request import Request
 from cp_knight.measures.crossings import crossing_edges
 
+STATUSES = {"OPTIMAL": "optimal", "FEASIBLE": "found", "INFEASIBLE": "impossible"}
+
 
 class Counter(cp_model.CpSolverSolutionCallback):
     count = 0
@@ -30,27 +32,40 @@ def circuit(problem, cp):
     for square in board.squares:
         arcs[square, square] = cp.new_bool_var("") if problem.skips_squares else cp.new_constant(0)
         if not problem.closed:
-            arcs["dummy", square], arcs[square, "dummy"] = cp.new_bool_var(""), cp.new_bool_var("")
+            arcs["dummy", square] = cp.new_bool_var("")
+            arcs[square, "dummy"] = cp.new_bool_var("")
     cp.add_circuit([(number[a], number[b], taken) for (a, b), taken in arcs.items()])
     for step, square in problem.facts.pins:
         cp.add(arcs[("dummy", square) if step == 1 else (square, "dummy")] == 1)
     return arcs
 
 
-def add_objective(problem, cp, arcs):
-    board, edge, costs = problem.board, {}, []
+def edges(board, cp, arcs):
+    """A Boolean for each move, whichever way it is made."""
+    edge = {}
     for a, b in board.edges():
         edge[a, b] = edge[b, a] = cp.new_bool_var("")
         cp.add(edge[a, b] == arcs[a, b] + arcs[b, a])
-    if isinstance(problem.goal, Longest):
-        for one, other in crossing_edges(board):
-            cp.add_bool_or(~edge[one], ~edge[other])
-        return cp.maximize(sum(edge[pair] for pair in board.edges()))
-    if str(problem.goal.measure) == "crossings":
-        for one, other in crossing_edges(board):
-            costs.append(cp.new_bool_var(""))
-            cp.add_bool_or(~edge[one], ~edge[other], costs[-1])
-        return cp.minimize(sum(costs))
+    return edge
+
+
+def longest_uncrossed(board, cp, edge):
+    for one, other in crossing_edges(board):
+        cp.add_bool_or(~edge[one], ~edge[other])
+    cp.maximize(sum(edge[pair] for pair in board.edges()))
+
+
+def fewest_crossings(board, cp, edge):
+    crossings = []
+    for one, other in crossing_edges(board):
+        crossed = cp.new_bool_var("")
+        cp.add_bool_or(~edge[one], ~edge[other], crossed)
+        crossings.append(crossed)
+    cp.minimize(sum(crossings))
+
+
+def fewest_turns(board, cp, edge):
+    turns = []
     for square in board.squares:
         ways = {pair: cp.new_bool_var("") for pair in combinations(board.neighbours(square), 2)}
         cp.add_exactly_one(ways.values())
@@ -58,31 +73,44 @@ def add_objective(problem, cp, arcs):
             cp.add(edge[square, near] == sum(way for pair, way in ways.items() if near in pair))
         for pair, way in ways.items():
             a, b, middle = (complex(*board.coordinates(name)) for name in (*pair, square))
-            costs += [way] if a + b != 2 * middle else []
-    return cp.minimize(sum(costs))
+            if a + b != 2 * middle:
+                turns.append(way)
+    cp.minimize(sum(turns))
 
 
-if __name__ == "__main__":
+def add_objective(problem, cp, arcs):
+    edge = edges(problem.board, cp, arcs)
+    if isinstance(problem.goal, Longest):
+        longest_uncrossed(problem.board, cp, edge)
+    elif str(problem.goal.measure) == "crossings":
+        fewest_crossings(problem.board, cp, edge)
+    else:
+        fewest_turns(problem.board, cp, edge)
+
+
+def main():
     options = parse(sys.argv[1:])
-    request, cp, solver, counter = (
-        Request(options, Console()),
-        cp_model.CpModel(),
-        cp_model.CpSolver(),
-        Counter(),
-    )
+    request = Request(options, Console())
+    cp = cp_model.CpModel()
+    solver = cp_model.CpSolver()
     arcs = circuit(request.problem, cp)
     if request.problem.goal:
         add_objective(request.problem, cp, arcs)
         solver.parameters.num_workers = 8
     solver.parameters.enumerate_all_solutions = options.command == "count"
     solver.parameters.max_time_in_seconds = request.limits["time_limit"]
+
+    counter = Counter()
     status = solver.solve(cp, counter)
-    names = {"OPTIMAL": "optimal", "FEASIBLE": "found", "INFEASIBLE": "impossible"}
-    figures = {
+    result = {
+        "status": STATUSES.get(status.name, "unknown"),
+        "count": counter.count,
         "objective": round(solver.objective_value),
         "bound": round(solver.best_objective_bound),
     }
-    print(
-        json.dumps({"status": names.get(status.name, "unknown"), "count": counter.count, **figures})
-    )
-    sys.exit(0 if status.name in names else 3)
+    print(json.dumps(result))
+    return 0 if status.name in STATUSES else 3
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,15 +1,16 @@
 import json
 import re
+import sys
 from itertools import count
 
 import oracle
 import pytest
 from support import ENGINES, INPUTS, listings, tracing
 
-from cp_knight import Board, Problem, Tour, __version__, check
-from cp_knight.cli import commands
-from cp_knight.engines.shortcuts import cover_and_join
+from cp_knight import Board, Problem, Tour, __version__, bundled_models, check
 from cp_knight.rules import Avoid, Use
+
+COMMANDS = "solve count list starts check draw compare audit export models"
 
 
 @pytest.mark.parametrize("line", ["", "solve", "contest", "--engine warnsdorff", "--workers 2"])
@@ -91,9 +92,16 @@ def test_bad_usage_gets_one_line(cli, line, words):
 
 def test_help_and_version(cli):
     assert cli("--version").out == f"cp-knight {__version__}\n"
-    for command in commands.COMMANDS:
+    for command in COMMANDS.split():
         assert f"  {command} " in cli("--help").out
         assert cli(command, "--help").out.startswith(f"usage: cp-knight {command}")
+
+
+def test_models_lists_each_model_with_its_description(cli):
+    outcome = cli("models")
+    rows = dict(line.split(maxsplit=1) for line in outcome.out.splitlines())
+    assert (outcome.code, outcome.err, rows) == (0, "", bundled_models())
+    assert "contest" in rows
 
 
 def test_verbose_shows_the_board_as_understood_and_the_route(cli):
@@ -135,14 +143,26 @@ def test_streams(cli, line, code, lines):
     assert code == 0 or outcome.err.count("\n") == 1
 
 
-def test_a_crash_never_exits_with_1(cli, monkeypatch, tmp_path):
+def test_a_crash_never_exits_with_1(cli, tmp_path):
     (path := tmp_path / "model.py").write_text("print('noise')\nraise ValueError('mine')")
     outcome = cli("solve", path)
     assert (outcome.code, outcome.out) == (70, "")
     assert "ValueError: mine" in outcome.err
-    monkeypatch.setattr(commands, "solve", lambda *_, **__: 1 / 0)
-    outcome = cli("")
+
+
+def test_an_error_that_nobody_foresaw_gets_one_line(cli, monkeypatch):
+    class Faulty:
+        def writelines(self, pieces):
+            raise ZeroDivisionError
+
+        def isatty(self):
+            return False
+
+    with monkeypatch.context() as patch:
+        patch.setattr(sys, "stdout", Faulty())
+        outcome = cli("--size 1")
     assert (outcome.code, outcome.err.count("\n")) == (70, 1)
+    assert "a fault in cp-knight: ZeroDivisionError" in outcome.err
 
 
 @pytest.mark.parametrize("line", ["--time-limit 0", "--size 3", "--size 5 --first --time-limit 0"])
@@ -213,11 +233,11 @@ def test_the_work_on_flags_grows_only_as_their_number_does(cli):
 
 @pytest.mark.parametrize("command", ["count --closed", "list", "list --limit 1"])
 @pytest.mark.parametrize("form", [[], ["--format", "json"]], ids=["text", "json"])
-def test_too_large_a_board_is_refused_before_any_solving_or_output(cli, monkeypatch, command, form):
-    solved = []
-    monkeypatch.setattr(cover_and_join, "find", lambda *arguments: solved.append(arguments))
-    outcome = cli(f"{command} --size 200", *form)
-    assert (outcome.code, outcome.out, solved) == (2, "", [])
+def test_too_large_a_board_is_refused_before_any_solving_or_output(cli, command, form):
+    # With --log, any solving would add lines to standard error.
+    outcome = cli(f"{command} --size 200 --log", *form)
+    assert (outcome.code, outcome.out, outcome.err.count("\n")) == (2, "", 1)
+    assert "limit" in outcome.err
 
 
 def test_but_a_quick_proof_still_counts_its_tours(cli):
@@ -228,11 +248,14 @@ FAILS_LATE = """
 from cp_knight import Board, Problem
 
 class FailsLate:
+    starts = set()
+
     def constrain(self, model):
         pass
 
     def violations(self, tour):
-        if tour[0] == "{square}":
+        self.starts.add(tour[0])
+        if len(self.starts) > {good_starts}:
             raise {error}
         return []
 
@@ -240,15 +263,42 @@ problem = Problem(Board(3, 4), rules=[FailsLate()])
 """
 
 
-@pytest.mark.parametrize("command", ["solve --first", "count", "list", "starts", "compare --first"])
-@pytest.mark.parametrize(("error", "code"), [("ValueError", 70), ("KeyboardInterrupt", 130)])
-def test_json_is_whole_or_absent(cli, tmp_path, command, error, code):
-    square = "a1" if "first" in command else "c4"
-    (path := tmp_path / "model.py").write_text(FAILS_LATE.format(square=square, error=error))
-    outcome = cli(command, path, "--format", "json")
-    assert outcome.code == code
-    assert not outcome.out or json.loads(outcome.out)["status"] in ("found", "unknown")
-    assert not outcome.out or json.loads(outcome.out).get("count") is None
+FAILURES = [("ValueError", 70), ("KeyboardInterrupt", 130)]
+
+
+@pytest.fixture
+def failing(cli, tmp_path):
+    """Run a command for JSON, with a rule that raises once it has seen so many starts."""
+
+    def run(command, good_starts, error):
+        path = tmp_path / "model.py"
+        path.write_text(FAILS_LATE.format(good_starts=good_starts, error=error))
+        return cli(command, path, "--format", "json")
+
+    return run
+
+
+@pytest.mark.parametrize(("command", "key"), [("list", "tours"), ("starts", "starts")])
+@pytest.mark.parametrize(("error", "code"), FAILURES)
+def test_json_that_was_begun_is_finished_after_a_failure(failing, command, key, error, code):
+    outcome = failing(command, 5, error)
+    result = json.loads(outcome.out)
+    assert (outcome.code, result["status"], result["count"]) == (code, "unknown", None)
+    assert result[key]
+
+
+@pytest.mark.parametrize("command", ["count", "list", "starts", "compare"])
+@pytest.mark.parametrize(("error", "code"), FAILURES)
+def test_no_json_is_begun_before_there_is_an_answer(failing, command, error, code):
+    outcome = failing(command, 0, error)
+    assert (outcome.code, outcome.out) == (code, "")
+
+
+def test_solve_has_json_for_ctrl_c_but_none_for_a_fault(failing):
+    stopped = failing("solve", 0, "KeyboardInterrupt")
+    assert (stopped.code, json.loads(stopped.out)["status"]) == (130, "unknown")
+    broken = failing("solve", 0, "ValueError")
+    assert (broken.code, broken.out) == (70, "")
 
 
 @pytest.mark.parametrize("command", ["solve", "count", "check", "compare", "audit", "export"])

@@ -30,7 +30,10 @@ def start(tmp_path):
         started.append(subprocess.Popen(command, cwd=tmp_path, text=True, **streams))
         return started[-1]
 
+    # A background job ignores Ctrl-C, and its children would too. A handler is not passed on.
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
     yield popen
+    signal.signal(signal.SIGINT, before)
     for process in started:
         process.kill()
 

@@ -2,8 +2,7 @@
 
 from cp_knight.formats.svg.animation import Animation
 from cp_knight.formats.svg.canvas import Canvas
-from cp_knight.formats.svg.route import paint_route, paint_steps
-from cp_knight.formats.svg.squares import paint_board, paint_coordinates
+from cp_knight.formats.svg.painting import paint_board, paint_coordinates, paint_route, paint_steps
 from cp_knight.formats.svg.strokes import strokes_by_move
 from cp_knight.values.board import Board
 from cp_knight.values.errors import InputError, LimitError, true_or_false
@@ -27,15 +26,20 @@ def draw(tour: Tour | Problem, *, title: str | None = None, animate: bool = Fals
     paint_coordinates(canvas)
     if isinstance(tour, Problem):
         paint_steps(canvas, _clues(tour), len(tour.board))
-        return canvas.text()
+    else:
+        _paint_tour(canvas, tour, animate)
+    return canvas.text()
+
+
+def _paint_tour(canvas: Canvas, tour: Tour, animate: bool) -> None:
     moves = strokes_by_move(tour)
     animation = Animation(moves) if animate and moves else None
     paint_route(canvas, moves, animation)
+    # Where numbers do not fit, only the ends are marked, and the start lies on top.
     shown = range(1, len(tour) + 1) if canvas.numbers_fit else (len(tour), 1)
     paint_steps(canvas, {step: int(tour.indices[step - 1]) for step in shown}, len(tour))
     if animation:
         animation.add_knight(canvas)
-    return canvas.text()
 
 
 def refuse_large_picture(board: Board) -> None:
@@ -48,7 +52,8 @@ def refuse_large_picture(board: Board) -> None:
 
 def _clues(problem: Problem) -> dict[int, int]:
     """The index of the square at each step that a rule pins."""
-    board, pins = problem.board, problem.facts.pins
+    board = problem.board
+    pins = problem.facts.pins
     return {step if step > 0 else len(board): board.index(square) for step, square in pins}
 
 
@@ -58,6 +63,7 @@ def _caption(tour: Tour | Problem) -> str:
         return f"{counted(clues, 'clue')} on the {tour.board}" if clues else f"The {tour.board}"
     kind = "Closed tour" if tour.closed else "Open tour"
     if len(tour) < len(tour.board):
-        kind = f"{'Loop' if tour.closed else 'Path'} of {counted(len(tour.walk) - 1, 'move')}"
+        moves = counted(len(tour.walk) - 1, "move")
+        kind = f"Loop of {moves}" if tour.closed else f"Path of {moves}"
     ends = f"from {tour[0]}" if tour.closed else f"{tour[0]} to {tour[-1]}"
     return f"{kind} on the {tour.board}, {ends}"

@@ -2,13 +2,17 @@
 
 import re
 from collections.abc import Iterable
+from itertools import chain
 from xml.etree.ElementTree import Element, SubElement, tostring
 
 from cp_knight.formats.svg.strokes import Point, Stroke
 from cp_knight.values.board import Board
 
-PAPER, INK = "#ffffff", "#39424e"
+PAPER = "#ffffff"
+INK = "#39424e"
 FONTS = "system-ui, Helvetica, Arial, sans-serif"
+# Control characters, halves of surrogate pairs, and two that are no characters at all.
+NOT_IN_XML = re.compile("[\0-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
 def add(parent: Element, tag: str, text: str | None = None, **attributes: object) -> Element:
@@ -26,33 +30,46 @@ class Canvas:
     def __init__(self, board: Board, title: str, caption: str) -> None:
         self.board = board
         self.cell = min(max(1000 // max(board.width, board.height), 5), 56)
-        self.width, self.height = board.width * self.cell, board.height * self.cell
+        self.width = board.width * self.cell
+        self.height = board.height * self.cell
         self.numbers_fit = self.cell >= 14 * len(str(len(board)))
+        self._root = Element("svg")
+        self.layer = self._lay_out_page(NOT_IN_XML.sub(" ", title), caption)
 
-        # XML has no way to write these characters.
-        title = re.sub("[\0-\x1f\ud800-\udfff\ufffe\uffff]", " ", title)
-        side, top = max(20 + 7 * len(str(board.height)), 32), 48 if title else 20
-        wide = max(self.width + 2 * side, 7 * len(caption), min(9 * len(title) + 20, 720))
-        high = top + self.height + 58
-        size = {"width": str(wide), "height": str(high), "viewBox": f"0 0 {wide} {high}"}
-        self._root = Element("svg", size, xmlns="http://www.w3.org/2000/svg", role="img")
+    def _lay_out_page(self, title: str, caption: str) -> Element:
+        """Paper, with the title above and the caption below. Returns the place for the board."""
+        side_margin = max(20 + 7 * len(str(self.board.height)), 32)
+        top_margin = 48 if title else 20
+        room_for_caption = 7 * len(caption)
+        room_for_title = min(9 * len(title) + 20, 720)
+        width = max(self.width + 2 * side_margin, room_for_caption, room_for_title)
+        height = top_margin + self.height + 58
+        self._root.attrib = {
+            "width": str(width),
+            "height": str(height),
+            "viewBox": f"0 0 {width} {height}",
+            "xmlns": "http://www.w3.org/2000/svg",
+            "role": "img",
+        }
         add(self._root, "title", title or caption)
         page = add(self._root, "g", font_family=FONTS, text_anchor="middle", fill=INK)
-        add(page, "rect", width=wide, height=high, rx=8, fill=PAPER)
+        add(page, "rect", width=width, height=height, rx=8, fill=PAPER)
         if title:
-            letters = min(16.0, 1.7 * wide / len(title))
-            add(page, "text", title, x=wide / 2, y=30, font_size=letters, font_weight=600)
-        add(page, "text", caption, x=wide / 2, y=high - 14, font_size=12)
-        self.layer = add(page, "g", transform=f"translate({(wide - self.width) // 2} {top})")
+            font_size = min(16.0, 1.7 * width / len(title))
+            add(page, "text", title, x=width / 2, y=30, font_size=font_size, font_weight=600)
+        add(page, "text", caption, x=width / 2, y=height - 14, font_size=12)
+        return add(page, "g", transform=f"translate({(width - self.width) // 2} {top_margin})")
 
     def at(self, point: Point) -> Point:
         """Where a (file, rank) is."""
-        return (point[0] + 0.5) * self.cell, self.height - (point[1] + 0.5) * self.cell
+        file, rank = point
+        return (file + 0.5) * self.cell, self.height - (rank + 0.5) * self.cell
 
     def path(self, moves: Iterable[list[Stroke]]) -> str:
         """SVG's path data for some moves."""
-        parts, pen = [], None
-        for begin, end in (stroke for move in moves for stroke in move):
+        parts = []
+        pen = None
+        for begin, end in chain.from_iterable(moves):
             if begin != pen:
                 parts.append("M{:g} {:g}".format(*self.at(begin)))
             parts.append("L{:g} {:g}".format(*self.at(end)))

@@ -22,22 +22,26 @@ def _strokes(a: Point, b: Point, board: Board) -> list[Stroke]:
         return [(a, b)]
     for x, y in board.leaps:
         if board.wrapped(a[0] + x, a[1] + y) == b:
-            cuts = {0, 1, *_crossings(a[0], x, board.width), *_crossings(a[1], y, board.height)}
+            cuts = {0.0, 1.0}
+            cuts.update(_edges_passed(a[0], x, board.width))
+            cuts.update(_edges_passed(a[1], y, board.height))
             return [_folded(a, (x, y), part, board) for part in pairwise(sorted(cuts))]
     return [(a, b)]
 
 
-def _crossings(begin: float, leap: int, side: int) -> list[float]:
-    """How far along a leap it is at each edge that it passes."""
+def _edges_passed(begin: float, leap: int, side: int) -> list[float]:
+    """How far along a leap it is, from 0 to 1, at each edge that it passes."""
     low, high = sorted((begin + 0.5, begin + 0.5 + leap))
     edges = range(math.ceil(low / side), math.ceil(high / side))
     return [(edge * side - 0.5 - begin) / leap for edge in edges]
 
 
-def _folded(a: Point, leap: Point, part: Point, board: Board) -> Stroke:
+def _folded(a: Point, leap: Point, part: tuple[float, float], board: Board) -> Stroke:
     """A part of a leap that passes no edge, shifted back onto the board."""
     middle = sum(part) / 2
-    x = a[0] - (a[0] + leap[0] * middle + 0.5) // board.width * board.width
-    y = a[1] - (a[1] + leap[1] * middle + 0.5) // board.height * board.height
+    boards_across = (a[0] + leap[0] * middle + 0.5) // board.width
+    boards_up = (a[1] + leap[1] * middle + 0.5) // board.height
+    x = a[0] - boards_across * board.width
+    y = a[1] - boards_up * board.height
     begin, end = ((x + leap[0] * share, y + leap[1] * share) for share in part)
     return begin, end
