@@ -38,6 +38,7 @@ class Request:
         FOR_PAIRS.changed_by(self._convention)
         parse_legend(options.legend)
 
+        # With no model, the flags change the default `Problem()`: an open tour of 9x9.
         self._model = ModelFile() if options.model is None else read_model(options.model)
         self.settings = merged(self._model.settings, self._settings_in_flags())
         self.engine: str = self.settings.get("engine", "auto")

@@ -52,6 +52,7 @@ class CpSat(Engine):
     def find(self, compiled: CompiledProblem, context: Context) -> Answer:
         from cp_knight.engines.shortcuts import routes
 
+        # On a small board, `routes` begins with the plain model: see `cp_sat/whole_board.py`.
         return routes.find(compiled, context)
 
     def every(self, compiled: CompiledProblem, context: Context, undirected: bool) -> Tours:
@@ -145,7 +146,7 @@ def choose(task: Task, compiled: CompiledProblem, asked: str = "auto") -> Engine
     for engine in able:
         if not engine.lists and not refusal(engine, task, compiled):
             return engine
-    return able[0]
+    return able[0]  # That is cp-sat, wherever it has the task.
 
 
 def refusal(engine: Engine, task: Task, compiled: CompiledProblem) -> InputError | None:

@@ -32,18 +32,22 @@ class Call:
 
         self.engine = choose(task, self.compiled, engine)
         """The engine that has worked last, or else the one that would begin."""
-        # A lack is no matter of size, so it need not wait for the quick proofs.
-        if task not in self.engine.most_squares or not self.engine.lists:
+        # An engine that lists tours keeps every rule, and can object only to the board's size.
+        # That objection waits, since a quick proof may settle the problem. Any other is made now.
+        lacks_the_task = task not in self.engine.most_squares
+        if lacks_the_task or not self.engine.lists:
             self._refuse_if_unable(task, self.compiled)
 
     def compile(self, problem: Problem) -> CompiledProblem:
         """The call's problem, or one that the call derives from it."""
         return CompiledProblem(problem, lambda compiled: step_readers(compiled, self.context))
 
-    def engine_for(self, task: Task, compiled: CompiledProblem, *, listing: bool = False) -> Engine:
-        """An engine that is ready for the task; if `listing`, one that makes the tours."""
+    def engine_for(
+        self, task: Task, compiled: CompiledProblem, *, needs_tours: bool = False
+    ) -> Engine:
+        """An engine that is ready for the task; if it `needs_tours`, not one that only counts."""
         self.engine = choose(task, compiled, self.asked)
-        if listing and not self.engine.lists:
+        if needs_tours and not self.engine.lists:
             self.engine = choose("list", compiled)
         self._load_engine()
         self._refuse_if_unable(task, compiled)
@@ -76,7 +80,7 @@ class Call:
 
     def find(self, compiled: CompiledProblem) -> Answer:
         """The engine's verified tour, or its proof that there is none."""
-        answer = self.engine_for("find", compiled, listing=True).find(compiled, self.context)
+        answer = self.engine_for("find", compiled, needs_tours=True).find(compiled, self.context)
         if answer.tour:
             self.verify(answer.tour, compiled)
         return answer

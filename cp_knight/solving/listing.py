@@ -43,7 +43,7 @@ def listings(inquiry: Inquiry, task: Task, undirected: bool) -> Tours:
     compiled = inquiry.compiled
     if inquiry.is_refuted():
         return
-    engine = inquiry.engine_for(task, compiled, listing=True)
+    engine = inquiry.engine_for(task, compiled, needs_tours=True)
     tell_of_rotations(compiled, inquiry.context)
 
     # Finding has proofs and restarts that enumerating lacks, so it settles the first tour.

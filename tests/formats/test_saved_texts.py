@@ -158,7 +158,9 @@ def test_text_is_text_whatever_it_begins_with(title):
     assert read_tour(f"{title}\n{GRID}".encode()) == TOUR
 
 
-@pytest.mark.parametrize("data", [gzip.compress(GRID.encode()), random.Random(1).randbytes(5000)])
+@pytest.mark.parametrize(
+    "data", [gzip.compress(GRID.encode()), random.Random(1).randbytes(5000)], ids=["gzip", "random"]
+)
 def test_a_binary_file_is_refused_as_one(data):
     with pytest.raises(InputError, match="not text"):
         read_tour(data)

@@ -28,7 +28,8 @@ class Circuit:
         may_skip: bool = False,
     ) -> None:
         self.cp = cp = CpModel()
-        nodes, arcs = dict(squares), list(moves)
+        nodes = dict(squares)
+        arcs = list(moves)
         if not closed:
             nodes[DUMMY] = "dummy"
             arcs += [(DUMMY, square) for square in squares]
@@ -36,8 +37,8 @@ class Circuit:
 
         self.takes = {(a, b): cp.new_bool_var(f"{nodes[a]}->{nodes[b]}") for a, b in arcs}
 
-        # A node that is its own successor is left out. Each needs such a loop, if only a false
-        # one: `add_circuit` would silently ignore a square that has no moves.
+        # A node that is its own successor is left out. Each needs an arc to itself, even one
+        # fixed to false: `add_circuit` would silently ignore a square that has no moves.
         self.never = cp.new_int_var(0, 0, "never")
         self.skips = {
             node: cp.new_bool_var(f"skips {name}") if may_skip and node != DUMMY else self.never

@@ -59,7 +59,7 @@ def post_rule(rule: Rule, model: Model) -> None:
 
 
 def _rule_out_ends(model: TourModel) -> None:
-    """Tell the solver what the colour arguments know: it cannot count."""
+    """Tell the solver what follows from, say, 41 dark squares and 40 light: it would not see it."""
     takes = model.circuit.takes
     may_start = possible_ends(model.board, other_end=model.compiled.end)
     may_end = possible_ends(model.board, other_end=model.compiled.start)

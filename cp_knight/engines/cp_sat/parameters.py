@@ -11,7 +11,7 @@ from cp_knight.values.context import Context
 Parameters = Mapping[str, object]
 
 # No presolve and no linear relaxation. That finds tours many times faster than the defaults, but
-# now and then loses its way for good, and cannot count. So it gets short attempts.
+# now and then loses its way for good, and is poor at proofs. So it gets short attempts.
 LEAN: Parameters = {
     "num_workers": 1,
     "cp_model_presolve": False,

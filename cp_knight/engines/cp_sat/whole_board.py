@@ -26,7 +26,7 @@ def attempts(compiled: CompiledProblem, context: Context) -> Tries:
         for parameters in (LEAN, EAGER, LEAN):
             yield _solve(model, context, parameters, effort)
             effort *= 1.5
-        # With its own settings the solver is slower to find a tour, but it can count.
+        # With its own settings the solver is slower to find a tour, but better at proofs.
         yield _solve(model, context, {"num_workers": context.options.workers or 1}, 2 * effort)
 
 

@@ -12,7 +12,8 @@ Here is the sweep of four nodes that are all joined to one another. B~C is a pat
     after B   C~D: 2    closed: 1            B~C has taken B-D, and B~D has taken B-C: they merge
     after C   closed: 3                      C~D has taken C-D, so there are three loops
 
-B~C could not take the edge B-C, as that would have closed a loop without D.
+In C~D, B has taken both B-C and B-D, which closes a loop through all four nodes. B~C could not take
+the edge B-C, as that would have closed a loop without D.
 
     graph         loops in a graph, and paths as loops through a dummy node
     translation   a problem as such a graph

@@ -68,7 +68,8 @@ def with_coloured_dummy(graph: Graph, ends: list[End]) -> Graph:
         return with_dummy(graph, ends)
     surplus = sum(colours)
     if surplus:
-        # Both ends have the commoner colour. A required end stays, if only to leave no loop.
+        # A surplus of 1 or -1 is the colour of both ends, and a larger one allows no path. A
+        # required end of the wrong colour is kept, so that the count is 0.
         possible = [end for end in ends if end.required or colours[end.node] == surplus]
         return with_dummy(graph, possible)
     # One end has each colour, so each colour has a dummy of its own.

@@ -16,7 +16,8 @@ from cp_knight.engines.frontier.reduction import ReducedGraph
 from cp_knight.values.context import Context
 from cp_knight.values.squares import Indices
 
-# By about how much a node multiplies the states, if it can have 1, 2 or 3 different degrees.
+# By about how much a node multiplies the states, if the number of edges that it has taken so far
+# has 1, 2 or 3 possible values.
 FACTORS = {1: 1.0, 2: 2.4, 3: 3.6}
 # With a single edge behind it, a node is more often the end of a path, which has a choice of mates.
 FACTOR_OF_A_NEWCOMER = 3.0

@@ -32,6 +32,7 @@ def reduced(graph: Graph) -> ReducedGraph | None:
     optional = []
     for edge in edges:
         # An edge that closes a loop is left to the sweep, which knows if that loop is the whole.
+        # Its ends have no other edge left, so it is still forced.
         if not edge.required or mates[edge.a] == edge.b:
             optional.append(edge)
             continue
@@ -65,7 +66,7 @@ def _propagated(graph: Graph) -> list[Edge] | None:
             return None
         if len(left) == 2:
             for number in optional:
-                edge = edges.pop(number)
+                edge = edges[number]
                 edges[number] = edge._replace(required=True)
                 pending.add(edge.other(node))
         elif required == 2:

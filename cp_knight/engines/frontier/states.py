@@ -108,6 +108,8 @@ def _choices(mates: Bytes, step: Step) -> Iterator[_Choice]:
                 if unfinished is None:
                     allowed &= stays_open
                 else:
+                    # A loop may close only if its nodes here, three with two links and two with
+                    # one, are the last unfinished ones.
                     finishes_the_rest = unfinished == len({one, other, step.slot})
                     allowed &= stays_open | finishes_the_rest
             sign = math.prod(link.sign for link in links)
@@ -123,7 +125,7 @@ def _keep_degrees(
         given = linked.count(slot)
         if given > 0:
             allowed &= need_at[slot] >= given
-        if given + ahead < 2:
+        if given + ahead < 2:  # Otherwise any need can be met.
             allowed &= need_at[slot] <= given + ahead
 
 
@@ -163,11 +165,13 @@ def _join(mates: Bytes, one: NDArray[np.int16], other: NDArray[np.int16]) -> Non
     at_other = row_starts + other
     far_one = cells[at_one]
     far_other = cells[at_other]
-    # A node with no edge is its own far end, so it is FULL only for a moment.
+    # Mark both FULL, then pair the far ends. A node that had no edge is its own far end, so the
+    # pairing overwrites its FULL.
     cells[at_one] = FULL
     cells[at_other] = FULL
     cells[row_starts + far_one] = far_other
     cells[row_starts + far_other] = far_one
+    # `_choices` lets a loop close only if it is the whole tour.
     has_closed = far_one == other
     mates[has_closed] = FULL
 

@@ -129,7 +129,8 @@ class _Sweep:
 
 def _deal(states: States, step: Step, new_piles: int) -> Indices:
     """Sort states by their new pile, in place, and return the rows at which to cut them."""
-    # States that merge had the same needs in every slot that the step does not touch.
+    # A step can change any slot's mate, but only the needs of its own slot and the linked ones.
+    # So states that will merge agree on all other needs.
     needs = states.needs()
     needs[:, [step.slot, *step.edges_ahead]] = 0
     # The high half of a hash, as a fraction of 2**32, picks the pile.

@@ -44,8 +44,11 @@ READINGS_EARNED_BY_A_TOUR = 200
 BEGINNING = 5_000  # Characters.
 ADVICE = "keep only the tours, with blank lines between"
 
+STEPS_OF_THE_SMALLEST_TOUR = 12  # The knight's, on 3x4.
+
 NOT_READ = Reading()
 Cut = Callable[[str], list[str]]
+"""Gives the parts of a text; or one part, which is the text with other lines marked as prose."""
 
 
 class Block(NamedTuple):
@@ -126,7 +129,8 @@ class _Search:
             if cut in CUTS_BETWEEN_ROWS and _are_parted_already(best):
                 continue
             parts = self._cut(text, cut)
-            if text in parts:
+            changed_nothing = any(part == text for part in parts)
+            if changed_nothing:
                 continue
             blocks = [block for part in parts for block in self._part(part, cuts[place + 1 :])]
             if _is_better(blocks, best, cut):
@@ -178,23 +182,27 @@ def _are_parted_already(blocks: list[Block]) -> bool:
     return len(blocks) > 1 and all(block.reading.standing >= Standing.SURE for block in blocks)
 
 
-def _sense(blocks: list[Block], less: int = 0) -> tuple[int, int]:
+def _sense(blocks: list[Block], by_chance: int = 0) -> tuple[int, int]:
     """How many squares are in valid tours; and then, how many moves are good."""
     tours = [block for block in blocks if block.is_a_tour]
     valid_squares = sum(len(tour.reading.path) for tour in tours if tour.is_valid)
     good_moves = sum(tour.reading.good_moves for tour in tours)
-    return valid_squares, good_moves - less
+    return valid_squares, good_moves - by_chance
 
 
 def _is_better(blocks: list[Block], best: list[Block], cut: Cut) -> bool:
-    """A cut must gain more good moves than chance would, unless it only frees a single tour."""
+    """A cut must gain more good moves than chance would.
+
+    A tie is enough if the cut leaves one tour, and either takes prose away or makes a text that
+    was refused readable.
+    """
     tours = [block for block in blocks if block.is_a_tour]
     if not tours:
         return False
     ends_a_refusal = cut in COARSE_CUTS and _has_a_refusal(best) and not _has_a_refusal(tours)
     if len(tours) == 1 and (cut is _at_prose or ends_a_refusal):
         return _sense(blocks) >= _sense(best)
-    return _sense(blocks, less=MOVES_BY_CHANCE * len(tours)) > _sense(best)
+    return _sense(blocks, by_chance=MOVES_BY_CHANCE * len(tours)) > _sense(best)
 
 
 def _has_a_refusal(blocks: list[Block]) -> bool:
@@ -280,9 +288,12 @@ def _evenly(length: int, parts: int) -> list[slice]:
 
 
 def _copies_of_squares(rows: list[_Row]) -> int:
-    """How many tours there are, if an item is a square or a step; or else half of a pair."""
+    """How many tours there are: how often each item repeats.
+
+    A few numbers that repeat often are coordinates, so their pairs are counted instead.
+    """
     items = [item for row in rows for item in row.items]
-    too_few_for_steps = len(set(items)) < 12 and _repeats(items) > 3
+    too_few_for_steps = len(set(items)) < STEPS_OF_THE_SMALLEST_TOUR and _repeats(items) > 3
     if too_few_for_steps and "".join(items).isdecimal():
         return _repeats(list(zip(items[::2], items[1::2], strict=False)))
     return _repeats(items)

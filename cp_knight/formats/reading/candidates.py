@@ -54,7 +54,9 @@ class Reading:
             return Standing.VALID
         if most_are_good and self.good_moves > length * 3 / 4:
             return Standing.SURE
-        if self.obvious and type(self.error) is not InputError:
+        # A subclass, such as that for a puzzle, means that the text was understood.
+        was_understood = type(self.error) is not InputError
+        if self.obvious and was_understood:
             return Standing.OBVIOUS_AND_LIKELY if most_are_good else Standing.OBVIOUS
         if most_are_good:
             return Standing.LIKELY

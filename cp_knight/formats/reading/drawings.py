@@ -47,7 +47,7 @@ def read_drawing(data: str | bytes, legend: str | None, piece: Board) -> Problem
     """As `read_board`, for the piece of another board."""
     given = parse_legend(legend)
     table = read_table(_rows_of_cells(decode(data), given), drawing=True)
-    if table.may_lack_clues:
+    if table.labels_may_be_clues:
         doubt = "the numbers along the edge may be clues or labels"
         if (0, 1) in piece.leaps:  # No other piece walks along an edge square by square.
             raise InputError(f"{doubt}; to settle it, label the files a b c and the ranks too")

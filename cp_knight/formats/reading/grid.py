@@ -58,7 +58,8 @@ def read_grid(written: Table, known: Known, *notes: str) -> Reading:
     if has_two_columns and (missing.size or unfilled or not fitting):
         return Reading()  # Two columns are pairs, unless they hold just the steps of a grid.
     has_room_for_missing_steps = 1 < len(missing) <= unfilled
-    has_hardly_any_steps = not known.board and unfilled > 4 * len(steps) - 2
+    # About a fifth of the cells or fewer are numbered, or just one of four.
+    has_hardly_any_steps = not known.board and unfilled >= 4 * len(steps) - 1
     if has_room_for_missing_steps or has_hardly_any_steps:
         return Reading(obvious=bool(fitting), error=NoTourError(PUZZLE))
     if len(missing) >= len(steps) / 3:

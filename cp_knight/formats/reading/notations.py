@@ -225,6 +225,8 @@ def _points(pairs: Indices, convention: Convention, known: Known) -> Indices:
 def as_one_list(text: str, numbers: Indices, known: Known) -> Readings:
     """One number for a square: its step, its own number, or that of the square after it."""
     if len(numbers) % 2 == 0:
+        # If each number comes with its step, sort by the steps and drop them. If both columns
+        # could be steps, the last is taken.
         for without_steps in _in_order_of_steps(numbers.reshape(-1, 2)):
             numbers = without_steps.ravel()
     if len(numbers) < FEWEST_TO_GUESS or len(np.unique(numbers)) < len(numbers) * 3 / 4:
@@ -276,6 +278,7 @@ def _promising_widths(begins: Indices, ends: Indices, area: int, known: Known) -
         board = known.rectangle(width, area // width)
         if board.wrap:
             board = replace(board, wrap="torus")
+        # The path runs begin, end, begin, end, so only every other move is real.
         is_legal = legal_moves(Tour(board, columns * board.height + rows))[::2]
         if is_legal.mean() > 1 / 3:
             yield width
@@ -292,6 +295,7 @@ def _divisors(number: int) -> list[int]:
 
 def _as_moves(moves: Indices, read: Callable[[Indices], Reading]) -> Readings:
     """Whole moves, in any order, if most of them begin where another ends."""
+    # Each point becomes one number, so that points can be compared.
     begins, ends = (points @ (MAX_SQUARES, 1) for points in np.hsplit(moves, 2))
     if len(moves) < 2 or np.isin(begins[:MANY], ends).mean() < 1 / 2:
         return

@@ -40,7 +40,7 @@ class Table:
     cells: Indices
     symbols: list[str]
     ragged: bool = False  # Some rows were short, and it is a guess that their ends are empty.
-    may_lack_clues: bool = False  # It is a guess that the numbers along an edge were labels.
+    labels_may_be_clues: bool = False  # It is a guess that the numbers along an edge were labels.
 
     def where(self, *symbols: str) -> Mask:
         """The cells that hold one of some symbols, or numbers."""
@@ -146,6 +146,7 @@ def _without_labels(table: Table, lettered: bool, drawing: bool) -> Table:
     if cells[:3, 0].tolist() == a_b_c:
         return replace(table, cells=cells[:, 1:])
     steps = np.sort(cells[cells > 0])
+    # Steps never repeat, so a repeated number is a label.
     surely_has_labels = lettered or (steps[1:] == steps[:-1]).any()
     if not surely_has_labels and not drawing:
         return table
@@ -154,7 +155,7 @@ def _without_labels(table: Table, lettered: bool, drawing: bool) -> Table:
     # A line that counts from 0 is no line of clues.
     lost_no_zero = np.count_nonzero(inner == 0) == np.count_nonzero(cells == 0)
     may_be_clues = inner.size < cells.size and lost_no_zero and not surely_has_labels
-    return replace(table, cells=inner, may_lack_clues=bool(may_be_clues))
+    return replace(table, cells=inner, labels_may_be_clues=bool(may_be_clues))
 
 
 def _without_counting_rows(cells: Indices) -> Indices:

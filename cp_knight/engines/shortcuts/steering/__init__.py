@@ -1,9 +1,11 @@
 """Steering: take a tour that ignores the rules on steps, and change it until it keeps them.
 
+A pin is a square that is fixed to a step.
+
 1. `short_paths`: pins that are few steps apart are joined at once, by moves that then stay.
 2. Another route finds a tour with those moves, whatever steps it gives the squares.
-3. `changes`: every reversal and splice that turns this tour into another is listed.
-4. `descent`: the change that misses the pins and the order by least is made. Then 3 again.
+3. `changes`: the reversals and useful splices that turn this tour into another are listed.
+4. `descent`: one is made, mostly that which misses the pins and the order by least. Then 3 again.
 
 A tour that comes no nearer is given up for a new one. Failing here proves nothing.
 """
@@ -56,8 +58,10 @@ def tries(compiled: CompiledProblem, context: Context, solving: Solving) -> Trie
         if paths is None:
             continue
         relaxed = _relaxed(compiled, paths)
-        # On a strip, only a loop goes there and back, so one time in three begin with a loop.
+        # On a narrow board an open tour tends to run from end to end, but the pins may need it to
+        # go out and return. A closed tour does that, so one time in three begin with one.
         to_begin = replace(relaxed, closed=compiled.closed or restart % 3 == 1)
+        # These are tries for one tour: `solved` ends when it has that.
         for first in islice(solved(to_begin, context, solving), TRIES_FOR_A_FIRST_TOUR):
             if first and first.tour:
                 descent = kind(first.tour, CompiledProblem(relaxed), compiled, context)

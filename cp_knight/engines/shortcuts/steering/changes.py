@@ -1,10 +1,11 @@
 """The changes that turn a tour into another, found all at once.
 
-The places of a listing count from 0, and move a goes from place a to place a+1. If one leap takes
-move a onto move b, they are opposite sides of a parallelogram of moves. An *exchange* gives them
-up for its other two sides.
+The places of a listing count from 0, and move a goes from place a to place a+1. If shifting both
+squares of move a by the same leap gives the squares of move b, as with a1-b3 and c2-d4, the two
+are opposite sides of a parallelogram of moves. An *exchange* gives them up for its other two sides.
 
-If the two moves run the same way, the exchange is a *reversal* of the stretch between them:
+If the two moves run the same way, the exchange is a *reversal* of the stretch between them, which
+is known elsewhere as 2-opt:
 
     before    ... a -> a+1 ... b -> b+1 ...
     after     ... a -> b ... a+1 -> b+1 ...
@@ -233,6 +234,7 @@ def _splices(exchanges: Exchanges, marked_places: Indices) -> Splices:
     loops = exchanges[within_a_section & ~exchanges.same_way]
 
     # A bridge is an exchange from a move in one section (its a) to a move in another (its b).
+    # Those two become the moves c and d of a splice.
     onward = exchanges[~within_a_section]
     back = Exchanges(onward.b, onward.a, onward.same_way)
     bridges = Exchanges.together([onward, back])
@@ -248,6 +250,7 @@ def _splices(exchanges: Exchanges, marked_places: Indices) -> Splices:
         to_section = bridges[leads_to == section]
         # One bridge for each loop is enough: the first after its beginning, if that is inside it.
         following = np.searchsorted(to_section.a, loops.a, side="right")
+        # The remainder only keeps the index in range: what has wrapped round is not inside.
         first = to_section[following % len(to_section.a)]
         inside = (loops.a < first.a) & (first.a < loops.b)
         cuts.append(loops[inside])

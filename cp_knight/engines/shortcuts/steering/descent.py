@@ -15,7 +15,8 @@ from cp_knight.values.context import Context
 from cp_knight.values.squares import Indices
 from cp_knight.values.tour import Tour
 
-# One random number from 0 to 1, the luck, decides what kind of change comes next.
+# If some change brings the tour nearer, the best is made 90% of the time, and else one goes uphill.
+# If none does, 50% go uphill and 50% sideways. One random number from 0 to 1 decides.
 DOWNHILL_BELOW = 0.9
 UPHILL_ABOVE = 0.5
 GENTLEST_UPHILL_CHANGES = 30
@@ -40,7 +41,8 @@ class Descent:
         for pair in wanted.order:
             self.marks += pair
 
-        # No change moves the front of a loop's listing, so the first pin is held there.
+        # A closed tour is stored with its first pinned square at place 0, which no change moves.
+        # So place p is step p + step_of_front, wrapping round.
         self.step_of_front = 1
         if wanted.closed and self.pins:
             self.step_of_front, _ = self.pins[0]

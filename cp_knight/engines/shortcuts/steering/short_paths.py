@@ -9,7 +9,7 @@ from cp_knight.values.move_table import distances
 from cp_knight.values.squares import Indices
 
 WALKS = 20
-# A walk prefers room, but chance may outweigh this many moves of it.
+# A walk prefers room, which is counted in exits. Chance adds up to this many.
 RANDOMNESS = 3
 
 Path = dict[int, int]
@@ -101,7 +101,7 @@ def _walk(
     compiled: CompiledProblem,
     context: Context,
 ) -> list[int] | None:
-    """Keep the target in reach, and go where the squares around have most moves to spare."""
+    """Keep the target in reach, and go where the most hemmed-in neighbour has most exits."""
     squares = [gap.square]
     blocked = set(taken)
 
