@@ -19,7 +19,7 @@ from cp_knight.engines.cp_sat.model import build_model
 from cp_knight.engines.cp_sat.parameters import BRIEF
 from cp_knight.engines.cp_sat.runner import Run, Solution, attempt
 from cp_knight.values.context import Context
-from cp_knight.values.goals import Longest, Minimize, Objective
+from cp_knight.values.goals import Minimize, Objective
 from cp_knight.values.problem import Problem
 from cp_knight.values.tour import Tour, Tours
 
@@ -36,10 +36,10 @@ class RuleModel:
         self.context = context
         self.record = Record()
         goal = problem.goal
-        if isinstance(goal, Objective) and not isinstance(goal, Longest):
+        if isinstance(goal, Objective):
             goal = Minimize(Recorded(goal.measure, self.record))
         rules = [Recorded(rule, self.record) for rule in problem.rules]
-        self.problem = replace(problem, rules=rules, goal=goal)
+        self.problem = replace(problem.without_goal(), rules=rules, goal=goal)
         """The problem without the facts, so that a false one cannot steer the solver."""
         self.model = build_model(CompiledProblem(self.problem), context)
         self.measure = LinearExpr.constant(0)
@@ -47,7 +47,7 @@ class RuleModel:
         if isinstance(goal, Objective):
             cp = self.model.cp
             self._variables = list(cp.proto.objective.vars)
-            self._weights = [goal.sign * weight for weight in cp.proto.objective.coeffs]
+            self._weights = list(cp.proto.objective.coeffs)
             terms = [cp.get_int_var_from_proto_index(at) for at in self._variables]
             self.measure = LinearExpr.weighted_sum(terms, self._weights) + self.model.constant
 

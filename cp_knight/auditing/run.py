@@ -21,7 +21,7 @@ def run_trials(call: Call) -> Audit:
     # The hint is a tour to try. Neither it nor any other option may guide the searches.
     hint = call.context.options.hint
     call.context.options = Options()
-    bare = replace(problem, rules=(), goal=problem.goal if problem.skips_squares else None)
+    bare = replace(problem.without_goal(), rules=())
     tried = list[Tally]()
 
     def report(reason: str, agrees: bool = False, tour: Tour | None = None) -> Audit:

@@ -2,5 +2,6 @@
 
 from cp_knight.measures.crossings import Crossings
 from cp_knight.measures.turns import Turns
+from cp_knight.values.goals import Moves
 
-__all__ = ["Crossings", "Turns"]
+__all__ = ["Crossings", "Moves", "Turns"]

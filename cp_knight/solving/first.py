@@ -1,7 +1,6 @@
 """The least listing, settled one step at a time with whichever engine."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 import numpy as np
 
@@ -41,7 +40,7 @@ def _lesser_from(place: int, tour: Tour, call: Call) -> Answer | None:
         comes_later = tour.steps[square] > place
         if square < taken and comes_later:
             begun = call.compiled.problem.with_rules(Begin(*tour[:place], board.name(square)))
-            answer = call.decide(call.compile(replace(begun, goal=None)))
+            answer = call.decide(call.compile(begun.without_goal()))
             if answer.tour:
                 return answer
     return None

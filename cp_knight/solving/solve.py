@@ -10,7 +10,7 @@ from cp_knight.solving.call import Call
 from cp_knight.solving.clash import explain, sentence
 from cp_knight.solving.first import lesser_tours
 from cp_knight.solving.keywords import Limits
-from cp_knight.values.errors import GaveUpError, RuleError, describe
+from cp_knight.values.errors import GaveUpError
 from cp_knight.values.goals import First, Objective
 from cp_knight.values.problem import Problem
 from cp_knight.values.result import Interrupted, Result, Status
@@ -65,10 +65,7 @@ def _better_tours(goal: Objective, call: Call) -> Iterator[Answer]:
             call.verify(answer.tour, compiled)
             value = goal.value(answer.tour)
             if value != answer.objective:
-                raise RuleError(
-                    f"the two halves of {describe(goal.measure)} disagree: on one tour,"
-                    f" expression gives {answer.objective} and value gives {value}"
-                )
+                raise goal.disagreement(answer.tour, answer.objective or 0)
             bound = "" if answer.bound is None else f", bound {answer.bound}"
             call.context.progress.update(f"best {value}{bound}")
         yield answer

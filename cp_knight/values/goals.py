@@ -36,6 +36,13 @@ class Objective:
         with blaming(self.measure):
             return self.whole(self.measure.value(tour), "value gives")
 
+    def disagreement(self, tour: Tour, by_expression: int) -> RuleError:
+        """The error for a tour on which the measure's two halves differ."""
+        return RuleError(
+            f"the two halves of {describe(self.measure)} disagree: on one tour, expression gives"
+            f" {by_expression} and value gives {self.value(tour)}"
+        )
+
     def whole(self, number: object, source: str) -> int:
         """A number from the measure as an int. A float will do, as long as it is exact."""
         if isinstance(number, Integral):
@@ -62,7 +69,9 @@ class Maximize(Objective):
 
 @trusted
 @dataclass(frozen=True)
-class _Moves:
+class Moves:
+    """The number of moves, the closing one included."""
+
     def expression(self, model: Model) -> LinearExprT:
         # Counting squares would do, but edges that exclude each other make for far shorter proofs.
         return sum(model.edge(a, b) for a, b in model.board.edges())
@@ -81,7 +90,7 @@ class _Moves:
 class Longest(Maximize):
     """The most moves, when squares may be left out."""
 
-    measure: Measure = field(default=_Moves(), init=False, repr=False)
+    measure: Measure = field(default=Moves(), init=False, repr=False)
 
 
 @dataclass(frozen=True)

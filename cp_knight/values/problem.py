@@ -23,12 +23,15 @@ class Problem:
     closed: bool = False
     rules: Sequence[Rule] = ()
     goal: Goal | None = None
+    may_skip: bool = False
+    """Whether squares may be left out. The goal `Longest` implies it."""
 
     def __post_init__(self) -> None:
         if not isinstance(self.board, Board):
             raise InputError(f"a problem's board is a Board, not {quoted(self.board)}")
-        if not isinstance(self.closed, bool):
-            raise InputError(f"closed is True or False, not {quoted(self.closed)}")
+        for name, switch in (("closed", self.closed), ("may_skip", self.may_skip)):
+            if not isinstance(switch, bool):
+                raise InputError(f"{name} is True or False, not {quoted(switch)}")
         if not isinstance(self.goal, Goal | None):
             raise InputError(f"{quoted(self.goal)} is not a goal, such as Minimize(Turns())")
         if isinstance(self.rules, str) or not isinstance(self.rules, Iterable):
@@ -69,7 +72,11 @@ class Problem:
     @property
     def skips_squares(self) -> bool:
         """Whether a tour may leave squares out."""
-        return isinstance(self.goal, Longest)
+        return self.may_skip or isinstance(self.goal, Longest)
+
+    def without_goal(self) -> Self:
+        """The problem with the same tours, of which any will do."""
+        return replace(self, goal=None, may_skip=self.skips_squares)
 
     def with_rules(self, *rules: Rule) -> Self:
         """The same problem with more rules."""

@@ -2,6 +2,8 @@
 
 from itertools import pairwise
 
+from ortools.sat.python.cp_model import CpModel
+
 from cp_knight.compiled import CompiledProblem
 from cp_knight.engines import MAX_CIRCUIT_SQUARES
 from cp_knight.engines.cp_sat.circuit import DUMMY
@@ -36,7 +38,8 @@ def build_model(compiled: CompiledProblem, context: Context) -> TourModel:
     if context.options.hint:
         _post_hint(model, context.options.hint)
     _merge_hints(model)
-    _record(model, context)
+    record_size(model.cp, context)
+    compiled.asked_for_numbers = model.reads.numbers_by
     return model
 
 
@@ -105,9 +108,8 @@ def _merge_hints(model: TourModel) -> None:
         proto.solution_hint.values.extend(list(merged.values()))
 
 
-def _record(model: TourModel, context: Context) -> None:
-    """Keep what the statistics, and the advice on giving up, say of the model."""
+def record_size(cp: CpModel, context: Context) -> None:
+    """Keep the size of a call's largest model for its statistics."""
     statistics = context.statistics
-    statistics.variables = max(statistics.variables, len(model.cp.proto.variables))
-    statistics.constraints = max(statistics.constraints, len(model.cp.proto.constraints))
-    model.compiled.asked_for_numbers = model.reads.numbers_by
+    statistics.variables = max(statistics.variables, len(cp.proto.variables))
+    statistics.constraints = max(statistics.constraints, len(cp.proto.constraints))

@@ -20,7 +20,7 @@ def post_objective(model: TourModel, goal: Objective) -> int:
 
 
 def post_measure(model: Model, goal: Objective) -> int:
-    """Make the measure the objective, in whole numbers. Returns its constant."""
+    """Make the measure the objective, in whole numbers. Returns its constant, with its sign."""
     with blaming(goal.measure):
         expression = goal.measure.expression(model)
     if isinstance(expression, LinearExpr):
@@ -38,7 +38,7 @@ def post_measure(model: Model, goal: Objective) -> int:
         model.cp.maximize(terms + constant)
     if "overflow in objective" in model.cp.validate():
         raise RuleError(f"{describe(goal.measure)} can pass the solver's limit of 2**62")
-    return constant
+    return goal.sign * constant
 
 
 def _state_degrees(model: TourModel) -> None:

@@ -93,13 +93,22 @@ class Run(cp_model.CpSolverSolutionCallback):
         self._thread = threading.Thread(target=self._solve, name="cp-sat", daemon=True)
 
     def __enter__(self) -> Self:
-        self._context.check()
-        _running.add(self)
-        self._thread.start()
+        self.start()
         return self
 
     def __exit__(self, *_error: object) -> None:
         self.stop()
+
+    def start(self) -> None:
+        """Begin the search, for a caller that will `stop` it by itself."""
+        self._context.check()
+        _running.add(self)
+        self._thread.start()
+
+    @property
+    def effort_spent(self) -> float:
+        """The deterministic time of a search that has ended."""
+        return self._solver.deterministic_time
 
     def solutions(self, wait: bool = True) -> Iterator[Solution]:
         """Each solution until the search ends; without `wait`, just those that are ready."""
@@ -128,7 +137,7 @@ class Run(cp_model.CpSolverSolutionCallback):
         ended_early = self.has_ended and not self.finished
         if not limits or not ended_early or not self._context.deadline.remaining:
             return
-        used_our_effort = self._solver.deterministic_time >= self._effort
+        used_our_effort = self.effort_spent >= self._effort
         if "max_deterministic_time" in limits or not used_our_effort:
             raise GaveUpError(f"the search stopped at the parameter {listed(limits, 'or')}")
 

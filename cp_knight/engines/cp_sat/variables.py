@@ -70,7 +70,7 @@ class TourModel:
 
         self.reads = Reads()
         self.constant = 0
-        """The objective's constant term, exactly."""
+        """The objective's constant term, exactly, with the goal's sign."""
         self._deadline = context.deadline
         self._edges: dict[tuple[int, int], IntVar] = {}
         self._visits: dict[int, IntVar] = {}

@@ -7,6 +7,7 @@ from cp_knight.engines.cp_sat.runner import attempt
 from cp_knight.engines.cp_sat.variables import TourModel
 from cp_knight.engines.engine import Answer, Tries
 from cp_knight.values.context import Context
+from cp_knight.values.tour import Tour
 
 ROUTE = "circuit"
 # Up to here one circuit is the quickest way to a tour.
@@ -38,4 +39,16 @@ def _solve(
         return Answer(ROUTE, model.tour_in(solution.values))
     if finished:
         return Answer(ROUTE, tour=None)
+    return None
+
+
+def score_of(tour: Tour, compiled: CompiledProblem, context: Context) -> int | None:
+    """The model's objective on a tour, with the goal's sign. None if the model refuses the tour."""
+    model = build_model(compiled, context)
+    model.cp.add_bool_and(model.literals_of(tour))
+    solution, finished = attempt(model.cp, context, LEAN)
+    if solution:
+        return solution.cost + model.constant
+    if not finished:
+        raise context.deadline.out_of_time()
     return None

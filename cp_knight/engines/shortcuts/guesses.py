@@ -8,9 +8,7 @@ from typing import Any
 from cp_knight.checker import is_valid
 from cp_knight.compiled import CompiledProblem
 from cp_knight.engines import MAX_CIRCUIT_SQUARES
-from cp_knight.engines.cp_sat.model import build_model
-from cp_knight.engines.cp_sat.parameters import LEAN
-from cp_knight.engines.cp_sat.runner import attempt
+from cp_knight.engines.cp_sat import whole_board
 from cp_knight.engines.cp_sat.whole_board import SMALL_BOARD
 from cp_knight.engines.engine import Answer, Tries
 from cp_knight.proofs import refute
@@ -41,15 +39,21 @@ def solved(guess: Problem, context: Context, solving: Solving) -> Tries:
             return
 
 
+def quick_tour(
+    problem: Problem, context: Context, solving: Solving, tries: int = 1
+) -> Answer | None:
+    """A tour from the first few tries at a problem, if they give one."""
+    return next(filter(None, islice(solved(problem, context, solving), tries)), None)
+
+
 def admits(compiled: CompiledProblem, tour: Tour, context: Context) -> bool:
     """Whether a shortcut's tour is valid, and also suits users' `constrain`, which it never saw."""
     if not is_valid(tour, compiled.problem):
         return False
     if not compiled.untrusted or compiled.board.area > MAX_CIRCUIT_SQUARES:
         return True
-    model = build_model(compiled, context)
-    model.cp.add_bool_and(model.literals_of(tour))
-    return attempt(model.cp, context, LEAN).solution is not None
+    plain = CompiledProblem(compiled.problem.without_goal())
+    return whole_board.score_of(tour, plain, context) is not None
 
 
 def along_hint(compiled: CompiledProblem, context: Context, solving: Solving) -> Tries:

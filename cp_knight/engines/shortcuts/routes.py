@@ -8,14 +8,15 @@ import logging
 from dataclasses import dataclass
 
 from cp_knight.compiled import CompiledProblem
-from cp_knight.engines import MAX_CIRCUIT_SQUARES
+from cp_knight.engines import MAX_CIRCUIT_SQUARES, MAX_WINDOWS_SQUARES
 from cp_knight.engines.cp_sat import whole_board
 from cp_knight.engines.cp_sat.model import refuse_if_too_large
 from cp_knight.engines.cp_sat.whole_board import SMALL_BOARD
 from cp_knight.engines.engine import Answer, Tries
-from cp_knight.engines.shortcuts import cover_and_join, guesses, steering
+from cp_knight.engines.shortcuts import cover_and_join, guesses, paths, steering
+from cp_knight.engines.shortcuts.local_search import repair
 from cp_knight.values.context import Context
-from cp_knight.values.errors import GaveUpError
+from cp_knight.values.errors import GaveUpError, LimitError
 
 log = logging.getLogger(__name__)
 
@@ -39,17 +40,25 @@ def find(compiled: CompiledProblem, context: Context) -> Answer:
     )
 
 
+def for_guesses(context: Context) -> guesses.Solving:
+    """The routes for a guess, which is not worth guesses of its own."""
+    return lambda guess: tries(guess, context, as_guess=True)
+
+
+def for_first_tours(context: Context) -> guesses.Solving:
+    """All the routes, for a tour that is only the beginning of the work."""
+    return lambda easier: tries(easier, context)
+
+
 def tries(compiled: CompiledProblem, context: Context, *, as_guess: bool = False) -> Tries:
-    """The routes, from the quickest to the surest. A guess is not worth guesses of its own."""
-
-    def for_guess(guess: CompiledProblem) -> Tries:
-        return tries(guess, context, as_guess=True)
-
+    """The routes, from the quickest to the surest."""
+    for_guess = for_guesses(context)
     area = compiled.board.area
     circuit = whole_board.attempts(compiled, context)
     if not as_guess:
         yield from guesses.along_hint(compiled, context, for_guess)
     if area <= SMALL_BOARD:
+        # A small board, such as the default 9x9, usually ends here. If not, it goes on below.
         yield next(circuit)
 
     routes = []
@@ -57,8 +66,12 @@ def tries(compiled: CompiledProblem, context: Context, *, as_guess: bool = False
     if joins:
         log.info("covering the board with loops, to join them")
         yield cover_and_join.find(compiled, context)
-    elif steering.can_steer(compiled, context):
+    elif steering.can_steer(compiled):
         routes.append(Route(steering.tries(compiled, context, for_guess)))
+    if compiled.skips_squares:
+        routes.append(Route(paths.tries(compiled, context, for_first_tours(context))))
+    if not as_guess and repair.can_repair(compiled, context):
+        routes.append(Route(repair.tries(compiled, context, for_first_tours(context))))
     if not as_guess:
         routes += map(Route, guesses.routes(compiled, context, for_guess))
 
@@ -73,7 +86,17 @@ def tries(compiled: CompiledProblem, context: Context, *, as_guess: bool = False
         tried = True
         yield answer
     if not tried:
-        refuse_if_too_large(compiled.board)
+        _refuse(compiled)
+
+
+def _refuse(compiled: CompiledProblem) -> None:
+    """No route has taken the problem on, so it is past the limit of the one that would."""
+    if compiled.untrusted and compiled.board.area > MAX_WINDOWS_SQUARES:
+        raise LimitError(
+            f"a rule of your own can be kept up to a limit of {MAX_WINDOWS_SQUARES:,} squares,"
+            f" not {compiled.board.area:,}, unless its facts are complete or it has guesses"
+        )
+    refuse_if_too_large(compiled.board)
 
 
 def _in_turns(routes: list[Route], compiled: CompiledProblem, context: Context) -> Tries:

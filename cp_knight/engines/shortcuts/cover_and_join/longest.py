@@ -26,7 +26,7 @@ def most_moves(compiled: CompiledProblem, context: Context) -> int:
     """No path of the problem has more moves than this."""
     board = compiled.board
     squares = len(_best_part(compiled))
-    full_tour = CompiledProblem(replace(compiled.problem, goal=None))
+    full_tour = CompiledProblem(replace(compiled.problem, goal=None, may_skip=False))
     if refute(full_tour, context):
         squares = min(squares, len(board) - 1)
     most = squares if compiled.closed else squares - 1

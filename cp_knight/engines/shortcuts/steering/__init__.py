@@ -16,7 +16,6 @@ from itertools import islice, pairwise
 from cp_knight.compiled import CompiledProblem
 from cp_knight.engines.engine import Answer, Tries
 from cp_knight.engines.shortcuts.guesses import Solving, admits, solved
-from cp_knight.engines.shortcuts.steering import blind
 from cp_knight.engines.shortcuts.steering.descent import Descent
 from cp_knight.engines.shortcuts.steering.short_paths import Path, short_paths
 from cp_knight.rules import Avoid, End, Start, Use
@@ -28,30 +27,20 @@ ROUTE = "steering"
 RESTARTS = 24
 TRIES_FOR_A_FIRST_TOUR = 4
 CHANGES_IN_A_TRY = 40
+# Tries in a row that may bring a tour no nearer, before it is given up for another.
+IDLE_TRIES = 2
 
 
-def can_steer(compiled: CompiledProblem, context: Context) -> bool:
-    """Whether there is something to steer by."""
-    return _kind_of_descent(compiled, context) is not None
-
-
-def _kind_of_descent(compiled: CompiledProblem, context: Context) -> type[Descent] | None:
-    """What steers this problem's tours, if anything can."""
-    if compiled.skips_squares or len(compiled.board) < 4:
-        return None
-    if compiled.beyond_facts:
-        return blind.kind_of_descent(compiled, context)
+def can_steer(compiled: CompiledProblem) -> bool:
+    """Whether there is something to steer by, and no rule that the facts do not state."""
+    if compiled.skips_squares or compiled.beyond_facts or len(compiled.board) < 4:
+        return False
     pinned_midway = any(1 < step < len(compiled.board) for step, _ in compiled.pins)
-    if pinned_midway or compiled.order:
-        return Descent
-    return None
+    return pinned_midway or bool(compiled.order)
 
 
 def tries(compiled: CompiledProblem, context: Context, solving: Solving) -> Tries:
     """Steer one tour after another."""
-    kind = _kind_of_descent(compiled, context)
-    if kind is None:
-        return
     for restart in range(RESTARTS):
         # Changes seldom make a stretch run straight, so three times in four lay short ones first.
         paths = [] if restart % 4 == 3 else short_paths(compiled, context)
@@ -64,7 +53,7 @@ def tries(compiled: CompiledProblem, context: Context, solving: Solving) -> Trie
         # These are tries for one tour: `solved` ends when it has that.
         for first in islice(solved(to_begin, context, solving), TRIES_FOR_A_FIRST_TOUR):
             if first and first.tour:
-                descent = kind(first.tour, CompiledProblem(relaxed), compiled, context)
+                descent = Descent(first.tour, CompiledProblem(relaxed), compiled, context)
                 yield from _steer(descent, context)
             yield None
 
@@ -91,7 +80,7 @@ def _relaxed(compiled: CompiledProblem, paths: list[Path]) -> Problem:
 def _steer(descent: Descent, context: Context) -> Tries:
     """Change one tour until it keeps the rules, or has stopped coming nearer."""
     idle_tries = 0
-    while idle_tries < descent.patience:
+    while idle_tries < IDLE_TRIES:
         improvements_before = descent.improvements
         for _ in range(CHANGES_IN_A_TRY):
             context.check()

@@ -26,9 +26,6 @@ DRAWS_FOR_A_LONG_REVERSAL = 4
 class Descent:
     """A tour of the `relaxed` problem, on its way to keeping the `wanted` one."""
 
-    patience = 2
-    """Tries in a row that may bring the tour no nearer, before it is given up for another."""
-
     def __init__(
         self, tour: Tour, relaxed: CompiledProblem, wanted: CompiledProblem, context: Context
     ) -> None:

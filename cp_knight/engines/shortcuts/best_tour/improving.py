@@ -1,0 +1,176 @@
+"""Sharing the work between windows, which find better tours, and the provers of the whole model."""
+
+import itertools
+from collections.abc import Iterable, Iterator
+
+from cp_knight.checker import is_valid
+from cp_knight.compiled import CompiledProblem
+from cp_knight.engines import MAX_CIRCUIT_SQUARES
+from cp_knight.engines.cp_sat import whole_board
+from cp_knight.engines.cp_sat.proving import BY_CORES, BY_RELAXATION, Provers
+from cp_knight.engines.engine import Answer
+from cp_knight.engines.shortcuts.best_tour.best import Best
+from cp_knight.engines.shortcuts.local_search.assignment import Assignment, solution_for
+from cp_knight.engines.shortcuts.local_search.posted import posted_if_possible
+from cp_knight.engines.shortcuts.local_search.search import EFFORT, ROUTE, Search
+from cp_knight.values.context import Context
+from cp_knight.values.errors import GaveUpError, RuleError, describe
+from cp_knight.values.goals import Objective
+from cp_knight.values.tour import Tour
+from cp_knight.values.words import listed
+
+MOST_CORES_BY_DEFAULT = 8
+# Each tour that is handed on gets checked, which on so many squares costs as much as a window.
+SQUARES_FOR_A_WINDOW_BETWEEN_ANSWERS = 400
+
+
+class Improver:
+    """Works on a best tour until it is proved."""
+
+    def __init__(
+        self, compiled: CompiledProblem, goal: Objective, best: Best, context: Context
+    ) -> None:
+        self._compiled = compiled
+        self._goal = goal
+        self._best = best
+        self._context = context
+        self._workers = context.options.threads(MOST_CORES_BY_DEFAULT)
+        self._search: Search | None = None
+        self._found: tuple[Tour, int] | None = None
+        """The best that the windows have found, with its score, if it is not yet handed on."""
+
+    def answers(self) -> Iterator[Answer]:
+        """An answer for each better tour or bound. One that is cut short still gives its best."""
+        try:
+            self._begin_windows()
+            yield self._best.answer()
+            yield from self._windows_alone()
+            if not self._best.is_proved:
+                yield from self._with_provers()
+        except (GaveUpError, KeyboardInterrupt):
+            yield from self._hand_on()
+            raise
+        finally:
+            self._end_windows()
+
+    def _begin_windows(self) -> None:
+        """Put the best tour to the model, which also holds the measure's halves together."""
+        tour = self._best.tour
+        assert tour is not None
+        posted = posted_if_possible(self._compiled, self._context)
+        solution = posted and solution_for(tour, posted, self._context)
+        if posted and solution:
+            constant = posted.constant
+            if solution.cost + constant == self._best.score:
+                assignment = Assignment(posted, tour, solution.values.tolist(), self._context)
+                self._search = Search(assignment, self._context, self._workers)
+                self._best.raise_bound(posted.index.least_cost + constant)
+                return
+        if self._compiled.board.area > MAX_CIRCUIT_SQUARES:
+            score = solution.cost + constant if posted and solution else None
+        else:
+            score = self._score_in_the_whole_model(tour)
+        if score != self._best.score:
+            raise self._disagreement(tour, score)
+
+    def _windows_alone(self) -> Iterator[Answer]:
+        """The larger the board, the less hope there is in the provers, and the longer they wait."""
+        area = self._compiled.board.area
+        while self._search and not self._best.is_proved:
+            if area <= MAX_CIRCUIT_SQUARES and self._search.idle >= (area // 100) ** 2:
+                return
+            yield from self._windows(1 + area // SQUARES_FOR_A_WINDOW_BETWEEN_ANSWERS)
+
+    def _with_provers(self) -> Iterator[Answer]:
+        with Provers(self._compiled, self._context) as provers:
+            turns = self._side_by_side(provers) if self._workers > 1 else self._in_turns(provers)
+            for answer in turns:
+                yield answer
+                if self._best.is_proved:
+                    return
+
+    def _side_by_side(self, provers: Provers) -> Iterator[Answer]:
+        provers.start(int(self._best.score), self._workers)
+        if self._search:
+            self._search.workers = 1
+        while True:
+            yield from self._take(provers.found(), provers)
+            provers.give_up_if_limited()
+            if self._search:
+                yield from self._windows(1)
+            else:
+                provers.wait_a_moment()
+
+    def _in_turns(self, provers: Provers) -> Iterator[Answer]:
+        """One worker takes turns by deterministic time, so that a seed repeats its result."""
+        for turn in itertools.count():
+            effort = 4**turn
+            for way in (BY_RELAXATION, BY_CORES):
+                yield from self._take(
+                    provers.take_a_turn(way, int(self._best.score), effort), provers
+                )
+                provers.give_up_if_limited()
+                for _ in range(round(effort / EFFORT)):
+                    yield from self._windows(1)
+
+    def _take(self, found: Iterable[tuple[Tour, int]], provers: Provers) -> Iterator[Answer]:
+        """The provers' tours and bound. The windows go on from a better tour."""
+        is_better = False
+        for tour, score in found:
+            if self._best.offer(tour, score, whole_board.ROUTE):
+                is_better = True
+                yield self._best.answer()
+        if self._best.raise_bound(provers.bound):
+            yield self._best.answer()
+        if is_better and self._search and self._best.tour:
+            posted = self._search.assignment.posted
+            if solution := solution_for(self._best.tour, posted, self._context):
+                values = solution.values.tolist()
+                self._search.move_to(Assignment(posted, self._best.tour, values, self._context))
+
+    def _windows(self, number: int) -> Iterator[Answer]:
+        """Solve so many, and hand on their best tour if it is the best of all."""
+        if self._search is None:
+            return
+        for _ in range(number):
+            if self._search.step():
+                assignment = self._search.assignment
+                score = assignment.cost + assignment.posted.constant
+                if score < (self._found[1] if self._found else self._best.score):
+                    self._found = assignment.tour, score
+        yield from self._hand_on()
+
+    def _hand_on(self) -> Iterator[Answer]:
+        if self._found is None:
+            return
+        (tour, score), self._found = self._found, None
+        if not self._was_posted_in_full(tour, score):
+            self._end_windows()
+        elif self._best.offer(tour, score, ROUTE):
+            yield self._best.answer()
+
+    def _was_posted_in_full(self, tour: Tour, score: int) -> bool:
+        """A rule that looks for the circuit's variables in `model.cp` misses them in windows."""
+        problem = self._compiled.problem
+        if not problem.untrusted or self._compiled.board.area > MAX_CIRCUIT_SQUARES:
+            return True
+        if is_valid(tour, problem) and self._goal.sign * self._goal.value(tour) == score:
+            return True
+        # If the whole model says the same, the halves differ, and the caller will say so.
+        return self._score_in_the_whole_model(tour) == score
+
+    def _score_in_the_whole_model(self, tour: Tour) -> int | None:
+        return whole_board.score_of(tour, self._compiled, self._context)
+
+    def _disagreement(self, tour: Tour, score: int | None) -> RuleError:
+        if score is None:
+            parts = [describe(part) for part, _ in self._compiled.problem.facts_by_part]
+            return RuleError(
+                f"the two halves of {listed(parts, 'or')} disagree: the model refuses {tour!r}"
+            )
+        return self._goal.disagreement(tour, self._goal.sign * score)
+
+    def _end_windows(self) -> None:
+        if self._search:
+            self._search.stop()
+            self._search = None

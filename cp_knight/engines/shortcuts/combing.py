@@ -1,0 +1,51 @@
+"""Combed tours: those whose moves are all parallel, but for a rim round the board.
+
+Local changes never line up the moves right across a board, though that is what saves turns and
+crossings. So such a tour is often a far better one to start from.
+"""
+
+from collections.abc import Iterator
+from itertools import product
+
+from cp_knight.engines.shortcuts.guesses import Solving, quick_tour
+from cp_knight.rules.stated import UseAll
+from cp_knight.values.board import Board
+from cp_knight.values.context import Context
+from cp_knight.values.problem import Problem
+from cp_knight.values.tour import Tour
+
+RIMS_TO_TRY = 3
+
+
+def combed_tours(
+    problem: Problem, context: Context, solving: Solving, symmetric: bool = False
+) -> Iterator[Tour]:
+    """One along the files and one along the ranks; only one if a turn makes them `symmetric`."""
+    board = problem.board
+    flat = board.leaps[-1]
+    is_square = board.width == board.height
+    leaps = [flat] if symmetric and is_square else [flat, (flat[1], flat[0])]
+    thinnest = flat[0] + 1
+    too_wide = min(thinnest + RIMS_TO_TRY, board.width // 3, board.height // 3)
+    for leap in dict.fromkeys(leaps):
+        for rim in range(thinnest, too_wide):
+            combed = problem.with_rules(UseAll(_comb(board, leap, rim)))
+            if found := quick_tour(combed, context, solving):
+                assert found.tour
+                yield found.tour
+                break
+
+
+def _comb(board: Board, leap: tuple[int, int], rim: int) -> list[tuple[str, str]]:
+    """The moves that send a tour straight through every square inside the rim."""
+    across, up = leap
+    moves = set()
+    for file, rank in product(range(rim, board.width - rim), range(rim, board.height - rim)):
+        here = board.square_at(file, rank)
+        ahead = board.square_at(file + across, rank + up)
+        behind = board.square_at(file - across, rank - up)
+        if here and ahead:
+            moves.add((here, ahead))
+        if here and behind:
+            moves.add((behind, here))
+    return sorted(moves)

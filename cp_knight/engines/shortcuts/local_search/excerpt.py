@@ -1,0 +1,182 @@
+"""The posted constraints that touch a few free variables, copied into a small model.
+
+Every other variable is a constant there. A constraint that holds must go on holding. One that is
+broken gets *slack*: variables that make up for what it misses, and that the solver can minimize.
+
+There are thousands of constraints to copy each second, so they are written straight to the proto.
+"""
+
+import re
+from collections.abc import Iterable, Sequence
+
+from ortools.sat.python.cp_model import INT_MAX, INT_MIN, CpModel
+
+from cp_knight.engines.shortcuts.local_search.assignment import Assignment
+from cp_knight.engines.shortcuts.local_search.constraints import (
+    INTERVAL,
+    REFERENCE,
+    Constraint,
+    Opaque,
+    Sum,
+    is_true,
+    variable_of,
+)
+from cp_knight.values.squares import Indices
+
+
+class Excerpt:
+    """`local` has, for each free variable, the index of the one that stands for it in `cp`."""
+
+    def __init__(self, assignment: Assignment, cp: CpModel) -> None:
+        self.assignment = assignment
+        self.local: dict[int, int] = {}
+        self.slacks: list[int] = []
+        self.shortfall = 0
+        """What the slacks have to make up for, as things are."""
+        self._index = assignment.index
+        self._variables = cp.proto.variables
+        self._constraints = cp.proto.constraints
+        self._constants: dict[int, int] = {}
+        self._slacks_of: dict[Opaque, list[int]] = {}
+
+    def free(self, variable: int) -> int:
+        """Let a posted variable change. Returns the local one."""
+        self.local[variable] = self._new_variable(self._index.domains[variable])
+        return self.local[variable]
+
+    def touched(self) -> list[Constraint]:
+        """The constraints on the free variables."""
+        constraints_on = self._index.constraints_on
+        return list(dict.fromkeys(each for free in self.local for each in constraints_on[free]))
+
+    def copy(self, constraints: Iterable[Constraint], *, may_break: bool = False) -> None:
+        """Post these. If `may_break`, those sums of users' rules that hold get slack as well."""
+        broken = self.assignment.broken
+        for constraint in constraints:
+            self.shortfall += broken.get(constraint, 0)
+            if isinstance(constraint, Opaque):
+                self._copy_opaque(constraint, with_slack=constraint in broken)
+            else:
+                is_negotiable = may_break and constraint in self._index.negotiable
+                self._copy_sum(constraint, with_slack=constraint in broken or is_negotiable)
+
+    def objective(self) -> dict[int, int]:
+        """The weight of each local variable in the cost."""
+        weights = self._index.objective
+        return {local: weights[free] for free, local in self.local.items() if free in weights}
+
+    def cost(self) -> int:
+        """The free variables' part of the cost, as things are."""
+        weights, values = self._index.objective, self.assignment.values
+        return sum(weights[free] * values[free] for free in self.local if free in weights)
+
+    def apply(self, solution: Indices) -> None:
+        """Carry a solution of the small model over to the assignment."""
+        found = solution.tolist()
+        self.assignment.change(
+            {free: found[local] for free, local in self.local.items()},
+            {each: sum(found[at] for at in slacks) for each, slacks in self._slacks_of.items()},
+        )
+
+    def _copy_sum(self, constraint: Sum, with_slack: bool) -> None:
+        local, values, domains = self.local, self.assignment.values, self._index.domains
+        conditions = []
+        for literal in constraint.conditions:
+            if variable_of(literal) in local:
+                conditions.append(local[literal] if literal >= 0 else ~local[~literal])
+            elif not is_true(literal, values):
+                return
+
+        # The free terms stay, and the others come to a constant.
+        terms = constraint.terms
+        variables, weights = [], []
+        constant = self.assignment.totals[constraint]
+        least = most = 0
+        for variable in terms if len(terms) < len(local) else local:
+            if variable in local and (weight := terms.get(variable)):
+                variables.append(local[variable])
+                weights.append(weight)
+                constant -= weight * values[variable]
+                low, high = weight * domains[variable][0], weight * domains[variable][-1]
+                least += min(low, high)
+                most += max(low, high)
+        domain = [end if end in (INT_MIN, INT_MAX) else end - constant for end in constraint.domain]
+        if len(domain) == 2 and domain[0] <= least and most <= domain[1]:
+            return  # It holds whatever they do.
+
+        if constraint.is_clause:
+            self._add_clause(variables, weights, with_slack)
+            return
+        if with_slack:
+            for weight, room in _room_for_slack(least, most, domain):
+                variables.append(self._new_slack(room))
+                weights.append(weight)
+        self._add_linear(variables, weights, domain, conditions)
+
+    def _add_clause(self, variables: list[int], weights: list[int], with_slack: bool) -> None:
+        terms = zip(variables, weights, strict=True)
+        literals = [variable if weight > 0 else ~variable for variable, weight in terms]
+        if with_slack:
+            literals.append(self._new_slack(1))
+        self._constraints.add().bool_or.literals.extend(literals)
+
+    def _add_linear(
+        self, variables: list[int], weights: list[int], domain: list[int], conditions: list[int]
+    ) -> None:
+        copy = self._constraints.add()
+        linear = copy.linear
+        linear.vars.extend(variables)
+        linear.coeffs.extend(weights)
+        linear.domain.extend(domain)
+        if conditions:
+            copy.enforcement_literal.extend(conditions)
+
+    def _copy_opaque(self, constraint: Opaque, with_slack: bool) -> None:
+        """With slack, it is posted on stand-ins. Each that differs from its variable costs 1."""
+        local = {variable: self._local_or_constant(variable) for variable in constraint.variables}
+        self._slacks_of[constraint] = []
+        if with_slack:
+            for variable, real in local.items():
+                local[variable] = self._new_variable(self._index.domains[variable])
+                differs = self._new_slack(1)
+                self._add_linear([local[variable], real], [1, -1], [0, 0], conditions=[~differs])
+                self._slacks_of[constraint].append(differs)
+
+        def renumbered(reference: re.Match[str]) -> str:
+            literal = int(reference["literal"])
+            return f"{reference['field']}: {local[literal] if literal >= 0 else ~local[~literal]}"
+
+        places = {}
+        for index, text in constraint.intervals.items():
+            places[index] = len(self._constraints)
+            self._constraints.add().merge_text_format(REFERENCE.sub(renumbered, text))
+        text = REFERENCE.sub(renumbered, constraint.text)
+        text = INTERVAL.sub(lambda found: f"intervals: {places[int(found['index'])]}", text)
+        self._constraints.add().merge_text_format(text)
+
+    def _local_or_constant(self, variable: int) -> int:
+        if variable in self.local:
+            return self.local[variable]
+        value = self.assignment.values[variable]
+        if value not in self._constants:
+            self._constants[value] = self._new_variable((value, value))
+        return self._constants[value]
+
+    def _new_slack(self, most: int) -> int:
+        self.slacks.append(self._new_variable((0, most)))
+        return self.slacks[-1]
+
+    def _new_variable(self, domain: Sequence[int]) -> int:
+        self._variables.add().domain.extend(domain)
+        return len(self._variables) - 1
+
+
+def _room_for_slack(least: int, most: int, domain: list[int]) -> list[tuple[int, int]]:
+    """The sign and the greatest value of each slack that a sum from `least` to `most` may need."""
+    if not domain:
+        return []
+    widest_gap = max(
+        (domain[at + 1] - domain[at] for at in range(1, len(domain) - 1, 2)), default=0
+    )
+    rooms = [(1, max(domain[0] - least, widest_gap)), (-1, max(most - domain[-1], widest_gap))]
+    return [(sign, room) for sign, room in rooms if room > 0]

@@ -1,0 +1,44 @@
+"""Rules that are made from facts, for the easier problems of shortcuts."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from cp_knight.rules.moves import Avoid, Use
+from cp_knight.rules.visits import At, Before, End
+from cp_knight.values.board import Board
+from cp_knight.values.facts import LAST_STEP, Facts
+from cp_knight.values.problem import Problem
+from cp_knight.values.protocols import Model, Rule, is_trusted, trusted
+from cp_knight.values.tour import Tour
+
+
+@trusted
+@dataclass(frozen=True)
+class UseAll:
+    """The tour makes all these moves. For thousands of them, that is cheaper than a rule each."""
+
+    moves: Sequence[tuple[str, str]]
+
+    def constrain(self, model: Model) -> None:
+        model.cp.add_bool_and(model.edge(a, b) for a, b in self.moves)
+
+    def violations(self, tour: Tour) -> Iterator[str]:
+        for a, b in self.moves:
+            yield from Use(a, b).violations(tour)
+
+    def facts(self, board: Board) -> Facts:
+        return Facts(used=self.moves, complete=True)
+
+
+def as_built_in_rules(problem: Problem) -> list[Rule]:
+    """The problem's built-in rules, and in place of a user's rule, what its facts say."""
+    rules = list[Rule]()
+    for rule, (_, facts) in zip(problem.rules, problem.facts_by_part, strict=False):
+        if is_trusted(rule):
+            rules.append(rule)
+        elif facts:
+            rules += [End(at) if step == LAST_STEP else At(step, at) for step, at in facts.pins]
+            rules += [Use(a, b) for a, b in facts.used]
+            rules += [Avoid(a, b) for a, b in facts.avoided if b in problem.board.neighbours(a)]
+            rules += [Before(earlier, later) for earlier, later in facts.order]
+    return rules

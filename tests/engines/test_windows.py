@@ -1,0 +1,241 @@
+"""Windows: forced onto small boards and held against the oracle; then on large ones."""
+
+import random
+from collections import Counter
+from dataclasses import replace
+from itertools import islice
+
+import oracle
+import pytest
+from random_rules import KINDS, a_term, random_rule
+from support import ROOT, OwnMeasure, OwnRule, holed_board
+
+from cp_knight import (
+    Board,
+    Interrupted,
+    LimitError,
+    Maximize,
+    Minimize,
+    Problem,
+    RuleError,
+    check,
+    load_model,
+    solve,
+)
+from cp_knight.compiled import CompiledProblem
+from cp_knight.engines.cp_sat.parameters import BRIEF
+from cp_knight.engines.cp_sat.runner import attempt
+from cp_knight.engines.shortcuts import routes
+from cp_knight.engines.shortcuts.local_search import repair
+from cp_knight.engines.shortcuts.local_search.assignment import Assignment, solution_for
+from cp_knight.engines.shortcuts.local_search.posted import Posted
+from cp_knight.engines.shortcuts.local_search.subproblem import Subproblem, movable
+from cp_knight.measures import Crossings, Turns
+from cp_knight.rules import At, Before, Start, Symmetry, Use
+from cp_knight.values.context import Context
+
+EXERCISES = ROOT / "tests" / "exercises"
+LISTABLE = [
+    Board(4, 3, leaper=(0, 1)),
+    Board(4, 4, ["a1", "d1"], leaper=(0, 1)),
+    Board(3, 3, wrap="cylinder"),
+    Board(2, 4, wrap="torus"),
+]
+ROOMY = [Board(6), Board(7, 6, ["a1", "b1"]), Board(5, 6, wrap="cylinder"), Board(6, leaper=(0, 1))]
+
+
+def rules_of(name):
+    return load_model(EXERCISES / f"{name}.py").rules
+
+
+def keeps(problem, tour):
+    return all(oracle.keeps(rule, tour.board, tuple(tour), tour.closed) for rule in problem.rules)
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_forced_onto_small_boards_they_give_the_oracles_tours(kind):
+    chance, outcomes = random.Random(kind), Counter()
+    while outcomes["found"] + outcomes["missed"] < 4:
+        bare = Problem(chance.choice(LISTABLE), closed=chance.random() < 0.5)
+        problem = bare.with_rules(random_rule(chance, bare, kind))
+        expected = oracle.listings(problem)
+        if len(expected) == len(oracle.listings(bare)):
+            continue
+        context = Context()
+        tries = repair.tries(CompiledProblem(problem), context, routes.for_first_tours(context))
+        answer = next(filter(None, islice(tries, 3 if expected else 1)), None)
+        if answer:
+            assert check(answer.tour) and keeps(problem, answer.tour)
+        outcomes["found" if answer else "missed" if expected else "none"] += 1
+    assert outcomes["found"] >= 3
+
+
+def random_measure(chance, problem):
+    names = ["edge"] * 20 + chance.sample(["move", "starts_at", "ends_at", "visits", "step"], 2) * 6
+    terms = [a_term(chance, problem.board, problem.closed, name) for name in names]
+    weights = [chance.randint(-5, 5) for _ in terms]
+    return OwnMeasure(
+        lambda model: sum(w * ask(model) for w, (ask, _) in zip(weights, terms, strict=True)),
+        lambda tour: sum(w * of(tuple(tour)) for w, (_, of) in zip(weights, terms, strict=True)),
+    )
+
+
+@pytest.mark.parametrize("may_skip", [False, True], ids=["whole", "may skip"])
+@pytest.mark.parametrize("closed", [False, True], ids=["open", "closed"])
+@pytest.mark.parametrize("board", ROOMY, ids=str)
+def test_any_window_keeps_what_holds_and_knows_the_cost(board, closed, may_skip):
+    """The windows are random squares, so that the tour has stretches outside them."""
+    chance, context = random.Random(f"{board} {closed} {may_skip}"), Context()
+    problem = Problem(board, closed, may_skip=may_skip)
+    tour = solve(Problem(board, closed)).tour
+    candidates = (random_rule(chance, problem, chance.choice(list(KINDS))) for _ in range(6))
+    rules = [rule for rule in candidates if rule.holds(tuple(tour))]
+    measure = random_measure(chance, problem)
+    problem = replace(problem, rules=rules, goal=Minimize(measure))
+
+    posted = Posted(CompiledProblem(problem), context)
+    values = solution_for(tour, posted, context).values.tolist()
+    assignment = Assignment(posted, tour, values, context)
+    seen = {tour}
+    for _ in range(8):
+        chosen = chance.sample(board.squares, len(board) * 2 // 3)
+        squares = movable([board.index(square) for square in chosen], assignment)
+        if not set(squares) & set(assignment.loop.tolist()):
+            continue
+        subproblem = Subproblem(assignment, squares, may_break=False)
+        subproblem.minimize()
+        subproblem.hint_at_the_tour()
+        subproblem.apply(attempt(subproblem.cp, context, BRIEF, 0.01).solution.values)
+
+        tour = assignment.tour
+        seen.add(tour)
+        assert check(tour, problem) and keeps(problem, tour) and not assignment.broken
+        assert assignment.cost + posted.constant == measure.value(tour)
+    assert len(seen) > 1
+
+
+@pytest.mark.parametrize(
+    ("name", "board", "closed", "more"),
+    [
+        ("no_straight", Board(24), True, []),
+        ("no_straight", Board(21), False, [Start("c3"), At(200, "m12"), Use("h8", "j9")]),
+        ("no_straight", Board(22), True, [Symmetry("half-turn")]),
+        ("no_straight", holed_board(24, 0.04, 1), True, [Before("a1", "x24")]),
+        ("crosses_twice", Board(104), True, []),
+        ("crosses_twice", Board(30, 21, wrap="torus"), False, []),
+    ],
+    ids=lambda value: " ".join(map(str, value)) if isinstance(value, list) else str(value),
+)
+def test_a_users_rule_on_a_large_board(name, board, closed, more):
+    problem = Problem(board, closed, [*rules_of(name), *more])
+    result = solve(problem)
+    assert result.route == "windows"
+    assert check(result.tour, problem)
+
+
+def test_the_ends_are_chosen_to_suit_a_rule():
+    def constrain(model):
+        model.cp.add_exactly_one(model.starts_at(square) for square in ("bz80", "m13"))
+        model.cp.add_implication(model.starts_at("m13"), model.ends_at("m15"))
+        model.cp.add(model.ends_at("f7") == 1).only_enforce_if(model.starts_at("bz80"))
+
+    ends = [("bz80", "f7"), ("m13", "m15")]
+    rule = OwnRule(constrain, lambda path: (path[0], path[-1]) in ends)
+    tour = solve(Problem(Board(102), rules=[rule])).tour
+    assert (tour[0], tour[-1]) == ("bz80", "f7")
+
+
+def test_a_rule_on_steps():
+    corners = ["a1", "a24", "x1", "x24"]
+    late = OwnRule(
+        lambda model: [model.cp.add(model.step(corner) > 200) for corner in corners],
+        lambda path: all(path.index(corner) >= 200 for corner in corners),
+    )
+    result = solve(Problem(Board(24), rules=[late]))
+    assert result.route == "windows"
+    assert min(map(result.tour.step, corners)) > 200
+
+
+def test_a_seed_repeats_with_one_worker():
+    problem = Problem(Board(22), True, rules_of("no_straight"))
+    one, same, other = (solve(problem, seed=seed).tour for seed in (1, 1, 2))
+    assert one == same != other
+
+
+@pytest.mark.parametrize("side", [22, 102])
+def test_halves_that_differ_are_reported_as_that(side):
+    too_lax = OwnRule(lambda model: None, lambda path: False)
+    with pytest.raises(RuleError, match="two halves of my rule disagree: constrain allows"):
+        solve(Problem(Board(side), rules=[too_lax]))
+    too_strict = OwnRule(lambda model: model.cp.add(False))
+    with pytest.raises(RuleError, match="two halves of my rule disagree"):
+        solve(Problem(Board(side), rules=[too_strict]))
+    off_by_one = OwnMeasure(lambda model: model.edge("a1", "b3") + 1, lambda tour: 1)
+    with pytest.raises(RuleError, match="expression gives 2 and value gives 1"):
+        solve(Problem(Board(side), closed=True, goal=Minimize(off_by_one)))
+
+
+def test_their_failure_proves_nothing():
+    never = OwnRule(lambda model: model.cp.add(False), lambda path: False)
+    assert solve(Problem(Board(102), rules=[never])).status == "unknown"
+    assert solve(Problem(Board(22), rules=[never])).status == "impossible"
+
+
+def test_a_rule_that_finds_its_moves_in_the_proto_is_left_to_the_circuit():
+    def constrain(model):
+        for index, variable in enumerate(model.cp.proto.variables):
+            if variable.name == "c3->d5":
+                model.cp.add(model.cp.get_bool_var_from_proto_index(index) == 1)
+
+    rule = OwnRule(constrain, lambda path: ("c3", "d5") in oracle.moves(path, True))
+    problem = Problem(Board(5, 6), True, [rule], Maximize(Turns()))
+    assert solve(problem, workers=1).objective == oracle.best(problem)
+
+
+def test_past_their_limit_a_board_is_refused_before_any_rule_is_posted():
+    posts = []
+    with pytest.raises(LimitError, match="250,000"):
+        solve(Problem(Board(501), rules=[OwnRule(posts.append)]))
+    with pytest.raises(LimitError, match="250,000"):
+        solve(Problem(Board(501), goal=Minimize(OwnMeasure(posts.append, len))))
+    assert not posts
+
+
+def best_after(problem, improvements, **limits):
+    """The values so far, and the result when Ctrl-C comes after so many of them."""
+    values = []
+
+    def watch(state):
+        if state.startswith("best"):
+            value = int(state.split()[1].rstrip(","))
+            if value not in values:
+                values.append(value)
+        if len(values) > improvements:
+            raise KeyboardInterrupt
+
+    with pytest.raises(Interrupted) as caught:
+        solve(problem, progress=watch, **limits)
+    return values, caught.value.result
+
+
+@pytest.mark.parametrize("workers", [1, 2])
+@pytest.mark.parametrize("measure", [Turns(), Crossings()], ids=str)
+def test_windows_improve_on_the_first_tours(measure, workers):
+    problem = Problem(Board(24), closed=True, goal=Minimize(measure))
+    values, result = best_after(problem, 4, workers=workers)
+    assert result.route == "windows"
+    assert measure.value(result.tour) == result.objective <= min(values)
+
+
+def test_a_measure_under_a_users_rule_past_the_limit_of_one_circuit():
+    left = [(f"a{rank}", f"b{rank + 2}") for rank in range(1, 40)]
+    measure = OwnMeasure(
+        lambda model: sum(model.edge(*move) for move in left),
+        lambda tour: sum(tour.uses(*move) for move in left),
+    )
+    rule = OwnRule(
+        lambda model: model.cp.add(model.move("m13", "n15") == 1),
+        lambda path: ("m13", "n15") in oracle.moves(path, False),
+    )
+    result = solve(Problem(Board(102), rules=[rule], goal=Maximize(measure)), workers=1)
+    assert (result.status, result.objective) == ("optimal", len(left))
