@@ -181,7 +181,7 @@ def clued_opening(rules):
 def listings(problem):
     """What `list` prints, sorted. A loop begins on its least square unless a rule reads steps."""
     board, closed = problem.board, problem.closed
-    may_skip = type(problem.goal).__name__ == "Longest"
+    may_skip = problem.may_skip or type(problem.goal).__name__ == "Longest"
     paths = routes(board, closed, may_skip, clued_opening(problem.rules))
     if closed and not any(map(reads_steps, problem.rules)):
         paths = [path for path in paths if path[0] == min(path, key=place)]
@@ -206,7 +206,7 @@ def undirected(problem, paths):
 def best(problem):
     """The optimum of a built-in goal, or None if there is no tour."""
     goal = type(problem.goal).__name__
-    measure = {"Turns": turns, "Crossings": crossings}.get(type(problem.goal.measure).__name__)
-    measure = length if goal == "Longest" else measure
+    measures = {"Turns": turns, "Crossings": crossings, "Moves": length}
+    measure = measures[type(problem.goal.measure).__name__]
     values = [measure(problem.board, path, problem.closed) for path in listings(problem)]
     return (min if goal == "Minimize" else max)(values, default=None)

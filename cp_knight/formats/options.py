@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 from cp_knight.engines import ENGINES
 from cp_knight.formats.write import WRITERS
-from cp_knight.measures import Crossings, Turns
+from cp_knight.measures import Crossings, Moves, Turns
 from cp_knight.rules import At, Avoid, Before, Begin, End, Magic, Start, Symmetry, Uncrossed, Use
 from cp_knight.values.protocols import Measure, Rule
 
-MEASURES: dict[str, Measure] = {"turns": Turns(), "crossings": Crossings()}
+MEASURES: dict[str, Measure] = {"turns": Turns(), "crossings": Crossings(), "moves": Moves()}
 
 # Groups of commands, by what they do.
 SEARCHING = ("solve", "count", "list", "starts", "compare")
@@ -83,7 +83,7 @@ ABOUT_THE_MODEL = [
     Option("expect", "TABLE", "the result that it should have", commands=(), kind=TABLE),
 ]
 READING = [
-    _flag("longest", None, "squares may be left out", *READING_A_TOUR),
+    _flag("longest", None, "the same as --may-skip", *READING_A_TOUR),
     _flag("tour", "N", "of several tours, take the Nth", *READING_A_TOUR, kind=WHOLE_NUMBER),
 ]
 BOARD = [
@@ -92,13 +92,14 @@ BOARD = [
     Option("holes", "SQUARES", "squares to take out, such as a1,e5", repeats=True),
     Option("board", "FILE", "a drawing: . a square, # a hole, a number a step; - for stdin"),
     Option("legend", "ROLES", "other symbols in a drawing or grid, such as free=0,hole=x"),
-    Option("leaper", "A,B", "another piece, such as 1,4 (the knight is 1,2)",
-           numbers_joined_by=","),
+    Option("leaper", "A,B", "another piece, such as 1,4 (the knight is 1,2); or 0,3+2,2 for several"
+           " leaps; or king, wazir, camel, zebra, giraffe", numbers_joined_by=","),
     Option("wrap", "cylinder|torus", "join the outer files; or the outer ranks as well"),
 ]
 RULES = [
     Option("closed", None, "end a move away from the start"),
     Option("open", None, "undo a model's --closed", undoes="closed", in_models=False),
+    Option("may-skip", None, "squares may be left out"),
     Option("start", "SQUARE", "begin on this square", rule=Start),
     Option("begin", "SQUARES", "begin with these squares, such as a1,b3,c5", rule=Begin),
     Option("end", "SQUARE", "end on this square", rule=End),
@@ -114,7 +115,7 @@ RULES = [
 GOALS = [
     Option("minimize", "|".join(MEASURES), "the tour with the fewest", WITH_A_GOAL),
     Option("maximize", "|".join(MEASURES), "the tour with the most", WITH_A_GOAL),
-    Option("longest", None, "the most moves, when squares may be left out", WITH_A_GOAL),
+    Option("longest", None, "--may-skip, with the most moves", WITH_A_GOAL),
     Option("first", None, "the least listing, comparing file and then rank", WITH_A_GOAL),
 ]
 SOLVING = [

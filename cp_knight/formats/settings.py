@@ -63,7 +63,8 @@ def apply(settings: Settings, base: Problem) -> Problem:
     rules = [*_kept_rules(settings, base.rules), *clues, *_added_rules(settings)]
     closed = settings.get("closed", base.closed)
     goal = _goal(settings) or base.goal
-    return Problem(board, closed, rules, goal)
+    may_skip = settings.get("may-skip", base.may_skip)
+    return Problem(board, closed, rules, goal, may_skip)
 
 
 def _board_and_clues(settings: Settings, base: Board) -> tuple[Board, Sequence[Rule]]:

@@ -25,7 +25,10 @@ class Objective:
     sign: ClassVar[int]
 
     def __post_init__(self) -> None:
-        if isinstance(self.measure, type) or not isinstance(self.measure, Measure):
+        if isinstance(self.measure, type):
+            name = self.measure.__name__
+            raise InputError(f"the parentheses are missing: a measure is {name}(), not {name}")
+        if not isinstance(self.measure, Measure):
             raise InputError(
                 f"{quoted(self.measure)} is not a measure: give an object such as Turns(),"
                 " with the methods expression(model) and value(tour)"

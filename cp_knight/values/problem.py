@@ -38,7 +38,10 @@ class Problem:
             raise InputError(f"rules is a list of rules, not {quoted(self.rules)}")
         object.__setattr__(self, "rules", tuple(self.rules))
         for rule in self.rules:
-            if isinstance(rule, type) or not isinstance(rule, Rule):
+            if isinstance(rule, type):
+                name = rule.__name__
+                raise InputError(f"the parentheses are missing: a rule is {name}(), not {name}")
+            if not isinstance(rule, Rule):
                 raise InputError(
                     f"{quoted(rule)} is not a rule: give an object with the methods"
                     " constrain(model) and violations(tour)"
