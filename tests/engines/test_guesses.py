@@ -86,7 +86,7 @@ def test_a_users_guess_reaches_a_large_board_and_a_wrong_one_is_passed_over():
     result = solve(Problem(board, rules=[with_guesses(lambda problem: offered)]))
     assert (result.route, result.tour.uses("k11", "m12")) == ("guess", True)
     result = solve(Problem(board, rules=[with_guesses(lambda problem: offered[:2])]))
-    assert result.status == "unknown"
+    assert (result.route, result.tour.uses("k11", "m12")) == ("windows", True)
 
 
 def test_a_guess_that_is_no_problem_names_its_rule():

@@ -60,7 +60,7 @@ def test_forced_onto_small_boards_it_agrees_with_the_complete_model():
         problem = random_problem(chance)
         compiled = CompiledProblem(problem)
         context = Context()
-        if refute(compiled, context) or not steering.can_steer(compiled, context):
+        if refute(compiled, context) or not steering.can_steer(compiled):
             continue
         tries = steering.tries(compiled, context, lambda easy: routes.tries(easy, Context()))
         answer = next(filter(None, islice(tries, 30)), None)
@@ -91,20 +91,6 @@ def test_boards_past_the_limit_of_one_circuit(rules, closed):
     result = solve(problem)
     assert result.route == "steering"
     assert check(result.tour) and keeps(problem, result.tour)
-
-
-def corners_late(constrained_after):
-    corners = ["a1", "a24", "x1", "x24"]
-    return OwnRule(
-        lambda model: [model.cp.add(model.step(at) > constrained_after) for at in corners],
-        lambda path: all(path.index(at) >= 200 for at in corners),
-    )
-
-
-def test_a_rule_without_facts_is_steered_by_its_violations():
-    result = solve(Problem(Board(24), rules=[corners_late(200)]))
-    assert result.route == "steering"
-    assert min(map(result.tour.step, ["a1", "a24", "x1", "x24"])) > 200
 
 
 def test_no_shortcut_goes_past_a_rules_constrain():

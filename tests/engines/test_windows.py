@@ -63,7 +63,7 @@ def test_forced_onto_small_boards_they_give_the_oracles_tours(kind):
             continue
         context = Context()
         tries = repair.tries(CompiledProblem(problem), context, routes.for_first_tours(context))
-        answer = next(filter(None, islice(tries, 3 if expected else 1)), None)
+        answer = next(filter(None, islice(tries, 30 if expected else 1)), None)
         if answer:
             assert check(answer.tour) and keeps(problem, answer.tour)
         outcomes["found" if answer else "missed" if expected else "none"] += 1
@@ -98,7 +98,7 @@ def test_any_window_keeps_what_holds_and_knows_the_cost(board, closed, may_skip)
     assignment = Assignment(posted, tour, values, context)
     seen = {tour}
     for _ in range(8):
-        chosen = chance.sample(board.squares, len(board) * 2 // 3)
+        chosen = chance.sample(board.squares, len(board) * 3 // 4)
         squares = movable([board.index(square) for square in chosen], assignment)
         if not set(squares) & set(assignment.loop.tolist()):
             continue

@@ -70,10 +70,13 @@ def tries(compiled: CompiledProblem, context: Context, *, as_guess: bool = False
         routes.append(Route(steering.tries(compiled, context, for_guess)))
     if compiled.skips_squares:
         routes.append(Route(paths.tries(compiled, context, for_first_tours(context))))
-    if not as_guess and repair.can_repair(compiled, context):
-        routes.append(Route(repair.tries(compiled, context, for_first_tours(context))))
     if not as_guess:
-        routes += map(Route, guesses.routes(compiled, context, for_guess))
+        guessing = [Route(each) for each in guesses.routes(compiled, context, for_guess)]
+        routes += guessing
+        if repair.can_repair(compiled, context):
+            # A guess comes from knowing the rule, so each gets a few turns first.
+            wait = len(guessing) * _cost_of_a_turn(compiled)
+            routes.append(Route(repair.tries(compiled, context, for_first_tours(context)), wait))
 
     if area <= SMALL_BOARD:
         routes.append(Route(circuit))
@@ -101,7 +104,6 @@ def _refuse(compiled: CompiledProblem) -> None:
 
 def _in_turns(routes: list[Route], compiled: CompiledProblem, context: Context) -> Tries:
     """Each turn goes to the route that has spent least: by effort, so that a seed repeats."""
-    besides_solving = 0.01 + len(compiled.board) / 20_000
     while routes:
         route = min(routes, key=lambda route: route.spent)
         before = context.statistics.deterministic_time
@@ -109,4 +111,9 @@ def _in_turns(routes: list[Route], compiled: CompiledProblem, context: Context) 
             yield next(route.tries)
         except StopIteration:
             routes.remove(route)
-        route.spent += context.statistics.deterministic_time - before + besides_solving
+        route.spent += context.statistics.deterministic_time - before + _cost_of_a_turn(compiled)
+
+
+def _cost_of_a_turn(compiled: CompiledProblem) -> float:
+    """What a try costs besides its solving, as if that were deterministic time too."""
+    return 0.01 + len(compiled.board) / 20_000

@@ -52,7 +52,8 @@ class Places:
     def round_a_cost(self, size: int) -> Place:
         """Between two squares that cost something; now and then, anywhere on the tour."""
         costs = self._assignment.cost_at
-        excess = np.where(self._board.present, costs - costs[self._board.present].min(), 0)
+        counts = self._index.counts_in_the_cost
+        excess = np.where(counts, costs - costs.min(where=counts, initial=costs.max()), 0)
         costly = np.flatnonzero(excess)
         if not costly.size or self._chance.random() < SHARE_OF_BLIND_CHOICES:
             centre = towards = self._any_square_of_the_tour()

@@ -190,6 +190,7 @@ class Index:
         self.domains = [tuple(variable.domain) for variable in message.variables]
         self.objective = dict(zip(message.objective.vars, message.objective.coeffs, strict=True))
         """The weight of each variable in the cost. Less is better, whatever the goal."""
+        self._area = posted.compiled.board.area
         self._tour_variables = posted.squares_of
         self.own = {
             variable
@@ -221,6 +222,13 @@ class Index:
         """The bound that the domains of the objective's terms give."""
         terms = ((weight, self.domains[variable]) for variable, weight in self.objective.items())
         return sum(min(weight * domain[0], weight * domain[-1]) for weight, domain in terms)
+
+    @cached_property
+    def counts_in_the_cost(self) -> Mask:
+        """For each square, whether a term of the objective is at home there."""
+        mask = np.zeros(self._area, dtype=bool)
+        mask[[square for term in self.objective for square in self.homes.get(term, ())]] = True
+        return mask
 
     def _homes(self, context: Context) -> dict[int, tuple[int, ...]]:
         """An own variable is at home on the square that its first constraints are most about."""

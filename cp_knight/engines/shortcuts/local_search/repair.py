@@ -80,7 +80,11 @@ def _first_assignment(
     found = quick_tour(relaxed, context, solving, TRIES_FOR_A_FIRST_TOUR)
     if not found or not found.tour:
         return None
-    assignment = _assignment_for(found.tour, posted, context)
+    tour = found.tour
+    if relaxed.closed and posted.has_a_start and not relaxed.facts.reads_steps:
+        # No window moves the start of a loop, so each first tour has another.
+        tour = tour.rotated(context.chance.randrange(len(tour)))
+    assignment = _assignment_for(tour, posted, context)
 
     if ends := ends_for(assignment, context):
         relaxed = relaxed.with_rules(*ends)

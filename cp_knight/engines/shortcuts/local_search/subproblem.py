@@ -150,8 +150,9 @@ class Subproblem:
         stretches = self.window.stretches.values()
         taken = Counter(end for each in stretches for end in (each.leaves, each.returns))
 
+        has_a_free_end = (dummy, self.squares[0]) in self._moves
         for square, moves in at.items():
-            if (dummy, square) in circuit.takes:
+            if has_a_free_end:
                 moves += [circuit.takes[dummy, square], circuit.takes[square, dummy]]
             self.cp.add(sum(moves, 2 * circuit.skips[square]) == 2 - taken[square])
         if self._posted.has_a_start:
