@@ -117,7 +117,8 @@ def test_a_square_that_a_rule_names_is_visited():
 def test_a_combed_first_tour_has_few_turns():
     problem = Problem(Board(24), closed=True, goal=Minimize(Turns()))
     turns = [
-        Turns().value(answer.tour) for answer in first_tours(CompiledProblem(problem), problem.goal, Context())
+        Turns().value(answer.tour)
+        for answer in first_tours(CompiledProblem(problem), problem.goal, Context())
     ]
     assert min(turns) < turns[0] / 2
 

@@ -7,6 +7,7 @@ from cp_knight.engines.cp_sat.runner import attempt
 from cp_knight.engines.shortcuts.cover_and_join.cover import Cover
 from cp_knight.engines.shortcuts.cover_and_join.loops import Loops
 from cp_knight.engines.shortcuts.window import Stretch, Window, moves_among, stretches_of
+from cp_knight.values.board import NOWHERE
 from cp_knight.values.move_table import neighbours_in
 from cp_knight.values.squares import Indices
 
@@ -26,17 +27,24 @@ def join_in_windows(loops: Loops, cover: Cover) -> bool:
 
 
 def _squares_for_a_window(loop: Indices, size: int, loops: Loops, cover: Cover) -> list[int]:
-    """The squares fewest moves from a random place where the loop meets another."""
+    """The squares fewest moves from a random place where the loop meets another.
+
+    A square with both its links locked could not change, so it is not worth a place.
+    """
     squares = loop[loop != cover.dummy]
+    squares = squares[~cover.locked[squares].all(axis=1)]
     near = cover.table[:, squares]
-    border = squares[((near >= 0) & (loops.label[near] != loops.label[squares])).any(axis=0)]
+    is_foreign = (near != NOWHERE) & (loops.label[near] != loops.label[squares])
+    border = squares[(is_foreign & ~cover.locked[near].all(axis=2)).any(axis=0)]
     if not border.size:
         return []
     window = [int(border[cover.context.chance.randrange(border.size)])]
     for square in window:
         if len(window) >= size:
             break
-        window += [other for other in neighbours_in(cover.table, square) if other not in window]
+        for other in neighbours_in(cover.table, square):
+            if other not in window and not cover.locked[other].all():
+                window.append(other)
     return window
 
 

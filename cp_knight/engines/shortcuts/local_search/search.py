@@ -5,16 +5,16 @@ from dataclasses import dataclass
 from typing import Self
 
 from cp_knight.engines.cp_sat.parameters import BRIEF, QUIET, SMALL_RELAXATION, Parameters
-from cp_knight.engines.cp_sat.runner import Run
+from cp_knight.engines.cp_sat.runner import Run, Solution, attempt
 from cp_knight.engines.shortcuts.local_search.assignment import Assignment
 from cp_knight.engines.shortcuts.local_search.places import Place, Places
-from cp_knight.engines.shortcuts.local_search.posted import Move
 from cp_knight.engines.shortcuts.local_search.subproblem import Subproblem, movable
 from cp_knight.values.context import Context
 
 ROUTE = "windows"
 # The deterministic time for one window.
 EFFORT = 0.04
+EFFORT_FROM_A_HINT = EFFORT / 4
 FEWEST_SQUARES = 16
 FIRST_SQUARES = 40
 MOST_SQUARES = 100
@@ -54,7 +54,6 @@ class _Pending:
     run: Run
     style: Style
     changes: int
-    may_worsen: bool
 
 
 class Search:
@@ -140,7 +139,7 @@ class Search:
     def _begin(self, subproblem: Subproblem, style: Style, may_worsen: bool = False) -> None:
         subproblem.minimize(may_worsen=may_worsen)
         run = Run(subproblem.cp, self._context, style.parameters, EFFORT)
-        self._pending.append(_Pending(subproblem, run, style, self._changes, may_worsen))
+        self._pending.append(_Pending(subproblem, run, style, self._changes))
         run.start()
 
     def _finish_the_oldest(self) -> bool:
@@ -157,18 +156,23 @@ class Search:
         if solution is None:
             return False
         if oldest.changes == self._changes:
-            subproblem.apply(solution.values)
-            self._changes += 1
+            self._apply(subproblem, solution)
             return gain > 0
-        if gain > 0:
-            self._begin_again(
-                subproblem.squares, subproblem.edges_in(solution.values), oldest.style
-            )
-        return False
+        return gain > 0 and self._solve_again(subproblem, solution, oldest.style)
 
-    def _begin_again(self, squares: list[int], edges: set[Move], style: Style) -> None:
+    def _solve_again(self, outdated: Subproblem, good: Solution, style: Style) -> bool:
         """Another window has changed the tour meanwhile, so a good solution is only a hint now."""
-        subproblem = self._subproblem(squares, may_break=False)
-        if subproblem:
-            subproblem.hint_at(edges)
-            self._begin(subproblem, style)
+        subproblem = self._subproblem(outdated.squares, may_break=False)
+        if subproblem is None:
+            return False
+        subproblem.hint_at(outdated.edges_in(good.values))
+        subproblem.minimize()
+        solution, _ = attempt(subproblem.cp, self._context, style.parameters, EFFORT_FROM_A_HINT)
+        if solution is None:
+            return False
+        self._apply(subproblem, solution)
+        return subproblem.gain(solution.values) > 0
+
+    def _apply(self, subproblem: Subproblem, solution: Solution) -> None:
+        subproblem.apply(solution.values)
+        self._changes += 1
