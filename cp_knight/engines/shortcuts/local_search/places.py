@@ -49,6 +49,14 @@ class Places:
             squares += self._patch_for(squares)
         return Place(self._with_twins(squares), target)
 
+    def from_an_end(self, size: int) -> Place:
+        """From an end of an open tour towards a fault, which may need the end to move there."""
+        place_of_dummy = self._assignment.places[self._assignment.posted.dummy]
+        ends = self._assignment.loop.take([place_of_dummy - 1, place_of_dummy + 1], mode="wrap")
+        end = self._any_of(ends)
+        fault = self._chance.choice(self._faults())
+        return Place(self._with_twins(self._along(end, fault[0], size)), (end,))
+
     def round_a_cost(self, size: int) -> Place:
         """Between two squares that cost something; now and then, anywhere on the tour."""
         costs = self._assignment.cost_at

@@ -20,6 +20,7 @@ FIRST_SQUARES = 40
 MOST_SQUARES = 100
 # To move on among equally good tours, a window must give up one of so many edges.
 EDGES_TO_KICK = 12
+IDLE_BEFORE_ENDS_MOVE = 5
 # After so many idle windows for each square, the search takes a worse tour to get out of its rut.
 PATIENCE = 0.5
 
@@ -102,10 +103,7 @@ class Search:
     def _begin_somewhere(self) -> None:
         [style] = self._context.chance.choices(self._styles, [s.promise for s in self._styles])
         is_stuck = self.idle > 0
-        if self.assignment.broken:
-            place = self._places.round_a_fault(int(style.size), with_a_patch=is_stuck)
-        else:
-            place = self._places.round_a_cost(int(style.size))
+        place = self._place(int(style.size), is_stuck)
         subproblem = self._subproblem(place.squares, may_break=is_stuck)
         if subproblem is None:
             return
@@ -117,6 +115,14 @@ class Search:
             self._kick(subproblem, place, 1 if may_worsen else EDGES_TO_KICK)
         subproblem.hint_at_the_tour()
         self._begin(subproblem, style, may_worsen)
+
+    def _place(self, size: int, is_stuck: bool) -> Place:
+        if not self.assignment.broken:
+            return self._places.round_a_cost(size)
+        is_open = not self.assignment.posted.compiled.closed
+        if is_open and self.idle >= IDLE_BEFORE_ENDS_MOVE and self._context.chance.random() < 0.5:
+            return self._places.from_an_end(size)
+        return self._places.round_a_fault(size, with_a_patch=is_stuck)
 
     def _subproblem(self, squares: list[int], may_break: bool) -> Subproblem | None:
         squares = movable(squares, self.assignment)
