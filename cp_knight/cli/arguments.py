@@ -15,6 +15,7 @@ from cp_knight.formats.options import (
     WHOLE_NUMBER,
     WITH_A_PROBLEM,
     Option,
+    options_of,
 )
 from cp_knight.values.errors import InputError
 from cp_knight.values.words import listed, nearest, quoted
@@ -52,15 +53,16 @@ def _read(words: list[str], command: str, parser: Parser) -> argparse.Namespace:
     """Let argparse see each option once, since its time grows as the square of their number."""
     values, other_words = _take_values(words, parser)
     options = argparse.Namespace()
+    repeating = [key for key, option in options_of(command).items() if option.repeats]
     last_values = []
     for action, given in values.items():
-        if action.dest in MODEL_KEYS and MODEL_KEYS[action.dest].repeats:
+        if action.dest in repeating:
             setattr(options, action.dest, given)
             continue
         flag = action.option_strings[-1]
         last_values.append(f"{flag}={given[-1]}")
         if len(set(given)) > 1:
-            log.warning("%s is given %d times; the last counts: %s", flag, len(given), given[-1])
+            log.warning("%s", _notice_of_repeats(flag, given))
 
     options, unknown = parser.parse_known_args(last_values + other_words, options)
     if unknown:
@@ -72,12 +74,21 @@ def _read(words: list[str], command: str, parser: Parser) -> argparse.Namespace:
     return options
 
 
+def _notice_of_repeats(flag: str, values: list[str]) -> str:
+    notice = f"{flag} is given {len(values)} times; the last counts: {values[-1]}"
+    if flag == "--leaper":
+        together = "+".join(dict.fromkeys(values))
+        notice += f"; for one piece with all these leaps, write --leaper {together}"
+    return notice
+
+
 def _take_values(
     arguments: list[str], parser: Parser
 ) -> tuple[dict[argparse.Action, list[str]], list[str]]:
-    """The values given to each option, and the words that are left: switches and operands."""
+    """The values given to each option, and the words that are left: switches, then operands."""
     flags = parser.flags()
     values = defaultdict(list)
+    switches = []  # Kept apart, since argparse would end a list of models at the first.
     other_words = []
     words = iter(arguments)
     for word in words:
@@ -85,9 +96,11 @@ def _take_values(
             other_words += [word, *words]
             break
         flag, equals, value = word.partition("=")
-        takes_a_value = flag in flags and flags[flag].nargs != 0
-        if not takes_a_value:
+        if flag not in flags:
             other_words.append(word)
+            continue
+        if flags[flag].nargs == 0:
+            switches.append(word)
             continue
         if not equals:
             following = next(words, None)
@@ -95,7 +108,7 @@ def _take_values(
                 raise InputError(f"{flag} needs a value (if that begins with -, write {flag}=...)")
             value = following
         values[flags[flag]].append(value)
-    return values, other_words
+    return values, switches + other_words
 
 
 def _refusal_of(word: str, command: str, parser: Parser) -> InputError:
@@ -111,6 +124,8 @@ def _refusal_of(word: str, command: str, parser: Parser) -> InputError:
         advice = f"did you mean {meant}?"
     else:
         advice = f"see cp-knight {command} --help"
+    if flag == "--param" and command in WITH_A_PROBLEM:
+        advice += ", and a model's own settings go after --set"
     return InputError(f"{command} has no option {quoted(word)}; {advice}")
 
 
@@ -148,13 +163,16 @@ def _parser(command: str) -> Parser:
 
 
 def _add_operand(parser: Parser, command: str) -> None:
-    """The word that needs no flag: a tour's file, or a model."""
+    """The word that needs no flag: a tour's file, a model, or several models."""
     model_help = "a bundled name, or a .toml or .py file; options add to it"
     if command in READING_A_TOUR:
         parser.usage = f"cp-knight {command} [FILE] [options]"
         file_help = "a listing, a grid, pairs or JSON"
         parser.add_argument("file", nargs="?", default="-", metavar="FILE", help=file_help)
         parser.add_argument("--model", metavar="MODEL", help=model_help)
+    elif command == "compare":
+        parser.usage = "cp-knight compare [MODEL ...] [options]"
+        parser.add_argument("models", nargs="*", metavar="MODEL", help=model_help)
     elif command in WITH_A_PROBLEM:
         parser.usage = f"cp-knight {command} [MODEL] [options]"
         parser.add_argument("model", nargs="?", metavar="MODEL", help=model_help)

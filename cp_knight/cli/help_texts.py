@@ -7,7 +7,7 @@ SUMMARIES = {
     "starts": "print each square from which a tour exists",
     "check": "judge a tour from a file or standard input",
     "draw": "draw a tour from a file or standard input, as SVG",
-    "compare": "run the model and the search on one problem, or over sizes and seeds",
+    "compare": "run the model and the search, on one formulation or several",
     "audit": "test that the two halves of each rule and measure say the same",
     "export": "print the CP-SAT model as a text proto; -o FILE.pb writes it in binary",
     "models": "list the bundled models",
@@ -25,6 +25,7 @@ SOLVE_EPILOGUE = """examples:
   cp-knight --size 8 --closed --start e4 --format grid
   cp-knight --size 12 --holes f6,g6 -o tour.svg
   cp-knight count --board puzzle.txt --limit 2
+  cp-knight mine.py --set files=3
   cp-knight | cp-knight check
 
 exit codes: 0 found or valid, 1 impossible or invalid, 2 bad input, 3 gave up,
@@ -35,8 +36,16 @@ EPILOGUES = {
     "compare": """examples:
   cp-knight compare --size 8 --closed
   cp-knight compare --sizes 6,8,10x12 --seeds 5 --time-limit 10
+  cp-knight compare by_steps.py by_moves.py --seeds 5 --set files=3
 
-Each run has the whole time limit. The exit code is that of the best outcome.""",
+Each run has the whole time limit. A --set goes to the models that take it.
+If their results show that two models differ, a last line says how.
+The exit code is that of the best outcome.""",
+    "check": """With --model, a valid tour's line ends with the value of the model's measure.
+
+examples:
+  cp-knight | cp-knight check
+  cp-knight check tours.txt --model fewest-turns --format json""",
     "audit": """A rule in a .py model is an object with constrain(model), which posts it to
 CP-SAT, and violations(tour), which names its faults on a finished tour. The
 audit holds the two, and any facts(board), against one another: on every tour

@@ -7,9 +7,11 @@ from functools import cached_property
 from pathlib import Path
 
 from cp_knight.cli.console import Console
+from cp_knight.cli.models import models_named, note_a_replaced_goal
+from cp_knight.engines import ENGINES
 from cp_knight.formats.convention import FOR_PAIRS
-from cp_knight.formats.model_file import ModelFile, read_model
-from cp_knight.formats.options import MODEL_KEYS, options_of
+from cp_knight.formats.model_file import ModelFile
+from cp_knight.formats.options import MODEL_KEYS, READING_A_TOUR, options_of
 from cp_knight.formats.reading.legend import parse_legend
 from cp_knight.formats.settings import Settings, apply, merged
 from cp_knight.formats.text import read_file, read_stream
@@ -29,21 +31,33 @@ log = logging.getLogger(__name__)
 class Request:
     """One command's options, checked and ready for the library."""
 
-    def __init__(self, options: Namespace, console: Console) -> None:
+    def __init__(
+        self,
+        options: Namespace,
+        console: Console,
+        model: ModelFile | None = None,
+        already_read: dict[str, bytes] | None = None,
+    ) -> None:
+        """The last two are for `request_for_each_model`."""
         self.options = options
         self.console = console
+        self._already_read = {} if already_read is None else already_read
         self.format = _format(options)
         self._convention: str | None = getattr(options, "convention", None)
         # Refuse these now, and not after a long solve.
         FOR_PAIRS.changed_by(self._convention)
         parse_legend(options.legend)
 
-        # With no model, the flags change the default `Problem()`: an open tour of 9x9.
-        self._model = ModelFile() if options.model is None else read_model(options.model)
-        self.settings = merged(self._model.settings, self._settings_in_flags())
+        if model is None:
+            names = [] if options.model is None else [options.model]
+            [model] = models_named(names, options.set)
+        self.model = model
+        flags = self._settings_in_flags()
+        note_a_replaced_goal(model, flags)
+        self.settings = merged(model.settings, flags)
         self.engine: str = self.settings.get("engine", "auto")
         self.states_board = (
-            options.model is not None or "size" in self.settings or "board" in self.settings
+            model.name is not None or "size" in self.settings or "board" in self.settings
         )
 
     def _settings_in_flags(self) -> Settings:
@@ -53,6 +67,9 @@ class Request:
             for key, value in vars(self.options).items()
             if key in MODEL_KEYS and value is not None
         }
+        if self.options.command in READING_A_TOUR and settings.pop("longest", False):
+            # One tour cannot show that it is the longest, so a model keeps its own measure.
+            settings["may-skip"] = True
         if "board" in settings:
             tour_file = getattr(self.options, "file", None)
             if settings["board"] == "-" and tour_file == "-":
@@ -63,11 +80,11 @@ class Request:
     @cached_property
     def problem(self) -> Problem:
         """The problem as stated."""
-        return self.shown(apply(self.settings, self._model.base))
+        return self.shown(apply(self.settings, self.model.base))
 
     def problem_of_size(self, size: str) -> Problem:
         """The same on a board of another size."""
-        return self.shown(apply(merged(self.settings, {"size": size}), self._model.base))
+        return self.shown(apply(merged(self.settings, {"size": size}), self.model.base))
 
     @property
     def limits(self) -> Limits:
@@ -77,10 +94,16 @@ class Request:
             seed=self.settings.get("seed", 0),
             workers=self.settings.get("workers"),
             progress=self.console.progress,
-            parameters=_parameters(self.settings.get("param", [])),
+            parameters=self._parameters(),
             log=self.console.say if self.settings.get("log") else None,
             hint=self.hint,
         )
+
+    def _parameters(self) -> dict[str, str]:
+        parameters = _parameters(self.settings.get("param", []))
+        if parameters and self.model.function:
+            _refuse_settings_as_parameters(parameters, self.model)
+        return parameters
 
     @cached_property
     def hint(self) -> Tour | None:
@@ -97,8 +120,11 @@ class Request:
 
     def read(self, name: str) -> bytes:
         """A file's content, or standard input's for '-'."""
-        if name != "-":
-            return read_file(name)
+        if name not in self._already_read:
+            self._already_read[name] = self._read_stdin() if name == "-" else read_file(name)
+        return self._already_read[name]
+
+    def _read_stdin(self) -> bytes:
         if sys.stdin is None:
             raise InputError("standard input is closed; name a file")
         if sys.stdin.isatty():
@@ -114,6 +140,13 @@ class Request:
             if problem.board.area <= MOST_SQUARES_SHOWN:
                 log.info("%s", write_board(problem))
         return problem
+
+
+def request_for_each_model(options: Namespace, console: Console) -> list[Request]:
+    """The same flags over each of several models."""
+    already_read: dict[str, bytes] = {}  # They share it, since a pipe can be read only once.
+    models = models_named(options.models, options.set)
+    return [Request(options, console, model, already_read) for model in models]
 
 
 def _time_limit(seconds: str | float) -> float | None:
@@ -133,6 +166,23 @@ def _parameters(texts: list[str]) -> dict[str, str]:
             raise InputError(f"--param takes NAME=VALUE, not {quoted(text)}")
         parameters[name] = value
     return parameters
+
+
+def _refuse_settings_as_parameters(parameters: dict[str, str], model: ModelFile) -> None:
+    """A name that CP-SAT lacks may be meant for the model's function."""
+    if ENGINES["cp-sat"].load():
+        return  # Without OR-Tools, the solve refuses every parameter.
+    from cp_knight.engines.cp_sat import user_parameters  # noqa: PLC0415
+
+    for name, value in parameters.items():
+        if name.replace("-", "_") in user_parameters.NEVER_SET:
+            continue  # The solve gives its notice.
+        try:
+            user_parameters.checked({name: value})
+        except InputError as error:
+            if "has no parameter" in str(error):
+                advice = f"for a setting of {model.name}, write --set {name}={value}"
+                raise InputError(f"{error} ({advice})") from None
 
 
 def _format(options: Namespace) -> str:

@@ -1,16 +1,18 @@
 """Model files: TOML whose keys mirror the flags, or Python that defines `problem`."""
 
 import ast
+import inspect
 import logging
 import os
 import re
 import runpy
 import sys
 import tomllib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import Any
 
 from cp_knight.formats.options import MODEL_KEYS, SOLVING, TUNING, Kind, Option
 from cp_knight.formats.settings import Settings, apply
@@ -35,27 +37,86 @@ DEEP_KEY = re.compile(
     """,
     re.VERBOSE | re.MULTILINE,
 )
+Keywords = Mapping[str, object]
 log = logging.getLogger(__name__)
+
+
+class ProblemFunction:
+    """A Python model's `problem` where it is a function. Its keywords are the model's settings."""
+
+    def __init__(self, function: Callable[..., object], path: Path) -> None:
+        self._function = function
+        self._path = path
+        with blaming(path):
+            parameters = inspect.signature(function).parameters.values()
+        named = [p for p in parameters if p.kind in (p.POSITIONAL_OR_KEYWORD, p.KEYWORD_ONLY)]
+        self.names = [p.name for p in named]
+        self._required = [p.name for p in named if p.default is p.empty]
+        self._takes_any_name = any(p.kind == p.VAR_KEYWORD for p in parameters)
+
+    def takes(self, name: str) -> bool:
+        """Whether it has a keyword of this name, or else **kwargs."""
+        return name in self.names or self._takes_any_name
+
+    def problem(self, offered: Keywords) -> Problem:
+        """What it returns, given those of the keywords that it takes."""
+        keywords = {name: value for name, value in offered.items() if self.takes(name)}
+        missing = [name for name in self._required if name not in keywords]
+        if missing:
+            raise InputError(
+                f"{self._path} needs a value for {listed(missing)}, as in --set {missing[0]}=VALUE;"
+                f" it takes {listed(self.names)}"
+            )
+
+        arguments = ", ".join(f"{name}={quoted(value)}" for name, value in keywords.items())
+        call = f"{self._path}: problem({arguments})"
+        try:
+            with _imports_from(self._path.resolve().parent), blaming(call, may_refuse=True):
+                problem = self._function(**keywords)
+        except InputError as error:
+            # Such as Board(side) with side=0, which is the fault of the value and not of the code.
+            raise type(error)(f"{call}: {error}") from None
+        if not isinstance(problem, Problem):
+            raise InputError(f"{call} must return a cp_knight.Problem, not {quoted(problem)}")
+        return problem
 
 
 @dataclass(frozen=True)
 class ModelFile:
     """A problem as settings on top of a base, so that flags can be merged in before it is made."""
 
+    name: str | None = None
+    """As the user gave it. None stands for no model at all."""
     settings: Settings = field(default_factory=dict)
     base: Problem = field(default_factory=Problem)
+    function: ProblemFunction | None = None
+    """What makes the base, if the model has such a function."""
 
 
-def load_model(model: str | os.PathLike[str]) -> Problem:
+def load_model(model: str | os.PathLike[str] | None = None, /, **keywords: Any) -> Problem:
     """The problem in a bundled model, a .toml file or a .py file. Only the last runs code.
 
+    If a .py file's `problem` is a function, it is called with the keywords.
     A file's solving options are no part of a problem, so a notice names those that it has.
     """
-    loaded = read_model(model)
+    if model is None:
+        # In load_model(model="a.py") that is the file; in load_model("a.py", model=2), a setting.
+        model = keywords.pop("model", None)
+    loaded = read_model(model, **keywords)
     dropped = [key for key in SOLVING_KEYS if key in loaded.settings]
     if dropped:
         log.warning("load_model leaves out %s: pass solving options to solve", listed(dropped))
     return apply(loaded.settings, loaded.base)
+
+
+# For help() and inspect: `model` is required and may be a keyword, which the slash above hides.
+load_model.__signature__ = inspect.Signature(  # type: ignore[attr-defined]
+    [
+        inspect.Parameter("model", inspect.Parameter.POSITIONAL_OR_KEYWORD),
+        inspect.Parameter("keywords", inspect.Parameter.VAR_KEYWORD),
+    ],
+    return_annotation=Problem,
+)
 
 
 def bundled_models() -> dict[str, str]:
@@ -63,16 +124,45 @@ def bundled_models() -> dict[str, str]:
     return {name: _description(path) for name, path in _bundled_paths().items()}
 
 
-def read_model(model: str | os.PathLike[str]) -> ModelFile:
+def read_model(model: object, /, **keywords: object) -> ModelFile:
     """Find a model by its name or path, and read it."""
+    [loaded] = read_models([model], keywords)
+    return loaded
+
+
+def read_models(models: Sequence[object], keywords: Keywords) -> list[ModelFile]:
+    """Read several. A keyword goes to each model that takes it, and at least one must."""
+    files = [_read(model) for model in models]
+    for name in keywords:
+        if not any(file.function and file.function.takes(name) for file in files):
+            offers = "; ".join(map(_what_it_takes, files))
+            raise InputError(f"there is no setting {quoted(name)}: {offers}")
+    return [_with_its_base(file, keywords) for file in files]
+
+
+def _with_its_base(file: ModelFile, keywords: Keywords) -> ModelFile:
+    if file.function is None:
+        return file
+    return replace(file, base=file.function.problem(keywords))
+
+
+def _what_it_takes(file: ModelFile) -> str:
+    if file.function is None:
+        return f"{file.name} takes none, as it is no .py model whose `problem` is a function"
+    return f"{file.name} takes {listed(file.function.names or ['none'])}"
+
+
+def _read(model: object) -> ModelFile:
+    """A model whose function, if it has one, is yet to be called."""
     if not isinstance(model, str | os.PathLike):
         raise InputError(f"a model is a bundled name or a path, not {quoted(model)}")
+    name = os.fspath(model)
     path = _path_of(model)
     data = read_file(path, MAX_MODEL_BYTES)
     if path.suffix.lower() == ".py":
-        return _run_python(path)
+        return _run_python(name, path)
     try:
-        return ModelFile(parse_toml(data, path.parent))
+        return ModelFile(name, parse_toml(data, path.parent))
     except InputError as error:
         raise type(error)(f"{path}: {error}") from None
 
@@ -105,12 +195,18 @@ def _description(path: Path) -> str:
     return str(tomllib.loads(text)["description"])
 
 
-def _run_python(path: Path) -> ModelFile:
+def _run_python(name: str, path: Path) -> ModelFile:
     with _imports_from(path.resolve().parent), blaming(path):
-        names = runpy.run_path(str(path), run_name="cp_knight_model")
-    if not isinstance(names.get("problem"), Problem):
-        raise InputError(f"{path} must define `problem`, a cp_knight.Problem")
-    return ModelFile({"expect": names.get("expect", {})}, names["problem"])
+        defined = runpy.run_path(str(path), run_name="cp_knight_model")
+    problem = defined.get("problem")
+    settings = {"expect": defined.get("expect", {})}
+    if isinstance(problem, Problem):
+        return ModelFile(name, settings, problem)
+    if callable(problem) and not isinstance(problem, type):
+        return ModelFile(name, settings, function=ProblemFunction(problem, path))
+    raise InputError(
+        f"{path} must define `problem`, a cp_knight.Problem or a function that returns one"
+    )
 
 
 @contextmanager
@@ -198,11 +294,23 @@ def _items(form: str, value: object) -> list[object]:
 def _as_text(option: Option, value: object) -> object:
     """[4, 5] as "4x5", or ["a1", "b3"] as "a1,b3", where the option allows that."""
     items = _as_list(value)
+    if option.key == "leaper" and any(isinstance(item, list) for item in items):
+        return "+".join(map(_leap_as_text, items))
     if option.numbers_joined_by and all(type(item) is int for item in items):
         return option.numbers_joined_by.join(map(str, items))
     if option.form == "SQUARES":
         return _joined(value)
     return value
+
+
+def _leap_as_text(leap: object) -> str:
+    """One of the leaps in [[0, 3], [2, 2]]."""
+    numbers = _as_list(leap)
+    if len(numbers) != 2 or any(type(number) is not int for number in numbers):
+        raise InputError(
+            f"each leap of leaper must be two whole numbers, such as [0, 3], not {quoted(leap)}"
+        )
+    return ",".join(map(str, numbers))
 
 
 def _as_list(value: object) -> list[object]:

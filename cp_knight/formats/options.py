@@ -82,6 +82,10 @@ ABOUT_THE_MODEL = [
     Option("description", "TEXT", "what `models` says of it", commands=(), kind=STRING),
     Option("expect", "TABLE", "the result that it should have", commands=(), kind=TABLE),
 ]
+MODEL_SETTINGS = [
+    Option("set", "NAME=VALUE", "a keyword for a .py model whose `problem` is a function, such as"
+           " files=3; a value is TOML, or else text", in_models=False, repeats=True),
+]
 READING = [
     _flag("longest", None, "the same as --may-skip", *READING_A_TOUR),
     _flag("tour", "N", "of several tours, take the Nth", *READING_A_TOUR, kind=WHOLE_NUMBER),
@@ -167,7 +171,7 @@ OUTPUT = [
 
 # The rows under each heading of --help. Those under None stand with --help itself.
 SECTIONS = {
-    None: READING,
+    None: MODEL_SETTINGS + READING,
     "board": BOARD,
     "rules": RULES,
     "goals": GOALS,

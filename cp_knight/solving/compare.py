@@ -1,15 +1,20 @@
-"""`compare`: each engine at one problem, once or over several seeds."""
+"""`compare`: each engine at one problem, and where the results of two formulations differ."""
 
-from typing import Unpack
+from collections.abc import Iterator
+from itertools import combinations
+from typing import NamedTuple, Unpack
 
+from cp_knight.checker import broken_rule
 from cp_knight.engines import ENGINES
 from cp_knight.engines.engine import Engine
 from cp_knight.solving.call import Call
 from cp_knight.solving.keywords import Limits
 from cp_knight.solving.solve import solve
-from cp_knight.values.errors import EngineError, InputError, whole_number
+from cp_knight.values.errors import EngineError, InputError, describe, whole_number
+from cp_knight.values.goals import Objective
 from cp_knight.values.problem import Problem
 from cp_knight.values.result import Result, Status
+from cp_knight.values.tour import Tour
 
 
 def compare(problem: Problem, **limits: Unpack[Limits]) -> list[Result]:
@@ -53,3 +58,93 @@ def _refuse_if_at_odds(results: list[Result]) -> None:
         raise EngineError(
             f"the engines disagree: {', '.join(verdicts)}; cp-knight audit can test the rules"
         )
+
+
+class Formulation(NamedTuple):
+    """A model's problem, and the results of all its runs."""
+
+    name: str
+    problem: Problem
+    results: list[Result]
+
+    @property
+    def tours(self) -> list[Tour]:
+        """Those that its runs found."""
+        return [result.tour for result in self.results if result.tour]
+
+
+def differences(formulations: list[Formulation]) -> Iterator[str]:
+    """For each two that prove not to state the same problem, the plainest sign of that."""
+    for one, other in combinations(formulations, 2):
+        if difference := _difference(one, other):
+            yield difference
+
+
+def _difference(one: Formulation, other: Formulation) -> str | None:
+    # Each may assume that those before it found nothing, either way round.
+    signs = (_other_question, _no_tour, _other_goal, _beaten_bound, _refused_tour, _other_value)
+    for sign in signs:
+        if difference := sign(one, other) or sign(other, one):
+            return difference
+    return None
+
+
+def _other_question(one: Formulation, other: Formulation) -> str | None:
+    if one.problem.board != other.problem.board:
+        return f"{one.name} and {other.name} have different boards or pieces"
+    if one.problem.closed and not other.problem.closed:
+        return f"{one.name} asks for a closed tour, and {other.name} for an open one"
+    if one.problem.skips_squares and not other.problem.skips_squares:
+        return f"{one.name} may leave squares out, and {other.name} may not"
+    return None
+
+
+def _no_tour(one: Formulation, other: Formulation) -> str | None:
+    if one.tours and any(result.status == Status.IMPOSSIBLE for result in other.results):
+        return f"{one.name} has a tour, but {other.name} is proved to have none"
+    return None
+
+
+def _other_goal(one: Formulation, other: Formulation) -> str | None:
+    if _direction(one.problem) != _direction(other.problem):
+        return f"{one.name} and {other.name} have different goals"
+    return None
+
+
+def _direction(problem: Problem) -> object:
+    """A goal without its measure, which two formulations will write in two ways."""
+    return problem.goal.sign if isinstance(problem.goal, Objective) else problem.goal
+
+
+def _beaten_bound(one: Formulation, other: Formulation) -> str | None:
+    goal = one.problem.goal
+    reached = [result.objective for result in one.results if result.objective is not None]
+    bounds = [result.bound for result in other.results if result.bound is not None]
+    if not isinstance(goal, Objective) or not reached or not bounds:
+        return None
+    best = min(reached, key=lambda value: goal.sign * value)
+    bound = max(bounds, key=lambda value: goal.sign * value)
+    if goal.sign * best < goal.sign * bound:
+        return f"{one.name} reaches {best}, but {other.name} is proved to do no better than {bound}"
+    return None
+
+
+def _refused_tour(one: Formulation, other: Formulation) -> str | None:
+    for tour in one.tours:
+        if broken := broken_rule(tour, other.problem):
+            rule, how = broken
+            return f"a tour of {one.name} breaks {describe(rule)} of {other.name}: {how}"
+    return None
+
+
+def _other_value(one: Formulation, other: Formulation) -> str | None:
+    goal = other.problem.goal
+    if not isinstance(goal, Objective):
+        return None
+    for result in one.results:
+        if not result.tour:
+            continue
+        value = goal.value(result.tour)
+        if value != result.objective:
+            return f"one tour measures {result.objective} in {one.name} and {value} in {other.name}"
+    return None

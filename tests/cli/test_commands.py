@@ -205,6 +205,10 @@ def test_a_repeated_option_keeps_the_last_with_a_notice(cli, flag, first, last):
     assert "note: " not in once.err
 
 
+def test_a_repeated_leaper_is_shown_how_to_have_both(cli):
+    assert "write --leaper 0,3+2,2" in cli("--size 1 --leaper 0,3 --leaper 2,2").err
+
+
 def test_options_that_add_up_or_override_a_model_get_no_notice(cli):
     outcome = cli("fixed-start --start a1 --use a1-b3 --use e5-d3 --avoid c3-a2 --avoid c3-a4")
     assert (outcome.code, outcome.err) == (0, "")

@@ -84,3 +84,20 @@ def test_the_piece_decides_between_readings(cli):
     flat = "[1, 2, 3, 4, 8, 7, 6, 5, 9, 10, 11, 12]"
     assert "of the 4x3 board" in cli("check --leaper 0,1", stdin=flat).out
     assert cli("check", stdin=flat).code == 2
+
+
+@pytest.mark.parametrize("form", ["listing", "grid", "pairs", "json"])
+def test_may_skip_reads_a_path_as_longest_does(cli, form, tmp_path):
+    toml = tmp_path / "skips.toml"
+    toml.write_text("size = 4\nmay-skip = true")
+    python = tmp_path / "skips.py"
+    python.write_text("from cp_knight import *\nproblem = Problem(Board(4), may_skip=True)")
+    path = cli("--size 4 --longest --uncrossed --workers 1 --format", form).out
+    assert cli("check --size 4", stdin=path).code != 0
+    for command in ("check", "draw"):
+        expected = cli(command, "--size", 4, "--longest", stdin=path)
+        assert expected.code == 0
+        assert cli(command, "--size", 4, "--may-skip", stdin=path) == expected
+        assert cli(command, "--model", toml, stdin=path) == expected
+        assert cli(command, "--model", python, stdin=path) == expected
+        assert cli(command, "--may-skip", stdin=path) == cli(command, "--longest", stdin=path)

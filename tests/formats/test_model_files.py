@@ -79,6 +79,13 @@ def test_a_drawing_is_found_beside_its_model(model):
         ("clsoed = true", "unknown key 'clsoed'; did you mean closed"),
         ('closed = "yes"', "closed must be true or false"),
         ("size = 8.5", "size must be"),
+        ("size = [[4, 5]]", "size must be"),
+        ("leaper = [[0, 3], [2]]", r"two whole numbers.*not \[2\]"),
+        ("leaper = [[0, 3], 2, 2]", "two whole numbers"),
+        ("leaper = [[0, 3, 1]]", "two whole numbers"),
+        ('leaper = [[0, "3"]]', "two whole numbers"),
+        ("leaper = [[true, 2]]", "two whole numbers"),
+        ("leaper = [[]]", "two whole numbers"),
         ("at = [25]", "at must be"),
         ("version = 2\nnew = 1", "version 2"),
         ("", "empty"),
@@ -155,3 +162,48 @@ def test_load_model_says_which_solving_options_it_leaves_out(model, caplog):
     path = model('size = 5\nbegin = ["a1", "b3"]\nseed = 3\nparam = { cp_model_presolve = true }')
     assert [str(rule) for rule in load_model(path).rules] == ["--begin a1,b3"]
     assert "leaves out seed and param" in caplog.text
+
+
+@pytest.fixture
+def function(model, monkeypatch):
+    monkeypatch.setattr(sys, "path", list(sys.path))
+    return lambda code: model(f"from cp_knight import *\n{code}", "model.py")
+
+
+def test_keywords_go_to_a_models_function(function):
+    path = function("def problem(width, *, height=4): return Problem(Board(width, height))")
+    assert load_model(path, width=3).board == Board(3, 4)
+    assert load_model(path, width=3, height=7).board == Board(3, 7)
+    with pytest.raises(InputError, match="needs a value for width"):
+        load_model(path)
+    with pytest.raises(InputError, match=r"no setting 'side'.*takes width and height"):
+        load_model(path, width=3, side=3)
+    with pytest.raises(InputError, match="takes none"):
+        load_model("contest", size=3)
+
+
+def test_model_names_the_file_unless_that_is_given_first(function):
+    path = function("def problem(model=5, side=6): return Problem(Board(model, side))")
+    assert load_model(model="contest") == Problem()
+    assert load_model(model=path, side=7).board == Board(5, 7)
+    assert load_model(path, model=3).board == Board(3, 6)
+
+
+@pytest.mark.parametrize(
+    ("code", "error", "words"),
+    [
+        ("def problem(k=0): 1 / k", RuleError, r"problem\(k=0\) raised ZeroDiv.*py, line 2"),
+        ("def problem(k): raise SystemExit", RuleError, "SystemExit"),
+        ("def problem(k): Problem()", InputError, "must return a cp_knight.Problem, not None"),
+        ("problem = Problem", InputError, "must define"),
+    ],
+)
+def test_a_faulty_function_is_named(function, code, error, words):
+    with pytest.raises(error, match=words):
+        load_model(function(code), k=0)
+
+
+def test_a_function_imports_the_file_beside_it(function, model):
+    path = function("def problem():\n  import my_side\n  return Problem(Board(my_side.SIDE))")
+    model("SIDE = 7", "my_side.py")
+    assert load_model(path).board == Board(7)

@@ -1,11 +1,14 @@
 import json
+import sys
 from dataclasses import replace
 
 import pytest
 from support import ENGINES
 
-from cp_knight import Board, Problem, Result, Status, compare, solve
+from cp_knight import Board, Minimize, Problem, Result, Status, compare, solve
+from cp_knight.measures import Turns
 from cp_knight.solving import compare as comparing
+from cp_knight.solving.compare import Formulation
 
 
 def rows(cli, options):
@@ -79,3 +82,100 @@ def test_an_engine_that_cannot_find_a_tour_has_no_row():
 def test_bad_options_are_refused_before_any_row(cli, options, words):
     outcome = cli(f"compare {options}")
     assert (outcome.code, outcome.out) == (2, "") and words in outcome.err
+
+
+@pytest.fixture
+def two_models(tmp_path, monkeypatch):
+    """Write a/m.py and b/m.py, each from the arguments of its Problem."""
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(sys, "path", list(sys.path))
+
+    def write(first, second, keywords=("", "")):
+        for folder, arguments, takes in zip("ab", (first, second), keywords, strict=True):
+            (tmp_path / folder).mkdir()
+            (tmp_path / folder / "m.py").write_text(
+                "from cp_knight import *\n"
+                "from cp_knight.measures import *\n"
+                "from cp_knight.rules import *\n"
+                f"def problem({takes}): return Problem({arguments})"
+            )
+        return "a/m.py b/m.py"
+
+    return write
+
+
+def test_rows_for_each_model(cli, two_models):
+    models = two_models("Board(5)", "Board(5)")
+    outcome = cli(f"compare {models}")
+    heading, *lines = outcome.out.splitlines()
+    assert (outcome.code, outcome.err, heading.split()[:2]) == (0, "", ["model", "engine"])
+    expected = [[model, engine] for model in models.split() for engine in ENGINES]
+    assert [line.split()[:2] for line in lines] == expected
+    assert [[row["model"], row["engine"]] for row in rows(cli, models)] == expected
+
+
+def test_the_models_of_one_size_stand_together(cli, two_models):
+    two_models("", "")
+    outcome = cli("compare a/m.py --closed b/m.py --sizes 5,6 --seeds 2")
+    assert [line.split()[:5] for line in outcome.out.splitlines()[1:]] == [
+        [model, size, engine, "2", status]
+        for size, status in [("5x5", "impossible"), ("6x6", "found")]
+        for model in ("a/m.py", "b/m.py")
+        for engine in ENGINES
+    ]
+    assert "b/m.py: 5x5: cp-sat: impossible" in outcome.err
+    assert "differ" not in outcome.err
+
+
+def test_a_setting_goes_to_the_models_that_take_it(cli, two_models):
+    models = two_models("Board(side, high)", "Board(side)", ("side, high=1", "side=1"))
+    sizes = [row["size"] for row in rows(cli, f"{models} --set side=5 --set high=6 --seeds 1")]
+    assert sizes == ["5x6", "5x6", "5x5", "5x5"]
+    outcome = cli(f"compare {models} --set side=5 --set k=1")
+    assert (outcome.code, outcome.out) == (2, "")
+    assert "a/m.py takes side and high; b/m.py takes side" in outcome.err
+
+
+def test_a_model_that_does_not_fit_is_named_before_any_row(cli, two_models):
+    models = two_models("", "rules=[Start('h8')]")
+    outcome = cli(f"compare {models} --sizes 8,6")
+    assert (outcome.code, outcome.out) == (2, "")
+    assert outcome.err.startswith("cp-knight: b/m.py: ")
+
+
+def test_each_model_gets_the_board_from_standard_input(cli, two_models):
+    outcome = cli(f"compare {two_models('', '')} --board -", stdin="....\n....\n....\n")
+    assert (outcome.code, outcome.out.count("found")) == (0, 4)
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "words"),
+    [
+        ("", "closed=True", "b/m.py asks for a closed tour, and a/m.py for an open one"),
+        ("Board(9, leaper=(0, 1))", "", "different boards or pieces"),
+        ("rules=[Start('b2')]", "", "b/m.py has a tour, but a/m.py is proved to have none"),
+        ("rules=[Start('a1')]", "rules=[Start('c4')]", "a/m.py breaks --start c4 of b/m.py"),
+        ("goal=Minimize(Turns())", "goal=Maximize(Turns())", "different goals"),
+        ("goal=Maximize(Turns())", "goal=Maximize(Moves())", "b/m.py reaches 11, but a/m.py is"),
+        ("goal=Minimize(Turns())", "goal=Minimize(Moves())", "to do no better than 11"),
+    ],
+)
+def test_a_difference_between_two_models_is_named(cli, two_models, first, second, words):
+    outcome = cli(f"compare {two_models(first, second)} --sizes 3x4 --workers 1 --format json")
+    (difference,) = json.loads(outcome.out)["differences"]
+    assert difference.startswith("3x4: ") and words in difference
+    assert (outcome.code, outcome.err.splitlines()[-1]) == (0, f"differ: {difference}")
+
+
+def test_a_run_that_gives_up_or_stops_short_is_no_difference():
+    problem = Problem(Board(3, 4), goal=Minimize(Turns()))
+    best = solve(problem, workers=1)
+    unproved = replace(best, status=Status.FOUND, bound=0)
+    mismeasured = replace(unproved, objective=best.objective + 1)
+
+    def differences(result):
+        pair = [Formulation("a", problem, [best]), Formulation("b", problem, [result])]
+        return list(comparing.differences(pair))
+
+    assert differences(Result(status=Status.UNKNOWN)) == differences(unproved) == []
+    assert differences(mismeasured) == ["one tour measures 11 in b and 10 in a"]

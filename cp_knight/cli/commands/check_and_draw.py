@@ -14,7 +14,8 @@ from cp_knight.formats.reading.candidates import Known, NoTourError, Reading
 from cp_knight.formats.reading.tours import readings_in
 from cp_knight.formats.settings import apply
 from cp_knight.formats.svg import draw
-from cp_knight.values.errors import InputError, whole_number
+from cp_knight.values.errors import InputError, describe, whole_number
+from cp_knight.values.goals import Objective
 from cp_knight.values.problem import Problem
 from cp_knight.values.tour import Tour
 from cp_knight.values.words import counted
@@ -33,9 +34,9 @@ def check_command(options: Namespace, console: Console) -> Ending:
     readings = _readings(request.read(options.file), request)
     judged = [_judged(reading, request) for reading in readings]
     if request.format == "json":
-        lines = [json.dumps(_as_json(judged))]
+        lines = [json.dumps(_as_json(judged, request))]
     else:
-        lines = [_in_words(tour, verdict, request) for tour, verdict in judged]
+        lines = [_in_words(one, request) + _objective_in_words(one, request) for one in judged]
     Output(None, console).write(f"{line}\n" for line in lines)
     invalid = [number for number, (_, verdict) in enumerate(judged, start=1) if not verdict]
     if not invalid:
@@ -59,10 +60,10 @@ def draw_command(options: Namespace, console: Console) -> Ending:
         else:
             if len(readings) > 1:
                 raise InputError(f"the input holds {len(readings)} tours; pick one with --tour N")
-            tour, verdict = _judged(readings[0], request)
-            if not tour or not verdict:
-                return Ending(Exit.NO, _in_words(tour, verdict, request))
-            subject = tour
+            judged = _judged(readings[0], request)
+            if not judged.tour or not judged.verdict:
+                return Ending(Exit.NO, _in_words(judged, request))
+            subject = judged.tour
         output.write([draw(subject, title=options.title, animate=options.animate)])
         output.keep()
     return Ending(Exit.YES)
@@ -83,8 +84,9 @@ def _known(request: Request) -> Known:
     """What the options tell the reader."""
     settings = request.settings
     board = request.problem.board if request.states_board else None
+    may_skip = request.problem.skips_squares if request.states_board else settings.get("may-skip")
     legend = settings.get("legend")
-    if legend is None and settings.get("longest"):
+    if legend is None and may_skip:
         legend = "free=."  # In a grid, a dot is then a square that was left out.
     about_moves = {key: settings[key] for key in ("leaper", "wrap") if key in settings}
     piece = apply(about_moves, Problem()).board
@@ -118,17 +120,9 @@ def _judged(reading: Reading, request: Request) -> Judged:
     return Judged(tour, check(tour, problem))
 
 
-def _as_json(judged: list[Judged]) -> dict[str, object]:
+def _as_json(judged: list[Judged], request: Request) -> dict[str, object]:
     """For several tours, the keys of the first that is invalid, or else the first; and `tours`."""
-    each = [
-        {
-            "valid": verdict.valid,
-            **vars(verdict),
-            "board": tour.board.size if tour else None,
-            "closed": tour.closed if tour else None,
-        }
-        for tour, verdict in judged
-    ]
+    each = [_fields(one, request) for one in judged]
     if len(each) == 1:
         return each[0]
     invalid = [fields for fields in each if not fields["valid"]]
@@ -136,7 +130,49 @@ def _as_json(judged: list[Judged]) -> dict[str, object]:
     return first | {"tours": each}
 
 
-def _in_words(tour: Tour | None, verdict: Verdict, request: Request) -> str:
+def _fields(judged: Judged, request: Request) -> dict[str, object]:
+    tour, verdict = judged
+    fields = {
+        "valid": verdict.valid,
+        **vars(verdict),
+        "board": tour.board.size if tour else None,
+        "closed": tour.closed if tour else None,
+    }
+    if _goal(request):
+        fields["objective"] = _objective(judged, request)
+    return fields
+
+
+def _goal(request: Request) -> Objective | None:
+    """The model's goal, if it has a measure."""
+    if request.model.name is not None and isinstance(request.problem.goal, Objective):
+        return request.problem.goal
+    return None
+
+
+def _objective(judged: Judged, request: Request) -> int | None:
+    """A valid tour's measure as `solve` counts it: for an open model, with no closing move."""
+    tour, verdict = judged
+    goal = _goal(request)
+    if not tour or not verdict or not goal:
+        return None
+    return goal.value(Tour(tour.board, tour.indices, request.problem.closed))
+
+
+def _objective_in_words(judged: Judged, request: Request) -> str:
+    """The end of a verdict's line, such as '; Prize: 6'."""
+    tour, verdict = judged
+    goal = _goal(request)
+    if not tour or not verdict or not goal:
+        return ""
+    name = describe(goal.measure)
+    if tour.closed and not request.problem.closed:
+        name += " without the closing move"
+    return f"; {name}: {_objective(judged, request)}"
+
+
+def _in_words(judged: Judged, request: Request) -> str:
+    tour, verdict = judged
     if tour and verdict:
         return _valid_in_words(tour, verdict)
     if tour and not request.states_board:

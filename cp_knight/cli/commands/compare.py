@@ -1,19 +1,22 @@
-"""`compare`: a row for each engine, or for each size and engine over several seeds."""
+"""`compare`: a row for each size, model and engine, from one run or from several seeds."""
 
 import json
 from argparse import Namespace
 from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
 from statistics import median, median_low
-from typing import Any
+from typing import Any, NamedTuple
 
 from cp_knight.cli.console import Console
 from cp_knight.cli.endings import Ending, ending_of, ending_of_solve
 from cp_knight.cli.output import Output
-from cp_knight.cli.request import Request
+from cp_knight.cli.request import Request, request_for_each_model
 from cp_knight.formats.write import result_fields
 from cp_knight.solving.call import PROOF
-from cp_knight.solving.compare import compare, runs_by_engine
-from cp_knight.values.errors import InputError
+from cp_knight.solving.compare import Formulation, differences, runs_by_engine
+from cp_knight.solving.keywords import Limits
+from cp_knight.values.errors import EngineError, InputError, RuleError
 from cp_knight.values.problem import Problem
 from cp_knight.values.result import Result
 
@@ -26,58 +29,115 @@ SERIES_HEADING = SERIES_ROW.format(
 )
 
 
+class Entry(NamedTuple):
+    """One model on one board, ready to run."""
+
+    name: str
+    problem: Problem
+    limits: Limits
+
+
+class Table:
+    """The rows. As text each is printed when it is known, since a series can be long."""
+
+    def __init__(self, requests: list[Request], output: Output) -> None:
+        options = requests[0].options
+        self.is_series = options.sizes is not None or options.seeds is not None
+        self.has_several_models = len(requests) > 1
+        self._is_text = requests[0].format == "text"
+        self._name_width = max(map(len, ["model", *options.models]))
+        self._output = output
+        self._rows: list[dict[str, Any]] = []
+
+    def add(self, entry: Entry, runs: list[Result]) -> None:
+        """The row of one engine's runs."""
+        if self.is_series:
+            fields = _summary(runs, entry.problem, entry.limits["seed"])
+            text = _series_row(fields)
+        else:
+            fields = _fields(runs[0], entry.problem)
+            text = _row(runs[0])
+        if not self._rows:
+            self._print("model", SERIES_HEADING if self.is_series else HEADING)
+        self._print(entry.name, text)
+        if entry.name:
+            fields["model"] = entry.name
+        self._rows.append(fields)
+
+    def _print(self, name: str, line: str) -> None:
+        if self.has_several_models:
+            line = f"{name:{self._name_width}}  {line}"
+        if self._is_text:
+            self._output.write([line])
+
+    def finish(self, differences: list[str]) -> None:
+        """JSON comes whole, at the end."""
+        if self._is_text:
+            return
+        fields: dict[str, object] = {"results": self._rows}
+        if self.has_several_models:
+            fields["differences"] = differences
+        self._output.write([json.dumps(fields), "\n"])
+
+
 def compare_command(options: Namespace, console: Console) -> Ending:
     """The table, and the exit code of its best outcome."""
     if options.sizes is not None:
         for key in ("size", "board", "hint"):
             if getattr(options, key) is not None:
                 raise InputError(f"--{key} is for one board, so it cannot go with --sizes")
-    request = Request(options, console)
-    output = Output(None, console)
-    if options.sizes is None and options.seeds is None:
-        return _once(request, output)
-    return _series(request, output)
+    requests = request_for_each_model(options, console)
+    table = Table(requests, Output(None, console))
+    seeds = 1 if options.seeds is None else options.seeds
+    entries_by_model = [_entries(request, table) for request in requests]
 
+    done = []
+    all_differences = []
+    for entries_of_one_size in zip(*entries_by_model, strict=True):
+        formulations = [_run(entry, seeds, table) for entry in entries_of_one_size]
+        done += formulations
+        for difference in differences(formulations):
+            if options.sizes is None:
+                all_differences.append(difference)
+            else:
+                all_differences.append(f"{formulations[0].problem.board.size}: {difference}")
+    table.finish(all_differences)
 
-def _once(request: Request, output: Output) -> Ending:
-    problem = request.problem
-    results = compare(problem, **request.limits)
-    if request.format == "json":
-        rows = [_fields(result, problem) for result in results]
-        output.write([json.dumps({"results": rows}), "\n"])
-    else:
-        output.write([HEADING, *map(_row, results)])
-    return _ending(results, _remarks(results, problem))
-
-
-def _series(request: Request, output: Output) -> Ending:
-    """Text comes a size at a time, since a series can be long."""
-    limits = request.limits
-    seeds = 1 if request.options.seeds is None else request.options.seeds
-    summaries: list[dict[str, Any]] = []
-    results = []
-    remarks = []
-    for problem in _problems(request):
-        results_of_size = []
-        for runs in runs_by_engine(problem, seeds, limits):
-            summary = _summary(runs, problem, limits["seed"])
-            if request.format == "text":
-                if not summaries:
-                    output.write([SERIES_HEADING])
-                output.write([_series_row(summary)])
-            summaries.append(summary)
-            results_of_size += runs
-        results += results_of_size
-        for remark in _remarks(results_of_size, problem):
-            remarks.append(f"{problem.board.size}: {remark}")
-    if request.format == "json":
-        output.write([json.dumps({"results": summaries}), "\n"])
-    return _ending(results, remarks)
-
-
-def _ending(results: list[Result], remarks: list[str]) -> Ending:
-    best = min(ending_of(result).code for result in results)
+    remarks = [remark for one in done for remark in _labelled_remarks(one, table)]
+    remarks += [f"differ: {difference}" for difference in all_differences]
+    best = min(ending_of(result).code for one in done for result in one.results)
     return Ending(best, "\n".join(remarks))
+
+
+def _entries(request: Request, table: Table) -> list[Entry]:
+    """A model on each of the boards."""
+    name = request.model.name or ""
+    with _naming(name, table):
+        problems = _problems(request)
+        limits = request.limits
+    return [Entry(name, problem, limits) for problem in problems]
+
+
+def _run(entry: Entry, seeds: int, table: Table) -> Formulation:
+    """Run each engine, and add its row."""
+    results = []
+    with _naming(entry.name, table):
+        rows = runs_by_engine(entry.problem, seeds, entry.limits)
+    for runs in rows:
+        table.add(entry, runs)
+        results += runs
+    return Formulation(entry.name, entry.problem, results)
+
+
+@contextmanager
+def _naming(name: str, table: Table) -> Iterator[None]:
+    """Of several models, an error says which it arose in."""
+    try:
+        yield
+    except (InputError, RuleError, EngineError) as error:
+        if not table.has_several_models:
+            raise
+        raise type(error)(f"{name}: {error}") from error
 
 
 def _problems(request: Request) -> list[Problem]:
@@ -130,6 +190,16 @@ def _fields(result: Result, problem: Problem) -> dict[str, object]:
     fields = result_fields(result, with_goal=problem.goal is not None)
     del fields["statistics"]
     return fields | {"branches": result.branches}
+
+
+def _labelled_remarks(formulation: Formulation, table: Table) -> list[str]:
+    """Each begins as its row does."""
+    label = ""
+    if table.has_several_models:
+        label += f"{formulation.name}: "
+    if table.is_series:
+        label += f"{formulation.problem.board.size}: "
+    return [label + remark for remark in _remarks(formulation.results, formulation.problem)]
 
 
 def _remarks(results: list[Result], problem: Problem) -> list[str]:
