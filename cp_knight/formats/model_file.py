@@ -12,7 +12,6 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any
 
 from cp_knight.formats.options import MODEL_KEYS, SOLVING, TUNING, Kind, Option
 from cp_knight.formats.settings import Settings, apply
@@ -93,30 +92,17 @@ class ModelFile:
     """What makes the base, if the model has such a function."""
 
 
-def load_model(model: str | os.PathLike[str] | None = None, /, **keywords: Any) -> Problem:
+def load_model(model: str | os.PathLike[str], **keywords: object) -> Problem:
     """The problem in a bundled model, a .toml file or a .py file. Only the last runs code.
 
     If a .py file's `problem` is a function, it is called with the keywords.
     A file's solving options are no part of a problem, so a notice names those that it has.
     """
-    if model is None:
-        # In load_model(model="a.py") that is the file; in load_model("a.py", model=2), a setting.
-        model = keywords.pop("model", None)
     loaded = read_model(model, **keywords)
     dropped = [key for key in SOLVING_KEYS if key in loaded.settings]
     if dropped:
         log.warning("load_model leaves out %s: pass solving options to solve", listed(dropped))
     return apply(loaded.settings, loaded.base)
-
-
-# For help() and inspect: `model` is required and may be a keyword, which the slash above hides.
-load_model.__signature__ = inspect.Signature(  # type: ignore[attr-defined]
-    [
-        inspect.Parameter("model", inspect.Parameter.POSITIONAL_OR_KEYWORD),
-        inspect.Parameter("keywords", inspect.Parameter.VAR_KEYWORD),
-    ],
-    return_annotation=Problem,
-)
 
 
 def bundled_models() -> dict[str, str]:

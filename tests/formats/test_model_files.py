@@ -182,11 +182,10 @@ def test_keywords_go_to_a_models_function(function):
         load_model("contest", size=3)
 
 
-def test_model_names_the_file_unless_that_is_given_first(function):
-    path = function("def problem(model=5, side=6): return Problem(Board(model, side))")
+def test_the_file_may_be_given_by_its_keyword(function):
+    path = function("def problem(side=6): return Problem(Board(5, side))")
     assert load_model(model="contest") == Problem()
     assert load_model(model=path, side=7).board == Board(5, 7)
-    assert load_model(path, model=3).board == Board(3, 6)
 
 
 @pytest.mark.parametrize(
