@@ -36,6 +36,8 @@ class CompiledProblem:
         self.order = [(index(earlier), index(later)) for earlier, later in self.facts.order]
         self.asked_for_numbers: list[object] = []
         """The rules that a model of this problem has seen to ask for step numbers."""
+        self.asked_by_step = False
+        """Whether it has seen any ask where the tour is at some step."""
 
     def _pins(self) -> Iterator[tuple[int, int]]:
         for step, square in self.facts.pins:

@@ -62,7 +62,7 @@ class At:
     square: str
 
     def constrain(self, model: Model) -> None:
-        model.cp.add(model.step(self.square) == self.step)
+        model.cp.add(model.at(self.step, self.square) == 1)
 
     def violations(self, tour: Tour) -> Iterator[str]:
         if len(tour) < self.step:

@@ -46,7 +46,7 @@ def _may_read_steps(rule: Rule, compiled: CompiledProblem) -> bool:
     model.board = compiled.board
     model.closed = True
     model.skips_squares = compiled.skips_squares
-    model.step = model.starts_at = model.ends_at = None
+    model.step = model.at = model.starts_at = model.ends_at = None
     try:
         rule.constrain(model)
     except Exception:

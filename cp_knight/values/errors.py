@@ -88,3 +88,12 @@ def _place_of(error: BaseException) -> str:
         if not frame.filename.startswith("<"):
             return f" ({frame.filename}, line {frame.lineno})"
     return ""
+
+
+def as_step(step: object) -> int:
+    """The first argument of `model.at`."""
+    if isinstance(step, bool) or not isinstance(step, Integral):
+        raise InputError(
+            f"at takes a step and then a square, as in at(25, 'd4'), not {quoted(step)}"
+        )
+    return int(step)

@@ -24,7 +24,7 @@ class Model(Protocol):
     board: Board
     closed: bool
     skips_squares: bool
-    """Whether squares may be left out, as the goal `Longest` allows."""
+    """Whether squares may be left out, as `may_skip` and the goal `Longest` allow."""
     cp: CpModel
     """OR-Tools' own model, for any constraint or extra variable."""
 
@@ -36,6 +36,9 @@ class Model(Protocol):
 
     def step(self, square: str) -> IntVar:
         """The step at which the square is visited, from 1; 0 if it is left out."""
+
+    def at(self, step: int, square: str) -> IntVar:
+        """True if the tour is on the square at that step. Always false where it cannot be."""
 
     def starts_at(self, square: str) -> IntVar:
         """True if the square is the first."""

@@ -8,7 +8,8 @@ from cp_knight.compiled import CompiledProblem
 from cp_knight.engines import MAX_CIRCUIT_SQUARES
 from cp_knight.engines.cp_sat.circuit import DUMMY
 from cp_knight.engines.cp_sat.objective import post_objective
-from cp_knight.engines.cp_sat.variables import TourModel
+from cp_knight.engines.cp_sat.step_numbers import StepNumbers
+from cp_knight.engines.cp_sat.variables import Steps, TourModel
 from cp_knight.proofs.colours import possible_ends
 from cp_knight.values.board import Board
 from cp_knight.values.context import Context
@@ -18,11 +19,13 @@ from cp_knight.values.protocols import Model, Rule
 from cp_knight.values.tour import Tour
 
 
-def build_model(compiled: CompiledProblem, context: Context) -> TourModel:
+def build_model(
+    compiled: CompiledProblem, context: Context, encoding: type[Steps] = StepNumbers
+) -> TourModel:
     """The circuit, then each rule, then the objective if there is one."""
     problem = compiled.problem
     refuse_if_too_large(problem.board)
-    model = TourModel(compiled, context)
+    model = TourModel(compiled, context, encoding)
     if not problem.closed and not problem.skips_squares:
         _rule_out_ends(model)
 
@@ -40,6 +43,7 @@ def build_model(compiled: CompiledProblem, context: Context) -> TourModel:
     _merge_hints(model)
     record_size(model.cp, context)
     compiled.asked_for_numbers = model.reads.numbers_by
+    compiled.asked_by_step = model.reads.by_step
     return model
 
 
@@ -95,7 +99,7 @@ def _post_hint(model: TourModel, hint: Tour) -> None:
         if arc in model.circuit.takes:
             model.cp.add_hint(model.circuit.takes[arc], True)
     if model.rotates and squares[0] in model.names:
-        model.cp.add_hint(model.steps.first(squares[0]), True)
+        model.cp.add_hint(model.ends.first(squares[0]), True)
 
 
 def _merge_hints(model: TourModel) -> None:

@@ -25,6 +25,15 @@ LEAN: Parameters = {
 EAGER: Parameters = {**LEAN, "initial_polarity": SatParameters.POLARITY_TRUE}
 # Simplifying the clauses takes longer than a very short search does.
 BRIEF: Parameters = {**LEAN, "use_sat_inprocessing": False}
+# Moves first, from one side of the board to the other, and a longer memory of which variables
+# have caused conflicts. That suits steps as Booleans.
+IN_ORDER: Parameters = {
+    **BRIEF,
+    "preferred_variable_order": SatParameters.IN_ORDER,
+    "variable_activity_decay": 0.95,
+    "glucose_max_decay": 0.97,
+}
+EAGER_IN_ORDER: Parameters = {**IN_ORDER, "initial_polarity": SatParameters.POLARITY_TRUE}
 # Without presolve the linear relaxation holds just the inequalities on edges, and not the
 # circuit's directed arcs. That makes it small enough to solve at every node.
 SMALL_RELAXATION: Parameters = {

@@ -10,13 +10,17 @@ from ortools.sat.python.cp_model import CpSolver, CpSolverSolutionCallback, IntV
 from cp_knight.checker import verify
 from cp_knight.compiled import CompiledProblem
 from cp_knight.engines.cp_sat.circuit import DUMMY, Circuit
-from cp_knight.engines.cp_sat.steps import StepEncoding
+from cp_knight.engines.cp_sat.ends import Ends
+from cp_knight.engines.cp_sat.step_booleans import StepBooleans
+from cp_knight.engines.cp_sat.step_numbers import StepNumbers
 from cp_knight.values.board import NOWHERE
 from cp_knight.values.context import Context
-from cp_knight.values.errors import InputError
+from cp_knight.values.errors import InputError, as_step
 from cp_knight.values.move_table import move_table
 from cp_knight.values.squares import Indices
 from cp_knight.values.tour import Tour
+
+Steps = StepNumbers | StepBooleans
 
 
 @dataclass
@@ -31,6 +35,8 @@ class Reads:
     """The rules that asked for steps or ends."""
     numbers_by: list[object] = field(default_factory=list)
     """Those of them that asked for step numbers."""
+    by_step: bool = False
+    """Whether any has asked where the tour is at some step."""
 
     def note_end(self) -> None:
         """The rule has asked where the listing begins or ends."""
@@ -54,7 +60,7 @@ class TourModel:
     them, so that enumeration meets every tour once.
     """
 
-    def __init__(self, compiled: CompiledProblem, context: Context) -> None:
+    def __init__(self, compiled: CompiledProblem, context: Context, encoding: type[Steps]) -> None:
         self.compiled = compiled
         self.board = board = compiled.board
         self.closed = compiled.closed
@@ -66,7 +72,8 @@ class TourModel:
         moves = [(a, b) for a in self.names for b in landings[a] if b != NOWHERE]
         self.circuit = Circuit(self.names, moves, closed=self.closed, may_skip=self.skips_squares)
         self.cp = self.circuit.cp
-        self.steps = StepEncoding(self.circuit, self.names, compiled, context)
+        self.ends = Ends(self.circuit, self.names, compiled, context)
+        self.encoding = encoding
 
         self.reads = Reads()
         self.constant = 0
@@ -99,15 +106,23 @@ class TourModel:
 
     def starts_at(self, square: str) -> IntVar:
         self.reads.note_end()
-        return self.steps.first(self._index(square))
+        return self.ends.first(self._index(square))
 
     def ends_at(self, square: str) -> IntVar:
         self.reads.note_end()
-        return self.steps.last(self._index(square))
+        return self.ends.last(self._index(square))
 
     def step(self, square: str) -> IntVar:
         self.reads.note_number()
-        return self.steps.number(self._index(square))
+        return self._steps.number(self._index(square))
+
+    def at(self, step: int, square: str) -> IntVar:
+        self.reads.note_number()
+        self.reads.by_step = True
+        index = self._index(square)
+        if not 1 <= as_step(step) <= len(self.board):
+            return self.circuit.never
+        return self._steps.at(int(step), index)
 
     def decode(self, solver: CpSolver | CpSolverSolutionCallback) -> Tour:
         try:
@@ -129,7 +144,7 @@ class TourModel:
     def _last_needed(self) -> int:
         """The highest index of a variable that `tour_in` reads."""
         if self.rotates:
-            return self.steps.first(max(self.names)).index
+            return self.ends.first(max(self.names)).index
         return len(self.circuit.takes)
 
     def tour_in(self, values: Indices) -> Tour:
@@ -137,7 +152,7 @@ class TourModel:
         listing = self.circuit.decode(values)
         tour = Tour(self.board, np.array(listing), self.closed)
         if self.rotates:
-            is_first = [values[self.steps.first(square).index] for square in listing]
+            is_first = [values[self.ends.first(square).index] for square in listing]
             return tour.rotated(is_first.index(1))
         return tour
 
@@ -146,12 +161,16 @@ class TourModel:
         squares = tour.indices.tolist()
         nodes = [*squares, squares[0]] if self.closed else [DUMMY, *squares, DUMMY]
         arcs = [self.circuit.takes[arc] for arc in pairwise(nodes)]
-        return [self.steps.first(squares[0]), *arcs] if self.rotates else arcs
+        return [self.ends.first(squares[0]), *arcs] if self.rotates else arcs
 
     @property
     def rotates(self) -> bool:
         """Whether the loop has a marked first square."""
         return self.closed and bool(self.reads.steps_by)
+
+    @cached_property
+    def _steps(self) -> Steps:
+        return self.encoding(self.ends)
 
     @cached_property
     def _always(self) -> IntVar:

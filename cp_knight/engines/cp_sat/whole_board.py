@@ -2,8 +2,16 @@
 
 from cp_knight.compiled import CompiledProblem
 from cp_knight.engines.cp_sat.model import build_model
-from cp_knight.engines.cp_sat.parameters import EAGER, LEAN, Parameters
+from cp_knight.engines.cp_sat.parameters import (
+    BRIEF,
+    EAGER,
+    EAGER_IN_ORDER,
+    IN_ORDER,
+    LEAN,
+    Parameters,
+)
 from cp_knight.engines.cp_sat.runner import attempt
+from cp_knight.engines.cp_sat.step_booleans import StepBooleans
 from cp_knight.engines.cp_sat.variables import TourModel
 from cp_knight.engines.engine import Answer, Tries
 from cp_knight.values.context import Context
@@ -15,16 +23,28 @@ SMALL_BOARD = 400
 
 
 def attempts(compiled: CompiledProblem, context: Context) -> Tries:
-    """Ever longer attempts on one model. Each settles the problem, or gives None."""
-    model = build_model(compiled, context)
-    # Effort is CP-SAT's deterministic time, so that a seed repeats its result.
-    effort = 0.02 + len(compiled.board) / 4000
-    if model.steps.numbered:
-        # Here the solver has much to learn, and each new attempt forgets it.
+    """Ever longer attempts on the model. Each settles the problem, or gives None."""
+    yield from attempts_on(build_model(compiled, context), context)
+
+
+def attempts_by_step(compiled: CompiledProblem, context: Context) -> Tries:
+    """The same, with steps as Booleans."""
+    yield from attempts_on(build_model(compiled, context, StepBooleans), context)
+
+
+def attempts_on(model: TourModel, context: Context) -> Tries:
+    """Effort is CP-SAT's deterministic time, so that a seed repeats its result."""
+    effort = 0.02 + len(model.board) / 4000
+    quick_ways = [LEAN, EAGER, LEAN]
+    # With steps the solver has much to learn, and each new attempt forgets it.
+    if model.encoding is StepBooleans:
+        effort = 1.0
+        quick_ways = [IN_ORDER, EAGER_IN_ORDER, BRIEF]
+    elif model.reads.numbers_by:
         effort = max(effort, 0.2)
 
     while True:
-        for parameters in (LEAN, EAGER, LEAN):
+        for parameters in quick_ways:
             yield _solve(model, context, parameters, effort)
             effort *= 1.5
         # With its own settings the solver is slower to find a tour, but better at proofs.

@@ -11,6 +11,7 @@ from cp_knight.compiled import CompiledProblem
 from cp_knight.engines import MAX_CIRCUIT_SQUARES, MAX_WINDOWS_SQUARES
 from cp_knight.engines.cp_sat import whole_board
 from cp_knight.engines.cp_sat.model import refuse_if_too_large
+from cp_knight.engines.cp_sat.step_booleans import number_worth_making
 from cp_knight.engines.cp_sat.whole_board import SMALL_BOARD
 from cp_knight.engines.engine import Answer, Tries
 from cp_knight.engines.shortcuts import cover_and_join, guesses, paths, steering
@@ -18,6 +19,7 @@ from cp_knight.engines.shortcuts.local_search import repair
 from cp_knight.values.context import Context
 from cp_knight.values.errors import GaveUpError, LimitError
 
+BOOLEANS_FOR_AN_EFFORT_OF_1 = 100_000
 log = logging.getLogger(__name__)
 
 
@@ -27,6 +29,8 @@ class Route:
 
     tries: Tries
     spent: float = 0.0
+    share: float = 1.0
+    """How much effort it gets, against another route's."""
 
 
 def find(compiled: CompiledProblem, context: Context) -> Answer:
@@ -84,6 +88,11 @@ def tries(compiled: CompiledProblem, context: Context, *, as_guess: bool = False
         # The larger the board, the less hope there is in the circuit, and the longer it waits.
         routes.append(Route(circuit, spent=(area / SMALL_BOARD) ** 2 / 4))
 
+    if booleans := number_worth_making(compiled, context):
+        # It waits for about as long as its model takes to build, and then gets most of the time.
+        by_step = whole_board.attempts_by_step(compiled, context)
+        routes.append(Route(by_step, spent=booleans / BOOLEANS_FOR_AN_EFFORT_OF_1, share=8))
+
     tried = joins or as_guess
     for answer in _in_turns(routes, compiled, context):
         tried = True
@@ -111,7 +120,8 @@ def _in_turns(routes: list[Route], compiled: CompiledProblem, context: Context) 
             yield next(route.tries)
         except StopIteration:
             routes.remove(route)
-        route.spent += context.statistics.deterministic_time - before + _cost_of_a_turn(compiled)
+        effort = context.statistics.deterministic_time - before + _cost_of_a_turn(compiled)
+        route.spent += effort / route.share
 
 
 def _cost_of_a_turn(compiled: CompiledProblem) -> float:

@@ -21,7 +21,7 @@ from cp_knight.engines.shortcuts.local_search.constraints import (
     read_back,
 )
 from cp_knight.values.context import Context
-from cp_knight.values.errors import InputError, RuleError
+from cp_knight.values.errors import InputError, RuleError, as_step
 from cp_knight.values.goals import Objective
 from cp_knight.values.move_table import move_table
 from cp_knight.values.protocols import is_trusted
@@ -49,6 +49,7 @@ class BareModel:
         self.moves: dict[Move, IntVar] = {}
         self.visited: dict[int, IntVar] = {}
         self.steps: dict[int, IntVar] = {}
+        self._is_at: dict[tuple[int, int], IntVar] = {}
         self._never = self.cp.new_int_var(0, 0, "")
         self._always = self.cp.new_int_var(1, 1, "")
         self._landings = move_table(self.board).T.tolist()
@@ -81,6 +82,17 @@ class BareModel:
             least = 0 if self.skips_squares else 1
             self.steps[index] = self.cp.new_int_var(least, len(self.board), "")
         return self.steps[index]
+
+    def at(self, step: int, square: str) -> IntVar:
+        number = self.step(square)
+        if not 1 <= as_step(step) <= len(self.board):
+            return self._never
+        if (step, number.index) not in self._is_at:
+            is_there = self.cp.new_bool_var("")
+            self.cp.add(number == step).only_enforce_if(is_there)
+            self.cp.add(number != step).only_enforce_if(~is_there)
+            self._is_at[step, number.index] = is_there
+        return self._is_at[step, number.index]
 
     def decode(self, solver: CpSolver | CpSolverSolutionCallback) -> NoReturn:
         raise InputError("decode is for the model that build_model returns")
