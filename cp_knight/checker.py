@@ -155,10 +155,11 @@ def legal_moves(tour: Tour) -> Mask:
     across = np.abs(files[1:] - files[:-1])
     up = np.abs(ranks[1:] - ranks[:-1])
     legal = np.zeros(len(across), dtype=bool)
-    for x, y in (board.leaper, board.leaper[::-1]):
-        right_across = _spans(across, x, board.width, wrapped=board.wrap is not None)
-        right_up = _spans(up, y, board.height, wrapped=board.wrap == "torus")
-        legal |= right_across & right_up
+    for shape in board.shapes:
+        for x, y in (shape, shape[::-1]):
+            right_across = _spans(across, x, board.width, wrapped=board.wrap is not None)
+            right_up = _spans(up, y, board.height, wrapped=board.wrap == "torus")
+            legal |= right_across & right_up
     return legal
 
 

@@ -133,7 +133,7 @@ class CompiledProblem:
     @cached_property
     def degrees(self) -> Indices:
         """How many moves each square has."""
-        degrees = np.zeros(self.board.area, dtype=np.int8)
+        degrees = np.zeros(self.board.area, dtype=np.int16)
         for landings in self.table:
             degrees += landings != NOWHERE
         return degrees

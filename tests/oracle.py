@@ -8,6 +8,7 @@ and says by `reads_steps` and `pinned_steps` what the product has to find out fo
 from dataclasses import astuple
 from functools import cache
 from itertools import combinations, count, pairwise, product, takewhile
+from math import atan2
 from string import ascii_lowercase
 
 FILES = [*ascii_lowercase, *map("".join, product(ascii_lowercase, repeat=2))]
@@ -28,14 +29,21 @@ def wrapped(board, x, y):
 
 
 @cache
+def leaps(board):
+    pairs = [board.leaper] if isinstance(board.leaper[0], int) else board.leaper
+    found = []
+    for a, b in pairs:
+        found += [*product((a, -a), (b, -b)), *product((b, -b), (a, -a))]
+    return found
+
+
+@cache
 def neighbours(board):
     """The squares in their order, each with those one move away."""
     cells = product(range(board.width), range(board.height))
     names = {cell: name(*cell) for cell in cells if name(*cell) not in board.holes}
-    a, b = board.leaper
-    leaps = [*product((a, -a), (b, -b)), *product((b, -b), (a, -a))]
     reached = {
-        square: {names.get(wrapped(board, x + dx, y + dy)) for dx, dy in leaps}
+        square: {names.get(wrapped(board, x + dx, y + dy)) for dx, dy in leaps(board)}
         for (x, y), square in names.items()
     }
     return {square: sorted(others - {None, square}) for square, others in reached.items()}
@@ -81,21 +89,31 @@ def edges(path, closed):
     return {frozenset(move) for move in moves(path, closed)}
 
 
+@cache
+def bearings(board, move):
+    """The angle of each leap that makes a move. Only a wrapped board has more than one."""
+    (x, y), target = map(place, move)
+    making = [(dx, dy) for dx, dy in leaps(board) if wrapped(board, x + dx, y + dy) == target]
+    return {round(atan2(dy, dx), 9) for dx, dy in making}
+
+
 def turns(board, path, closed):
-    ends = [(*place(a), *place(b)) for a, b in moves(path, closed)]
-    leaps = [wrapped(board, to_x - x, to_y - y) for x, y, to_x, to_y in ends]
-    return sum(one != other for one, other in moves(tuple(leaps), closed))
+    headings = tuple(bearings(board, move) for move in moves(path, closed))
+    return sum(one.isdisjoint(other) for one, other in moves(headings, closed))
 
 
 @cache
 def cross(one, other):
-    """Whether the lines of two moves meet strictly inside both."""
+    """Whether the lines of two moves meet, other than on a square where both end."""
     a, b, c, d = (complex(*place(square)) for square in (*one, *other))
     # Seen with the first move as the stretch from 0 to 1.
     c, d = (c - a) / (b - a), (d - a) / (b - a)
-    if round(c.imag * d.imag, 9) >= 0:
+    if round(c.imag, 9) == round(d.imag, 9) == 0:
+        left, right = sorted((round(c.real, 9), round(d.real, 9)))
+        return left < 1 and right > 0
+    if round(c.imag * d.imag, 9) > 0 or {*one} & {*other}:
         return False
-    return 0 < round((c.real * d.imag - d.real * c.imag) / (d.imag - c.imag), 9) < 1
+    return 0 <= round((c.real * d.imag - d.real * c.imag) / (d.imag - c.imag), 9) <= 1
 
 
 def crossings(board, path, closed):

@@ -12,6 +12,8 @@ from cp_knight import Board, InputError, Problem
 from cp_knight.rules import At, Avoid, Before, Begin, End, Magic, Start, Symmetry, Uncrossed, Use
 
 LEAPERS = [(1, 2), (1, 2), (0, 1), (1, 1), (0, 2), (1, 3), (2, 3)]
+# With parallel leaps, with both kinds of colour, and with only one kind.
+PIECES = ["king", "king", "0,1+0,2", "0,1+1,2", "1,1+1,2", "0,2+1,1", "1,1+2,2+0,1", "0,3+0,2+0,1"]
 WRAPS = [None, "cylinder", "torus"]
 
 
@@ -23,7 +25,14 @@ def odd_board(chance, longest_side=4, most_squares=8):
     return Board(whole.width, whole.height, holes, chance.choice(LEAPERS), chance.choice(WRAPS))
 
 
+def board_for_several_leaps(chance):
+    """Such a piece has many more tours, so it gets fewer squares."""
+    return replace(odd_board(chance, most_squares=6), leaper=chance.choice(PIECES))
+
+
 def small_board(chance):
+    if chance.random() < 0.2:
+        return board_for_several_leaps(chance)
     return chance.choice(SMALL_BOARDS) if chance.random() < 0.6 else odd_board(chance)
 
 

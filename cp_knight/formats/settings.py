@@ -37,7 +37,6 @@ SIZE = re.compile(
     """,
     re.VERBOSE,
 )
-LEAPER = re.compile(rf"({NUMBER}) \s* , \s* ({NUMBER})  # 1,4", re.VERBOSE)
 # Of each group, one replaces any other: a size a drawing, and a goal a goal.
 ALTERNATIVES = [{"size", "board"}, {goal.key for goal in GOALS}]
 
@@ -72,9 +71,7 @@ def _board_and_clues(settings: Settings, base: Board) -> tuple[Board, Sequence[R
     size = (base.width, base.height)
     if "size" in settings:
         size = _size(settings["size"])
-    leaper = base.leaper
-    if "leaper" in settings:
-        leaper = _leaper(settings["leaper"])
+    leaper = settings.get("leaper", base.leaper)
 
     holes = list(base.holes)
     clues: Sequence[Rule] = ()
@@ -99,13 +96,6 @@ def _size(text: str) -> tuple[int, int]:
     if not found:
         raise _wrong_form(MODEL_KEYS["size"], text)
     return int(found["width"]), int(found["height"] or found["width"])
-
-
-def _leaper(text: str) -> tuple[int, int]:
-    found = LEAPER.fullmatch(text.strip())
-    if not found:
-        raise _wrong_form(MODEL_KEYS["leaper"], text)
-    return int(found[1]), int(found[2])
 
 
 def _kept_rules(settings: Settings, rules: Sequence[Rule]) -> list[Rule]:
@@ -152,7 +142,7 @@ def _wrong_form(option: Option, text: str) -> InputError:
     """The refusal of a text, with an example made from the form."""
     example = option.form or ""
     example = example.replace("SQUARE", "a1", 1)
-    for field, value in {"SQUARE": "b3", "STEP": "25", "WxH": "4x5", "A,B": "1,4"}.items():
+    for field, value in {"SQUARE": "b3", "STEP": "25", "WxH": "4x5"}.items():
         example = example.replace(field, value)
     return InputError(f"--{option.key} takes {option.form}, such as {example}, not {quoted(text)}")
 

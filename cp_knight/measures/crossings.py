@@ -1,12 +1,17 @@
-"""Crossings: the pairs of moves whose lines cut each other."""
+"""Crossings: the pairs of moves whose lines meet, other than on a square where both end.
+
+So two moves cross if they cut each other, or if one passes over an end of the other, as it does
+when they overlap. Only a piece with several leaps can pass over a square of its own tour.
+"""
 
 from __future__ import annotations
 
+import math
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
-from itertools import combinations, product
+from itertools import combinations_with_replacement, product
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -58,7 +63,14 @@ def refuse_if_wrapped(board: Board) -> None:
 
 
 def crossing_edges(board: Board) -> Iterator[tuple[Edge, Edge]]:
-    """For the model: each pair of possible moves where each has the other's ends on both sides."""
+    """For the model: each pair of possible moves that cross, once."""
+    yield from _cutting_edges(board)
+    if len(board.shapes) > 1:
+        yield from _touching_edges(board)
+
+
+def _cutting_edges(board: Board) -> Iterator[tuple[Edge, Edge]]:
+    """The pairs where each has the other's ends on both sides."""
 
     def side(a: Point, b: Point, c: Point) -> int:
         """Positive if c is left of the line from a to b, and negative if it is right of it."""
@@ -68,9 +80,7 @@ def crossing_edges(board: Board) -> Iterator[tuple[Edge, Edge]]:
     earlier_in_cell = defaultdict[Point, list[tuple[Edge, Point, Point]]](list)
     for edge in board.edges():
         a, b = map(board.coordinates, edge)
-        files = range(min(a[0], b[0]), max(a[0], b[0]))
-        ranks = range(min(a[1], b[1]), max(a[1], b[1]))
-        cells = list(product(files, ranks))
+        cells = list(product(_cells_between(a[0], b[0]), _cells_between(a[1], b[1])))
         nearby = dict.fromkeys(near for cell in cells for near in earlier_in_cell[cell])
         for other, c, d in nearby:
             if side(a, b, c) * side(a, b, d) < 0 and side(c, d, a) * side(c, d, b) < 0:
@@ -79,15 +89,44 @@ def crossing_edges(board: Board) -> Iterator[tuple[Edge, Edge]]:
             earlier_in_cell[cell].append((edge, a, b))
 
 
+def _cells_between(line: int, other_line: int) -> range:
+    """A move along a file or a rank has the cells to its right, or above it."""
+    low, high = sorted((line, other_line))
+    return range(low, max(high, low + 1))
+
+
+def _touching_edges(board: Board) -> Iterator[tuple[Edge, Edge]]:
+    """The pairs where one passes over an end of the other."""
+    seen = set[tuple[Edge, Edge]]()
+    for edge in board.edges():
+        for square in _passed_over(edge, board):
+            for neighbour in board.neighbours(square):
+                other = (min(square, neighbour), max(square, neighbour))
+                pair = (min(edge, other), max(edge, other))
+                if pair not in seen:
+                    seen.add(pair)
+                    yield pair
+
+
+def _passed_over(edge: Edge, board: Board) -> list[str]:
+    """The squares whose centres lie on a move, between its ends."""
+    (file, rank), (to_file, to_rank) = map(board.coordinates, edge)
+    strides = math.gcd(to_file - file, to_rank - rank)
+    across = (to_file - file) // strides
+    up = (to_rank - rank) // strides
+    between = (board.square_at(file + k * across, rank + k * up) for k in range(1, strides))
+    return [square for square in between if square]
+
+
 def crossing_moves(tour: Tour) -> Iterator[tuple[Indices, Indices]]:
     """For a finished tour: batches of crossing moves, as the steps from which the two are made.
 
-    Two directions cross only where the left ends of the moves lie at one of a few offsets. So for
-    each pair of directions, the moves of one are put on a grid, and those of the other look there.
+    Two leaps cross only where the left ends of the moves lie at one of a few offsets. So for
+    each pair of leaps, the moves of one are put on a grid, and those of the other look there.
     """
     board = tour.board
     # A margin round the grid lets us look at any offset without leaving the array.
-    margin = 2 * board.leaper[1]
+    margin = 2 * max(long for _, long in board.shapes)
     grid_width = board.width + min(margin, board.width)
     grid_height = board.height + min(margin, board.height)
     files, ranks = np.divmod(tour.walk, board.height)
@@ -103,12 +142,16 @@ def crossing_moves(tour: Tour) -> Iterator[tuple[Indices, Indices]]:
         backwards = (across == -x) & (up == -y)
         steps_along[x, y] = np.flatnonzero(forwards | backwards) + 1
 
-    for one, other in combinations(rightwards, 2):
+    taken = [leap for leap in rightwards if steps_along[leap].size]
+    for one, other in combinations_with_replacement(taken, 2):
+        offsets = _crossing_offsets(one, other)
+        if not offsets:
+            continue
         step_from = np.zeros(grid_width * grid_height, dtype=np.int32)
         step_from[left_ends[steps_along[other] - 1]] = steps_along[other]
         steps = steps_along[one]
         origins = left_ends[steps - 1]
-        for x, y in _crossing_offsets(one, other):
+        for x, y in offsets:
             if abs(x) < board.width and abs(y) < board.height:
                 met = step_from[origins + (x * grid_height + y)]
                 if met.any():
@@ -119,14 +162,27 @@ def crossing_moves(tour: Tour) -> Iterator[tuple[Indices, Indices]]:
 def _crossing_offsets(one: Point, other: Point) -> list[Point]:
     """Where a move `other` can begin so as to cross the move `one` made from the origin.
 
-    Those are the points s * one - t * other with s and t strictly between 0 and 1.
+    Those are the points s * one - t * other with s and t from 0 to 1, but not both at an end.
     """
     area = one[0] * other[1] - one[1] * other[0]
+    if area == 0:
+        return _overlapping_offsets(one, other)
     reach = max(map(abs, one)) + max(map(abs, other))
     offsets = []
     for x, y in product(range(-reach, reach + 1), repeat=2):
         s = (x * other[1] - y * other[0]) / area
         t = (x * one[1] - y * one[0]) / area
-        if 0 < s < 1 and 0 < t < 1:
+        meet = 0 <= s <= 1 and 0 <= t <= 1
+        at_an_end_of_both = s in (0, 1) and t in (0, 1)
+        if meet and not at_an_end_of_both:
             offsets.append((x, y))
     return offsets
+
+
+def _overlapping_offsets(one: Point, other: Point) -> list[Point]:
+    """The same for parallel moves. Lengths are in strides, from square to square on their line."""
+    length = math.gcd(*one)
+    other_length = math.gcd(*other)
+    # Of two like moves only the left one looks for the other, so that they count once.
+    first = 1 if one == other else 1 - other_length
+    return [(one[0] // length * k, one[1] // length * k) for k in range(first, length)]

@@ -1,8 +1,15 @@
-"""Turns: the squares at which a tour changes direction."""
+"""Turns: the squares at which a tour changes direction.
+
+Length does not matter: (0,1) and then (0,2) is no turn. On a wrapped board, where several leaps may
+make the same move, there is no turn if two that point the same way can make the two moves.
+"""
 
 from __future__ import annotations
 
+import math
+from collections import defaultdict
 from dataclasses import dataclass
+from itertools import product
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -15,6 +22,8 @@ from cp_knight.values.tour import Tour
 if TYPE_CHECKING:
     from ortools.sat.python.cp_model import IntVar, LinearExpr, LinearExprT
 
+Leap = tuple[int, int]
+
 
 @trusted
 @dataclass(frozen=True)
@@ -23,7 +32,10 @@ class Turns:
 
     def expression(self, model: Model) -> LinearExprT:
         passed_through = _squares_passed_through(model)
-        straight = [line for square in model.board.squares for line in _straight(square, model)]
+        ways = _straight_ways(model.board)
+        straight = []
+        for square in model.board.squares:
+            straight += _straight(square, ways, model)
         return passed_through - sum(straight)
 
     def value(self, tour: Tour) -> int:
@@ -32,6 +44,11 @@ class Turns:
         across, up = board.wrapped(np.diff(files), np.diff(ranks))
         # Each move against the one before; for the first, that is the last.
         changes = (across != np.roll(across, 1)) | (up != np.roll(up, 1))
+        for leaps in _parallel_leaps(board):
+            goes_that_way = np.zeros_like(changes)
+            for x, y in leaps:
+                goes_that_way |= (across == x) & (up == y)
+            changes &= ~(goes_that_way & np.roll(goes_that_way, 1))
         return int(np.count_nonzero(changes if tour.closed else changes[1:]))
 
     def facts(self, board: Board) -> Facts:
@@ -39,6 +56,26 @@ class Turns:
 
     def __str__(self) -> str:
         return "turns"
+
+
+def _parallel_leaps(board: Board) -> list[list[Leap]]:
+    """For a finished tour: the leaps, wrapped, of each direction that has several."""
+    by_direction = defaultdict(list)
+    for x, y in board.leaps:
+        factor = math.gcd(x, y)
+        by_direction[x // factor, y // factor].append(board.wrapped(x, y))
+    return [leaps for leaps in by_direction.values() if len(leaps) > 1]
+
+
+def _straight_ways(board: Board) -> list[tuple[Leap, Leap]]:
+    """For the model: each pair of leaps from a square that point in opposite directions."""
+    ways = []
+    for (x, y), (other_x, other_y) in product(board.leaps, repeat=2):
+        are_in_line = x * other_y == y * other_x
+        point_apart = x * other_x + y * other_y < 0
+        if are_in_line and point_apart:
+            ways.append(((x, y), (other_x, other_y)))
+    return ways
 
 
 def _squares_passed_through(model: Model) -> LinearExpr | int:
@@ -52,16 +89,17 @@ def _squares_passed_through(model: Model) -> LinearExpr | int:
     return passed_through
 
 
-def _straight(square: str, model: Model) -> list[IntVar]:
+def _straight(square: str, ways: list[tuple[Leap, Leap]], model: Model) -> list[IntVar]:
     """A Boolean for each line along which the tour could go straight through the square."""
     board = model.board
     cp = model.cp
     file, rank = board.coordinates(square)
     lines = {}
-    for x, y in board.leaps:
+    for (x, y), (other_x, other_y) in ways:
         a = board.square_at(file + x, rank + y)
-        b = board.square_at(file - x, rank - y)
-        if a and b and a < b and (a, b) not in lines:
+        b = board.square_at(file + other_x, rank + other_y)
+        # On a small wrapped board leaps coincide, or land where they began.
+        if a and b and a < b and (a, b) not in lines and square not in (a, b):
             along = cp.new_bool_var(f"straight {a}-{square}-{b}")
             lines[a, b] = along
             # Inequalities, not clauses, so that they go into the linear relaxation.

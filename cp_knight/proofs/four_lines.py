@@ -10,8 +10,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from cp_knight.compiled import CompiledProblem
-from cp_knight.values.board import KNIGHT, Board
+from cp_knight.values.board import Board
 from cp_knight.values.context import Context
+from cp_knight.values.piece import KNIGHT
 from cp_knight.values.squares import Mask
 
 

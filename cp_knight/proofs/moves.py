@@ -7,9 +7,9 @@ import numpy as np
 from cp_knight.compiled import CompiledProblem
 from cp_knight.proofs.colours import why_no_end
 from cp_knight.proofs.forcing import ContradictionError, Forcing
-from cp_knight.values.board import KNIGHT
 from cp_knight.values.context import Context
 from cp_knight.values.move_table import rings
+from cp_knight.values.piece import KNIGHT, changes_colour
 from cp_knight.values.words import counted
 
 
@@ -98,7 +98,7 @@ def unreachable_squares(compiled: CompiledProblem, context: Context) -> str | No
         return None
     cause = "the board falls apart"
     other_colour = board.present & (board.dark != board.dark[first])
-    keeps_colour = sum(board.leaper) % 2 == 0 and not board.wrap
+    keeps_colour = not board.wrap and not any(map(changes_colour, board.shapes))
     if keeps_colour and other_colour.any():
         cause = f"a {board.piece} keeps its colour"
         unreached = other_colour

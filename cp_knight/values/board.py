@@ -8,13 +8,14 @@ from typing import TypeVar
 import numpy as np
 
 from cp_knight.values.errors import InputError, LimitError, whole_number
+from cp_knight.values.piece import KNIGHT, Piece, Shape, changes_colour, piece_name, shapes_of
 from cp_knight.values.squares import Indices, Mask, parse_square, square_name, tidy_name
 from cp_knight.values.words import LONGEST_LIST, counted, listed, quoted, suggestion
 
-KNIGHT = (1, 2)
 WRAPS = ("cylinder", "torus")
 MAX_SQUARES = 16_000_000
-MAX_LEAP = 30
+# The table of moves may grow as large as a knight's on the largest board.
+MAX_MOVES = 8 * MAX_SQUARES
 MOST_NAMES_REMEMBERED = 500_000
 NOWHERE = -1
 Place = TypeVar("Place", int, float, Indices)
@@ -30,7 +31,8 @@ class Board:
     width: int
     height: int
     holes: frozenset[str]
-    leaper: tuple[int, int]
+    leaper: Shape | tuple[Shape, ...]
+    """One leap, such as (1, 2); or several, such as ((0, 1), (1, 1))."""
     wrap: str | None
 
     def __init__(
@@ -38,22 +40,28 @@ class Board:
         width: int,
         height: int | None = None,
         holes: Iterable[str] = (),
-        leaper: tuple[int, int] = KNIGHT,
+        leaper: Piece = KNIGHT,
         wrap: str | None = None,
     ) -> None:
         if isinstance(holes, str) or not isinstance(holes, Iterable):
             raise InputError(f"holes must be a list of squares, not {quoted(holes)}")
         if not isinstance(wrap, str | None) or wrap not in (None, *WRAPS):
             raise InputError(f"{quoted(wrap)} is not a wrap; {suggestion(wrap, WRAPS)}")
+        shapes = shapes_of(leaper)
         vars(self).update(
             width=whole_number(width, 1, "a board's width"),
             height=whole_number(width if height is None else height, 1, "a board's height"),
             holes=frozenset(map(tidy_name, holes)),
-            leaper=_tidy_leaper(leaper),
+            leaper=shapes[0] if len(shapes) == 1 else shapes,
             wrap=wrap,
         )
         if self.area > MAX_SQUARES:
             raise LimitError(f"a {self.size} board is past the limit of {MAX_SQUARES:,} squares")
+        if self.area * len(self.leaps) > MAX_MOVES:
+            raise LimitError(
+                f"a {self.size} board is past the limit of {MAX_MOVES // len(self.leaps):,} squares"
+                f" for a piece with {len(self.leaps)} moves"
+            )
         if not self.present.any():
             raise InputError("the holes leave no square on the board")
 
@@ -141,10 +149,14 @@ class Board:
         return None
 
     @cached_property
+    def shapes(self) -> tuple[Shape, ...]:
+        """The piece's leaps as (short side, long side), whether it has one or several."""
+        return shapes_of(self.leaper)
+
+    @cached_property
     def leaps(self) -> tuple[tuple[int, int], ...]:
         """The piece's moves as (files, ranks), sorted, so the second half reverses the first."""
-        short, long = self.leaper
-        shapes = [(short, long), (long, short)]
+        shapes = [*self.shapes, *((long, short) for short, long in self.shapes)]
         return tuple(sorted({(x * i, y * j) for x, y in shapes for i in (1, -1) for j in (1, -1)}))
 
     def neighbours(self, square: str) -> list[str]:
@@ -169,7 +181,7 @@ class Board:
             return False
         if self.wrap == "torus" and self.height % 2 == 1:
             return False
-        return sum(self.leaper) % 2 == 1
+        return all(map(changes_colour, self.shapes))
 
     @cached_property
     def dark(self) -> Mask:
@@ -199,21 +211,10 @@ class Board:
 
     @property
     def piece(self) -> str:
-        """'knight', or a name such as '(1,4)-leaper'."""
-        return "knight" if self.leaper == KNIGHT else "({},{})-leaper".format(*self.leaper)
+        """'knight', 'king', or a name such as '(1,4)-leaper'."""
+        return piece_name(self.shapes)
 
     def __str__(self) -> str:
         holes = f" with {counted(len(self.holes), 'hole')}" if self.holes else ""
         piece = "" if self.leaper == KNIGHT else f" for a {self.piece}"
         return f"{self.size} {self.wrap or 'board'}{holes}{piece}"
-
-
-def _tidy_leaper(leaper: object) -> tuple[int, int]:
-    if not isinstance(leaper, tuple | list) or len(leaper) != 2:
-        raise InputError(f"a leaper is two whole numbers, such as 1,4, not {quoted(leaper)}")
-    short, long = sorted(whole_number(leap, 0, "a leap") for leap in leaper)
-    if long == 0:
-        raise InputError("a (0,0)-leaper cannot move")
-    if long > MAX_LEAP:
-        raise LimitError(f"a leap of {long} is past the limit of {MAX_LEAP}")
-    return short, long

@@ -20,14 +20,17 @@ RIMS_TO_TRY = 3
 def combed_tours(
     problem: Problem, context: Context, solving: Solving, symmetric: bool = False
 ) -> Iterator[Tour]:
-    """One along the files and one along the ranks; only one if a turn makes them `symmetric`."""
+    """For each shape of leap a flat one and a steep one; one if a turn makes them `symmetric`."""
     board = problem.board
-    flat = board.leaps[-1]
-    is_square = board.width == board.height
-    leaps = [flat] if symmetric and is_square else [flat, (flat[1], flat[0])]
-    thinnest = flat[0] + 1
-    too_wide = min(thinnest + RIMS_TO_TRY, board.width // 3, board.height // 3)
-    for leap in dict.fromkeys(leaps):
+    one_is_enough = symmetric and board.width == board.height
+    leaps = []
+    for short, long in board.shapes:
+        leaps.append((long, short))
+        if not one_is_enough and short != long:
+            leaps.append((short, long))
+    for leap in leaps:
+        thinnest = max(leap) + 1
+        too_wide = min(thinnest + RIMS_TO_TRY, board.width // 3, board.height // 3)
         for rim in range(thinnest, too_wide):
             combed = problem.with_rules(UseAll(_comb(board, leap, rim)))
             if found := quick_tour(combed, context, solving):

@@ -4,6 +4,8 @@ import logging
 import re
 from functools import partial
 
+import numpy as np
+
 from cp_knight.formats.reading.characters import (
     ZERO_FRACTION,
     without_exponents,
@@ -18,8 +20,9 @@ from cp_knight.formats.reading.rows import BLANK
 from cp_knight.formats.reading.table import Table, read_table
 from cp_knight.formats.text import decode
 from cp_knight.rules import At, End, Start
-from cp_knight.values.board import KNIGHT, Board
+from cp_knight.values.board import Board
 from cp_knight.values.errors import InputError
+from cp_knight.values.piece import KNIGHT, NAMED, Piece
 from cp_knight.values.problem import Problem
 from cp_knight.values.protocols import Rule
 
@@ -36,9 +39,7 @@ ONE_CELL = re.compile(r"-? (?: 0 | [1-9]\d* ) (?: \.0* )? | \D+  # -1.0, or a ma
 log = logging.getLogger(__name__)
 
 
-def read_board(
-    data: str | bytes, legend: str | None = None, *, leaper: tuple[int, int] = KNIGHT
-) -> Problem:
+def read_board(data: str | bytes, legend: str | None = None, *, leaper: Piece = KNIGHT) -> Problem:
     """The board in a drawing, with its clues as rules. `legend` reads like 'free=0,hole=x'."""
     return read_drawing(data, legend, Board(1, leaper=leaper))
 
@@ -52,7 +53,7 @@ def read_drawing(data: str | bytes, legend: str | None, piece: Board) -> Problem
         if (0, 1) in piece.leaps:  # No other piece walks along an edge square by square.
             raise InputError(f"{doubt}; to settle it, label the files a b c and the ranks too")
         log.warning("%s; reading them as labels", doubt)
-    roles = _roles(table, given)
+    roles = _roles(table, given or _roles_by_last_step(table, piece))
     rules = _rules(table, roles)
     return Problem(table.board(roles, piece), rules=rules)
 
@@ -112,6 +113,26 @@ def _rules(table: Table, roles: Roles) -> list[Rule]:
     for step, square in sorted(zip(steps, table.names(is_clue), strict=True)):
         rules.append(Start(square) if step == 1 else At(step, square))
     return rules + [End(square) for square in table.squares_with("end", roles)]
+
+
+def _roles_by_last_step(table: Table, piece: Board) -> Roles:
+    """Of two marks, custom takes the first for a square. The highest clue may show otherwise.
+
+    It does if it is the last step with the second mark, and either has no room with the first, or
+    is the king's: a Hidato gives its last step.
+    """
+    marks = [symbol for symbol in CUSTOMARY if table.where(symbol).any()]
+    if len(marks) != 2 or not set(table.symbols_present()) <= set(marks):
+        return {}
+    usual, other = marks
+    steps_to_fill = table.cells.max() - np.count_nonzero(table.cells > 0)
+    room = np.count_nonzero(table.where(usual))
+    if steps_to_fill == room or steps_to_fill != np.count_nonzero(table.where(other)):
+        return {}
+    if steps_to_fill < room and piece.shapes != NAMED["king"]:
+        return {}
+    log.warning("reading %s as a square and %s as a hole; see --legend", other, usual)
+    return {other: "free", usual: "hole"}
 
 
 def _roles(table: Table, given: Roles) -> Roles:

@@ -22,8 +22,9 @@ from cp_knight.formats.reading.grid import read_grid, without_full_stop
 from cp_knight.formats.reading.legend import parse_legend
 from cp_knight.formats.reading.margins import margin_of, without_margin
 from cp_knight.formats.reading.table import Table, read_table
-from cp_knight.values.board import MAX_LEAP, MAX_SQUARES, Board
+from cp_knight.values.board import MAX_SQUARES, Board
 from cp_knight.values.errors import InputError, InvalidTourError, LimitError
+from cp_knight.values.piece import MAX_LEAP
 from cp_knight.values.squares import Indices, parse_square, square_name
 from cp_knight.values.tour import Tour
 

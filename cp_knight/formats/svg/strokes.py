@@ -20,7 +20,8 @@ def strokes_by_move(tour: Tour) -> list[list[Stroke]]:
 def _strokes(a: Point, b: Point, board: Board) -> list[Stroke]:
     if not board.wrap or (b[0] - a[0], b[1] - a[1]) in board.leaps:
         return [(a, b)]
-    for x, y in board.leaps:
+    # Several leaps may join the same two squares, and the shortest is drawn.
+    for x, y in sorted(board.leaps, key=lambda leap: leap[0] ** 2 + leap[1] ** 2):
         if board.wrapped(a[0] + x, a[1] + y) == b:
             cuts = {0.0, 1.0}
             cuts.update(_edges_passed(a[0], x, board.width))

@@ -24,6 +24,7 @@ from cp_knight.engines.shortcuts.cover_and_join.swaps import join_by_swaps
 from cp_knight.engines.shortcuts.cover_and_join.tiles import tiled_cover
 from cp_knight.engines.shortcuts.cover_and_join.windows import join_in_windows
 from cp_knight.values.context import Context
+from cp_knight.values.piece import changes_colour
 from cp_knight.values.squares import Indices
 from cp_knight.values.tour import Tour
 from cp_knight.values.words import counted
@@ -39,12 +40,9 @@ def can_keep(compiled: CompiledProblem) -> bool:
     only_moves_and_ends = (
         compiled.facts.complete and compiled.pins_form_one_run and not compiled.facts.order
     )
-    leaps_change_colour = sum(board.leaper) % 2 == 1
+    can_change_colour = any(map(changes_colour, board.shapes))
     return (
-        only_moves_and_ends
-        and leaps_change_colour
-        and not compiled.skips_squares
-        and len(board) >= 3
+        only_moves_and_ends and can_change_colour and not compiled.skips_squares and len(board) >= 3
     )
 
 

@@ -8,6 +8,9 @@ A move of the cover is called a link. An augmenting path runs between two square
 along unused moves (-) and links (=) in turn. Flipping it gives both of them a link more:
 
     s - x = y - t     =>     s = x - y = t
+
+A piece that can also keep its colour, such as the king, has no two sides for a flow. Its paths may
+join any two squares. The search can then miss some, but such a piece has many to choose from.
 """
 
 import math
@@ -17,11 +20,14 @@ import numpy as np
 from cp_knight.compiled import CompiledProblem
 from cp_knight.values.board import NOWHERE
 from cp_knight.values.context import Context
+from cp_knight.values.piece import changes_colour
 from cp_knight.values.squares import Indices, Mask
 
 UNSEEN = -2
 # Once a search has found a path, it goes only so many times as deep for others.
 DEPTH_FACTOR = 10
+# Without colours a search may miss a path, so it takes this many failures in a row to give up.
+MOST_FAILED_SEARCHES = 20
 
 
 class Forest:
@@ -86,9 +92,10 @@ class Cover:
         self.dummy = self.board.area
         self.links = links
         self.locked = np.zeros(links.shape, dtype=bool)
+        self._goes_by_colour = all(map(changes_colour, self.board.shapes))
 
         self._keep_holes_and_rules()
-        if not self.board.two_coloured:
+        if self._goes_by_colour and not self.board.two_coloured:
             self._restore_two_colours(at_random=2 * failures)
         self._preferences = self.table
         if failures:
@@ -126,6 +133,8 @@ class Cover:
         """The squares that could be the next end: of the colour in surplus, and not yet full."""
         possible = ~(self.locked[: self.dummy, 0] & self.locked[: self.dummy, 1])
         possible[self.ends] = False
+        if not self._goes_by_colour:
+            return possible
         surplus = self.surplus()
         if surplus > 0:
             possible &= self.board.dark
@@ -134,7 +143,11 @@ class Cover:
         return possible
 
     def lock(self, a: int, b: int) -> None:
-        """Link two nodes for good, dropping other links to make room."""
+        """Link two nodes for good."""
+        self._link(a, b, locked=True)
+
+    def _link(self, a: int, b: int, *, locked: bool) -> None:
+        """Link two nodes, dropping other links to make room."""
         self._unlink(a, b)
         for node, other in ((a, b), (b, a)):
             if NOWHERE not in self.links[node]:
@@ -142,7 +155,7 @@ class Cover:
                 self._unlink(node, int(self.links[node, unlocked_slot]))
             empty_slot = np.argmax(self.links[node] == NOWHERE)
             self.links[node, empty_slot] = other
-            self.locked[node, empty_slot] = True
+            self.locked[node, empty_slot] = locked
 
     def _unlink(self, a: int, b: int) -> None:
         self.links[a, self.links[a] == b] = NOWHERE
@@ -195,6 +208,9 @@ class Cover:
 
     def fill(self) -> None:
         """Add links until no more can be added, however the unlocked ones are rearranged."""
+        if not self._goes_by_colour:
+            self._fill_without_colours()
+            return
         while True:
             wanting = self.wanting()
             is_dark = self.board.dark[wanting]
@@ -203,6 +219,29 @@ class Cover:
             if not forest.tips.size:
                 return
             self._flip(forest)
+
+    def _fill_without_colours(self) -> None:
+        """Paths run from a random half of the wanting squares to the rest, while they are found."""
+        chance = np.random.default_rng(self.context.chance.randrange(2**32))
+        failed_searches = 0
+        while failed_searches < MOST_FAILED_SEARCHES:
+            wanting = chance.permutation(self.wanting())
+            if self.lacks(wanting).sum() < 2:
+                return
+            forest = self.search(wanting[::2])
+            if forest.tips.size:
+                self._flip(forest)
+                failed_searches = 0
+            else:
+                self._take_a_link_for(int(wanting[0]))
+                failed_searches += 1
+
+    def _take_a_link_for(self, square: int) -> None:
+        """Link a square to a neighbour, which passes the lack on to where a path may reach it."""
+        strangers = set(self.compiled.neighbours(square)) - set(self.links[square].tolist())
+        willing = [other for other in sorted(strangers) if not self.locked[other].all()]
+        if willing:
+            self._link(square, self.context.chance.choice(willing), locked=False)
 
     def search(self, sources: Indices) -> Forest:
         """Grow a tree from each source, by unused moves and links in turn, to a wanting square."""
@@ -232,6 +271,9 @@ class Cover:
     def _along_links(self, forest: Forest, squares: Indices) -> Indices:
         links = self.links.take(squares, axis=0)
         unlocked = ~self.locked.take(squares, axis=0)
+        if not self._goes_by_colour:
+            # A square joins a tree only once, so one that could end a path is kept for that.
+            unlocked &= (self.links[links] != NOWHERE).all(axis=2)
         return forest.grow(squares, links.T, unlocked.T)
 
     def _flip(self, forest: Forest) -> None:

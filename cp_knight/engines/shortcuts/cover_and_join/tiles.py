@@ -39,9 +39,10 @@ def _lay_tiles(compiled: CompiledProblem, context: Context) -> Indices:
     board = compiled.board
     links = np.full((board.area + 1, 2), NOWHERE, dtype=np.int32)
     # A leaper has no closed tour on a square with a shorter side.
-    side = max(2 * sum(board.leaper), SHORTEST_SIDE)
+    reach = max(map(sum, board.shapes))
+    side = max(2 * reach, SHORTEST_SIDE)
     # Blocks on a thin strip have no room for doors, and the flow alone does better.
-    if side > LONGEST_SIDE or min(board.width, board.height) <= sum(board.leaper):
+    if side > LONGEST_SIDE or min(board.width, board.height) <= reach:
         return links
     anywhere = context.chance.randrange(board.area)
     file, rank = divmod(min(compiled.ends, default=anywhere), board.height)
@@ -89,10 +90,14 @@ def _block_problem(block: Board) -> Problem:
     """A closed tour with two doors, so that a swap can join it to the blocks above and beside it.
 
     Those have a corner next to this block, and a corner's moves are forced. A door is a move
-    that runs parallel to one of them, one leap away.
+    that runs parallel to one of them, one leap away. A piece with several leaps has a choice in
+    the corner, so it is held to the moves of its first.
     """
-    short, long = block.leaper
+    short, long = block.shapes[0]
     right = [(block.width - long, short), (block.width - long + short, short + long)]
     top = [(short, block.height - long), (short + long, block.height - long + short)]
-    doors = [[block.square_at(*point) for point in door] for door in (right, top)]
-    return Problem(block, closed=True, rules=[Use(a, b) for a, b in doors if a and b])
+    moves = [right, top]
+    if len(block.shapes) > 1:
+        moves += [[(0, 0), (short, long)], [(0, 0), (long, short)]]
+    named = [[block.square_at(*point) for point in move] for move in moves]
+    return Problem(block, closed=True, rules=[Use(a, b) for a, b in named if a and b])
