@@ -1,7 +1,8 @@
-"""The benchmarks of counting: python tests/benchmarks/counts.py times|coverage
+"""The benchmarks of counting: python tests/benchmarks/counts.py times|coverage|pieces
 
 `times` sets whole processes beside listing and, if it is installed, Graphillion.
 `coverage` tells how often the interval of an estimate holds a published count.
+`pieces` reproduces known counts for pieces with several leaps, by each engine that can.
 """
 
 import json
@@ -35,6 +36,13 @@ PUBLISHED = {
 ESTIMATED = [("closed", 8, 8), ("open", 8, 8), ("closed", 9, 10)]
 LONG_AND_NARROW = [("closed", 3, 100), ("closed", 5, 30)]
 COUNTED = [case for case in PUBLISHED if case not in ESTIMATED] + LONG_AND_NARROW
+# The king's are from OEIS A140519; that of the 100 game is from exhaustive search.
+OF_OTHER_PIECES = {
+    "--leaper king --size 4 --closed --undirected": 2830,
+    "--leaper king --size 5 --closed --undirected": 2462064,
+    "--leaper king --size 6 --closed --undirected": 22853860116,
+    "--leaper 0,3+2,2 --size 5": 12400,
+}
 # An open tour is a loop through one more node.
 GRAPHILLION = """
 import sys
@@ -119,8 +127,15 @@ def coverage():
         row(name_of(*case), f"{held} of {len(results)}", f"{worst:.1%}")
 
 
+def pieces():
+    header("Flags of count", "Tours", "frontier", "cp-sat", "warnsdorff")
+    for flags, known in OF_OTHER_PIECES.items():
+        engines = ("frontier", "cp-sat", "warnsdorff")
+        row(flags, known, *(baseline(OURS, f"count {flags} --engine {e}", known) for e in engines))
+
+
 if __name__ == "__main__":
-    tables = {table.__name__: table for table in (times, coverage)}
+    tables = {table.__name__: table for table in (times, coverage, pieces)}
     if len(sys.argv) != 2 or sys.argv[1] not in tables:
         sys.exit(__doc__)
     with tempfile.TemporaryDirectory() as folder:
