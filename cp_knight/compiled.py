@@ -46,6 +46,14 @@ class CompiledProblem:
                 yield len(self.board), self.board.index(square)
 
     @cached_property
+    def last_square(self) -> int | None:
+        """The square that a rule puts last. Unlike `end`, it is known even if its step is not."""
+        for step, square in self.facts.pins:
+            if step == LAST_STEP:
+                return self.board.index(square)
+        return self.end
+
+    @cached_property
     def beyond_facts(self) -> list[Rule]:
         """The rules that say more than their facts do."""
         stated = zip(self.problem.rules, self.problem.facts_by_part, strict=False)
@@ -55,6 +63,11 @@ class CompiledProblem:
     def untrusted(self) -> list[Rule]:
         """Those of them that are the user's own: only their `constrain` says what they post."""
         return [rule for rule in self.beyond_facts if not is_trusted(rule)]
+
+    @cached_property
+    def pruning_rules(self) -> list[Rule]:
+        """The rules that can refuse the beginning of a tour, by their `allows`."""
+        return [rule for rule in self.problem.rules if hasattr(rule, "allows")]
 
     @cached_property
     def step_readers(self) -> list[object]:

@@ -101,6 +101,8 @@ class Frontier(Engine):
     }
 
     def cannot_keep(self, compiled: CompiledProblem) -> str | None:
+        if compiled.skips_squares:
+            return "--may-skip: cp-sat and warnsdorff count such paths, and nothing estimates them"
         kept = "only a start, an end, a beginning, and used and avoided moves"
         for rule, facts in compiled.problem.facts_by_part:
             if not facts or not facts.complete or facts.order:

@@ -7,7 +7,7 @@ import numpy as np
 
 from cp_knight.compiled import CompiledProblem
 from cp_knight.values.errors import InputError, describe
-from cp_knight.values.facts import FactsOfOneAxis
+from cp_knight.values.facts import LAST_STEP, FactsOfOneAxis
 from cp_knight.values.squares import Indices
 from cp_knight.values.tour import Tour, Tours
 
@@ -55,15 +55,24 @@ def _facts_under(image: Indices, compiled: CompiledProblem, reverse: bool) -> tu
     """The facts that the images of the tours keep, read forwards or backwards."""
     board = compiled.board
     pins = {(step, image[square]) for step, square in compiled.pins}
+    if compiled.skips_squares and compiled.last_square is not None:
+        pins.add((LAST_STEP, image[compiled.last_square]))
     order = {(image[earlier], image[later]) for earlier, later in compiled.order}
     if reverse:
-        pins = {(len(board) + 1 - step, square) for step, square in pins}
+        pins = {(_step_in_reverse(step, compiled), square) for step, square in pins}
         order = {(later, earlier) for earlier, later in order}
     used = {frozenset((image[a], image[b])) for a, b in compiled.used}
     avoided = {
         frozenset(image[[board.index(a), board.index(b)]]) for a, b in compiled.facts.avoided
     }
     return pins, order, used, avoided
+
+
+def _step_in_reverse(step: int, compiled: CompiledProblem) -> int:
+    """Where tours differ in length, it can only be counted from the end: -1, -2 and so on."""
+    if compiled.skips_squares:
+        return -step
+    return len(compiled.board) + 1 - step
 
 
 def one_of_each_class(tours: Tours, images: list[Indices]) -> Tours:
@@ -81,5 +90,8 @@ def one_of_each_class(tours: Tours, images: list[Indices]) -> Tours:
 def _drawing(tour: Tour, image: Indices) -> bytes:
     """The moves of a tour's image, whatever their order and direction."""
     walk = image[tour.walk].astype(np.int64)
+    if len(walk) == 1:
+        # A lone square is drawn as a move to itself.
+        walk = np.repeat(walk, 2)
     moves = np.minimum(walk[:-1], walk[1:]) * len(image) + np.maximum(walk[:-1], walk[1:])
     return np.sort(moves).tobytes()

@@ -51,7 +51,12 @@ def listings(inquiry: Inquiry, task: Task, undirected: bool) -> Tours:
     if answer.tour is None:
         inquiry.proof = answer
         return
-    first = _lesser_direction(answer.tour, compiled) if undirected else answer.tour
+    first = answer.tour
+    if compiled.closed and not compiled.rotates:
+        # A shortcut or a hint may have begun the loop anywhere.
+        first = first.rotated_to(1, int(first.indices.min()))
+    if undirected:
+        first = _lesser_direction(first, compiled)
     yield first
 
     with closing(engine.every(compiled, inquiry.context, undirected)) as others:
@@ -68,9 +73,17 @@ def _lesser_direction(tour: Tour, compiled: CompiledProblem) -> Tour:
     reverse = tour.backwards()
     if compiled.closed:
         # The reverse of a loop keeps one step in place, so that a rule like --start allows both.
-        step = min(compiled.square_at_step, default=1)
-        reverse = reverse.rotated(1 - 2 * step)
+        reverse = reverse.rotated(1 - 2 * _earliest_given_step(tour, compiled))
     is_lesser = reverse.indices.tolist() < tour.indices.tolist()
     if is_lesser and is_valid(reverse, compiled.problem):
         return reverse
     return tour
+
+
+def _earliest_given_step(tour: Tour, compiled: CompiledProblem) -> int:
+    """The earliest step whose square a rule gives, or else the first."""
+    if compiled.pins:
+        return min(compiled.square_at_step)
+    if compiled.last_square is not None:
+        return len(tour)
+    return 1

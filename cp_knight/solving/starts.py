@@ -65,6 +65,9 @@ def _starts(inquiry: Inquiry) -> Generator[str, None, None]:
 def _starts_anywhere(call: Call) -> bool:
     """Whether there is a loop that may be begun, or cut open, at any square."""
     compiled = call.compiled
+    if compiled.skips_squares:
+        # A loop may miss squares. But where nothing is asked, each square is a path by itself.
+        return not compiled.closed and not compiled.problem.rules
     if compiled.closed:
         return not compiled.rotates
     a_cut_could_break_a_rule = compiled.beyond_facts or compiled.facts.reads_steps or compiled.used
@@ -80,11 +83,14 @@ def _starts_anywhere(call: Call) -> bool:
 
 def _mark_starts(tour: Tour, known: Mask, call: Call) -> None:
     """Mark a tour's start, and those of the valid tours that are a few easy changes away."""
+    if tour.closed and not call.compiled.rotates:
+        known[tour.indices] = True
+        return
     known[tour.indices[0]] = True
     pending = deque([tour], maxlen=MOST_TOURS_TO_VARY)
     while pending:
         call.context.check()
-        for listing in _variants(pending.pop()):
+        for listing in _variants(pending.pop(), call.compiled.skips_squares):
             if known[listing[0]]:
                 continue
             variant = Tour(tour.board, listing, tour.closed)
@@ -93,11 +99,15 @@ def _mark_starts(tour: Tour, known: Mask, call: Call) -> None:
                 pending.append(variant)
 
 
-def _variants(tour: Tour) -> Iterator[Indices]:
+def _variants(tour: Tour, may_skip: bool) -> Iterator[Indices]:
     """Listings with another start that are often tours too, and far cheaper than solving."""
     yield tour.rotated(1).indices
     yield tour.backwards().indices
-    # If the start can move to a later square, the stretch before that square can be reversed.
+    if may_skip and len(tour) > 1:
+        yield tour.indices[1:]
     for neighbour in tour.board.neighbours(tour[0]):
-        place = tour.step(neighbour) - 1
-        yield np.concatenate([tour.indices[:place][::-1], tour.indices[place:]])
+        if step := tour.step(neighbour):
+            # The start can move to a later square, so the stretch before that can be reversed.
+            yield np.concatenate([tour.indices[: step - 1][::-1], tour.indices[step - 1 :]])
+        else:
+            yield np.insert(tour.indices, 0, tour.board.index(neighbour))
