@@ -20,7 +20,7 @@ from cp_knight.values.problem import Problem
 
 
 def audit(problem: Problem, **limits: Unpack[Limits]) -> Audit:
-    """Hold each rule's `constrain`, `violations` and `facts` against one another, and a measure's.
+    """Hold each rule's `constrain`, `allows` and `facts` to its `violations`; a measure likewise.
 
     It heeds `time_limit`, `seed`, `progress` and `hint`: a whole tour to try, for a rule so hard
     that the audit finds none that keeps it.

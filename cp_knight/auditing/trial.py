@@ -8,6 +8,7 @@ from cp_knight.auditing.rule_model import RuleModel
 from cp_knight.auditing.variants import images
 from cp_knight.checker import path_fault, violations
 from cp_knight.engines.cp_sat.model import build_model
+from cp_knight.engines.warnsdorff.beginning import Beginning
 from cp_knight.solving.call import Call
 from cp_knight.values.errors import EngineError, RuleError, describe
 from cp_knight.values.facts import LAST_STEP, Facts
@@ -80,6 +81,7 @@ class Trial:
             for tour in batch:
                 self._compare_facts(tour)
                 if self.keeps(tour):
+                    self._require_beginnings_to_be_allowed(tour)
                     self.kept.append(tour)
                 else:
                     self.broken.append(tour)
@@ -128,12 +130,31 @@ class Trial:
             return "constrain refuses this tour, but violations finds nothing wrong with it"
         return f"constrain allows this tour, but violations says: {self._violations(tour)[0]}"
 
+    def _require_beginnings_to_be_allowed(self, tour: Tour) -> None:
+        """Ask `allows` after each step of a good tour, as the search would."""
+        if not hasattr(self.rule, "allows"):
+            return
+        self._call.context.check()
+        beginning = Beginning(tour.board, self.problem.rules)
+        for step, square in enumerate(tour.indices.tolist(), start=1):
+            try:
+                is_allowed = bool(beginning.allowed_next([square]))
+            except RuleError as error:
+                raise DifferenceError(tour, f"at step {step} of this tour, {error}") from error
+            if not is_allowed:
+                raise DifferenceError(
+                    tour,
+                    f"allows refuses this tour at step {step}, {tour[step - 1]}, but violations"
+                    " finds nothing wrong with it",
+                )
+            beginning.squares.append(square)
+
     def _compare_facts(self, tour: Tour) -> None:
         if not self._states_facts:
             return
         if self.keeps(tour):
             self._require_facts_to_hold(tour)
-        elif self.facts.complete and len(tour) == len(tour.board):
+        elif self.facts.complete and _visits_avoided_moves(self.facts, tour):
             self._require_a_fact_to_fail(tour)
         verdict = self.score if self.goal else self.keeps
         for claim, other in self._said_to_be_alike(tour):
@@ -167,6 +188,11 @@ class Trial:
 
     def _violations(self, tour: Tour) -> list[str]:
         return [words for _, words in violations(tour, self.problem.rules)]
+
+
+def _visits_avoided_moves(facts: Facts, tour: Tour) -> bool:
+    """Whether their squares are all on the tour. A rule may ask that, and no fact can say it."""
+    return all(tour.step(a) and tour.step(b) for a, b in facts.avoided)
 
 
 def _false_fact(facts: Facts, tour: Tour) -> str | None:

@@ -23,10 +23,20 @@ def advice(call: Call) -> str:
 def _for_the_search(compiled: CompiledProblem) -> str:
     if not compiled.beyond_facts:
         return "; the cp-sat engine has surer routes for these rules"
+    ways_out = []
     if compiled.board.area <= MAX_CIRCUIT_SQUARES:
-        rule = describe(compiled.beyond_facts[0])
-        return f"; the search tests {rule} only on finished tours, so try the cp-sat engine"
-    return ""
+        ways_out.append("try the cp-sat engine")
+    tested_last = [rule for rule in compiled.beyond_facts if not hasattr(rule, "allows")]
+    if not tested_last:
+        return f"; {ways_out[0]}" if ways_out else ""
+
+    rule = tested_last[0]
+    if not is_trusted(rule):
+        ways_out.append("give the rule a method allows(beginning)")
+    if not ways_out:
+        return ""
+    cause = f"the search tests {describe(rule)} only on finished tours"
+    return f"; {cause}, so {', or '.join(ways_out)}"
 
 
 def _for_the_model(compiled: CompiledProblem) -> str:

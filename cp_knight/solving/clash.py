@@ -113,8 +113,11 @@ class _Clash:
         if self._counterexample:
             rules = list(self.rules.values())
             suspects = [rule for rule in rules if not is_trusted(rule)] or rules
+            has_allows = any(hasattr(rule, "allows") for rule in suspects)
+            was_pruned = has_allows and self._call.engine.name == "warnsdorff"
+            half = "allows" if was_pruned else "constrain"
             raise RuleError(
-                f"the two halves of {listed(map(describe, suspects), 'or')} disagree: constrain and"
+                f"the two halves of {listed(map(describe, suspects), 'or')} disagree: {half} and"
                 " facts leave no tour, but violations finds nothing wrong with"
                 f" {self._counterexample!r}; cp-knight audit shows such a tour in full"
             )

@@ -3,20 +3,25 @@
 It shares only the compiled problem with the CP model, so that their agreement means something.
 
     search         one depth-first search from one start
+    skipping       the same, where squares may be left out
     search_space   the moves and the rules' facts as it reads them, and the ends to try
+    beginning      the steps so far, as a rule's `allows` is asked about them
+    restarts       short searches in many styles, for rules that mislead the count of moves
 
 This file decides which searches to run, and for how long.
 """
 
 from collections.abc import Iterator
-from itertools import islice, pairwise
+from itertools import pairwise
 
 import numpy as np
 
 from cp_knight.compiled import CompiledProblem
 from cp_knight.engines.engine import Answer
-from cp_knight.engines.warnsdorff.search import Search
+from cp_knight.engines.warnsdorff.restarts import Restarts
+from cp_knight.engines.warnsdorff.search import Search, Style, Ties
 from cp_knight.engines.warnsdorff.search_space import SearchSpace
+from cp_knight.engines.warnsdorff.skipping import new_search
 from cp_knight.values.context import Context
 from cp_knight.values.tour import Tour, Tours
 
@@ -36,16 +41,20 @@ def find(compiled: CompiledProblem, context: Context) -> Answer:
         if tour is not None:
             return Answer("search", tour)
 
+    restarts = Restarts(space)
+    needs_restarts = bool(compiled.pruning_rules) or compiled.skips_squares
     undecided = space.all_ends()
     while True:
         cut_short = []
         for ends in undecided:
-            search = Search(space, ends)
+            search = new_search(space, ends, Style())
             tour = search.first_tour(patience)
+            if tour is None and not search.exhausted:
+                cut_short.append(ends)
+                if needs_restarts:
+                    tour = restarts.first_tour(patience)
             if tour is not None:
                 return Answer("search", tour)
-            if not search.exhausted:
-                cut_short.append(ends)
         if not cut_short:
             # Every search has run to its end, which proves that there is no tour.
             return Answer("search")
@@ -57,7 +66,7 @@ def every(compiled: CompiledProblem, context: Context) -> Tours:
     """Every listing, once."""
     space = SearchSpace(compiled, context)
     for ends in space.all_ends():
-        yield from Search(space, ends).tours()
+        yield from new_search(space, ends, Style()).tours()
 
 
 def _first_tries(space: SearchSpace) -> Iterator[Search]:
@@ -66,9 +75,9 @@ def _first_tries(space: SearchSpace) -> Iterator[Search]:
     if hint:
         yield from _along(hint, space)
     if len(space.board) <= MOST_SQUARES_TO_GAMBLE:
-        yield from _from_random_starts(space, GAMBLES, random_focus=True)
+        yield from _from_random_starts(space, GAMBLES, Ties.TOWARDS_ANY_SQUARE)
     elif not space.compiled.closed and space.compiled.start is None:
-        yield from _from_random_starts(space, 1, random_focus=False)
+        yield from _from_random_starts(space, 1, Ties.OUTSIDE_FIRST)
 
 
 def _along(hint: Tour, space: SearchSpace) -> Iterator[Search]:
@@ -77,15 +86,10 @@ def _along(hint: Tour, space: SearchSpace) -> Iterator[Search]:
     successors = dict(pairwise(squares))
     possible = space.ends_from(np.array([squares[0]]))
     for ends in sorted(possible, key=lambda ends: ends.end != squares[-1]):
-        yield Search(space, ends, hint=successors)
+        yield new_search(space, ends, Style(keeps_start=True), successors)
 
 
-def _from_random_starts(space: SearchSpace, tries: int, random_focus: bool) -> Iterator[Search]:
-    chance = space.context.chance
+def _from_random_starts(space: SearchSpace, tries: int, ties: Ties) -> Iterator[Search]:
     for _ in range(tries):
-        shuffler = np.random.default_rng(chance.randrange(2**32))
-        starts = shuffler.permutation(np.flatnonzero(space.board.present))
-        possible = list(islice(space.ends_from(starts), 2))
-        if possible:
-            focus = chance.randrange(space.board.area) if random_focus else None
-            yield Search(space, chance.choice(possible), focus=focus)
+        if ends := space.random_ends(among=2):
+            yield new_search(space, ends, Style(ties))

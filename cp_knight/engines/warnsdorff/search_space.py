@@ -3,13 +3,17 @@
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator
+from functools import cached_property
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
 
 from cp_knight.compiled import CompiledProblem
+from cp_knight.engines.warnsdorff.beginning import Beginning
 from cp_knight.values.context import Context
 from cp_knight.values.move_table import distances, neighbours_in
+from cp_knight.values.protocols import is_trusted
 from cp_knight.values.squares import Indices
 
 
@@ -18,6 +22,8 @@ class Ends(NamedTuple):
 
     start: int
     end: int | None
+    least: int = 0
+    """The search keeps off the squares before this one."""
 
 
 class Neighbours(dict[int, list[int]]):
@@ -40,6 +46,7 @@ class SearchSpace:
         self.context = context
         self.board = compiled.board
         self.length = len(compiled.board)
+        """The number of steps; or the most, if squares may be left out."""
         self.neighbours = Neighbours(compiled.table)
         self.pins = compiled.pins
         self._step_of = {square: step for step, square in self.pins}
@@ -56,35 +63,56 @@ class SearchSpace:
         for earlier, later in compiled.order:
             self.earlier_than[later].append(earlier)
 
+    @cached_property
+    def named(self) -> list[int]:
+        """The squares that rules name without a step, and that even a short path has to visit."""
+        pairs = []
+        for rule, facts in self.compiled.problem.facts_by_part:
+            if facts:
+                pairs += [*facts.used, *facts.order]
+                # --avoid asks for both its squares, but the fact alone does not.
+                if is_trusted(rule):
+                    pairs += facts.avoided
+        return sorted({self.board.index(square) for pair in pairs for square in pair})
+
     def all_ends(self) -> Iterator[Ends]:
         """Ends whose searches together meet every listing once; corners first."""
         starts = np.flatnonzero(self.board.present)
         if self.compiled.closed and not self.compiled.rotates:
-            # Every loop passes through the least square, and is listed from there.
-            starts = starts[:1]
+            return self._loops_from_their_least(starts)
         fewest_moves_first = np.argsort(self.compiled.degrees[starts], kind="stable")
         return self.ends_from(starts[fewest_moves_first])
 
+    def random_ends(self, among: int) -> Ends | None:
+        """One of the first few ends, with the starts in a random order; None if there are none."""
+        chance = self.context.chance
+        shuffler = np.random.default_rng(chance.randrange(2**32))
+        starts = shuffler.permutation(np.flatnonzero(self.board.present))
+        possible = list(islice(self.ends_from(starts), among))
+        return chance.choice(possible) if possible else None
+
     def ends_from(self, squares: Indices) -> Iterator[Ends]:
         """Each square that can start a tour, with its end if one is given or the tour closes."""
-        pinned_ends = [square for step, square in self.pins if step == self.length]
         for start in self._possible_starts(squares):
             if self.compiled.closed:
-                yield from self._ends_of_loops(start, pinned_ends)
-            elif pinned_ends:
-                yield Ends(start, pinned_ends[0])
+                yield from self._ends_of_loops(start)
             else:
-                yield Ends(start, None)
+                yield Ends(start, self.compiled.last_square)
 
     def suits_pins(self, square: int, step: int) -> bool:
         """Whether the square can be that step, with the next pinned square still in reach."""
         if square in self._step_of:
             return self._step_of[square] == step
-        next_pin = bisect_left(self.pins, (step, 0))
-        if next_pin == len(self.pins):
+        next_pin = self.pin_from(step)
+        if next_pin is None:
             return True
-        next_step, target = self.pins[next_pin]
-        return next_step > step and self._distance(square, target) <= next_step - step
+        next_step, target = next_pin
+        return next_step > step and self.distance(square, target) <= next_step - step
+
+    def pin_from(self, step: int) -> tuple[int, int] | None:
+        """The pin of this step, or else the next."""
+        place = bisect_left(self.pins, (step, 0))
+        return self.pins[place] if place < len(self.pins) else None
 
     def may_end(self, start: int, square: int) -> bool:
         """Whether a path from `start` can end on the square, going by colour and the last pin."""
@@ -98,27 +126,45 @@ class SearchSpace:
         if square in self._step_of:
             return False
         step, pinned = self.pins[-1]
-        return self._distance(square, pinned) <= self.length - step
+        return self.distance(square, pinned) <= self.length - step
 
-    def _ends_of_loops(self, start: int, pinned_ends: list[int]) -> Iterator[Ends]:
+    def distance(self, square: int, target: int) -> int:
+        """The fewest moves between two squares on the empty board."""
+        if target not in self._distance_to:
+            self.context.check()
+            self._distance_to[target] = distances(self.compiled.table, target)
+        return int(self._distance_to[target][square])
+
+    def _loops_from_their_least(self, squares: Indices) -> Iterator[Ends]:
+        """A loop is listed from its least square. Unless it skips, that is the board's least."""
+        starts = squares if self.compiled.skips_squares else squares[:1]
+        for start, end, _ in self.ends_from(starts):
+            yield Ends(start, end, least=start)
+
+    def _ends_of_loops(self, start: int) -> Iterator[Ends]:
         """A loop ends one move from its start."""
         if self.length < 3:
             return
         for end in self.neighbours[start]:
-            if all(end == pinned for pinned in pinned_ends):
+            if self.compiled.last_square in (None, end):
                 yield Ends(start, end)
 
     def _possible_starts(self, squares: Indices) -> Iterator[int]:
-        """The squares that the colours and the pins allow as step 1."""
+        """The squares that the colours, the pins and the rules allow as step 1."""
         starts = squares[self.board.present[squares]]
         if self.board.two_coloured:
-            starts = self._of_the_odd_steps_colour(starts)
+            starts = self._of_a_colour_to_suit_the_pins(starts)
+            if not self.compiled.skips_squares:
+                starts = self._of_the_odd_steps_colour(starts)
         if self.pins:
             step, pinned = self.pins[0]
             if step == 1:
                 starts = starts[starts == pinned]
+        no_steps = Beginning(self.board, self.compiled.pruning_rules)
         for start in map(int, starts):
-            if self.suits_pins(start, 1):
+            self.context.deadline.check()
+            may_be_first = start not in self.earlier_than and self.suits_pins(start, 1)
+            if may_be_first and no_steps.allowed_next([start]):
                 yield start
 
     def _of_the_odd_steps_colour(self, squares: Indices) -> Indices:
@@ -127,14 +173,14 @@ class SearchSpace:
         dark_squares = np.count_nonzero(dark & self.board.present)
         of_that_colour = np.where(dark[squares], dark_squares, self.length - dark_squares)
         kept: Indices = squares[of_that_colour == (self.length + 1) // 2]
-        if self.pins:
-            step, pinned = self.pins[0]
-            like_the_pin = dark[kept] == dark[pinned]
-            kept = kept[like_the_pin] if step % 2 == 1 else kept[~like_the_pin]
         return kept
 
-    def _distance(self, square: int, target: int) -> int:
-        if target not in self._distance_to:
-            self.context.check()
-            self._distance_to[target] = distances(self.compiled.table, target)
-        return int(self._distance_to[target][square])
+    def _of_a_colour_to_suit_the_pins(self, squares: Indices) -> Indices:
+        """The start has the colour of each odd step, and not that of any even one."""
+        dark = self.board.dark
+        colours = {
+            dark[pinned] if step % 2 == 1 else not dark[pinned] for step, pinned in self.pins
+        }
+        for colour in colours:
+            squares = squares[dark[squares] == colour]
+        return squares
