@@ -2,6 +2,8 @@
 
 import doctest
 import re
+import subprocess
+import sys
 
 import pytest
 from support import ROOT
@@ -16,6 +18,9 @@ def run_pipeline(cli, pipeline):
         program, _, arguments = command.partition(" ")
         if program == "echo":
             piped = arguments
+        elif program == "pytest":
+            run = [sys.executable, "-m", "pytest", *arguments.split()]
+            piped = subprocess.run(run, capture_output=True, text=True, check=False).stdout
         else:
             assert program == "cp-knight"
             outcome = cli(arguments, stdin=piped)
