@@ -16,6 +16,7 @@ def _stated_by_a_rule(compiled: CompiledProblem, context: Context) -> str | None
 
 # Each may assume that those before it found nothing.
 ON_ANY_PATH = [numbering.too_few_squares, numbering.pinned_twice, numbering.circular_order]
+ON_A_PATH_THAT_SKIPS = [moves.missing_move, moves.pins_too_far_apart]
 ON_A_FULL_TOUR = [
     colours.unequal_colours,
     colours.pin_on_wrong_colour,
@@ -32,8 +33,8 @@ ON_A_FULL_TOUR = [
 
 def refute(compiled: CompiledProblem, context: Context) -> str | None:
     """Why the problem has no tour, if a quick argument shows it. None proves nothing."""
-    proofs = ON_ANY_PATH if compiled.skips_squares else ON_ANY_PATH + ON_A_FULL_TOUR
-    for proof in proofs:
+    further = ON_A_PATH_THAT_SKIPS if compiled.skips_squares else ON_A_FULL_TOUR
+    for proof in ON_ANY_PATH + further:
         if reason := proof(compiled, context):
             return reason
     return None

@@ -6,6 +6,7 @@ from itertools import pairwise
 
 from cp_knight.compiled import CompiledProblem
 from cp_knight.values.context import Context
+from cp_knight.values.facts import LAST_STEP
 
 
 def too_few_squares(compiled: CompiledProblem, context: Context) -> str | None:
@@ -26,6 +27,9 @@ def pinned_twice(compiled: CompiledProblem, context: Context) -> str | None:
         if square in step_of:
             return f"{name(square)} cannot be both step {step_of[square]} and step {step}"
         step_of[square] = step
+    lasts = {compiled.board.index(at) for step, at in compiled.facts.pins if step == LAST_STEP}
+    if len(lasts) > 1:
+        return f"the last step cannot be on both {name(min(lasts))} and {name(max(lasts))}"
     return None
 
 
@@ -36,7 +40,7 @@ def circular_order(compiled: CompiledProblem, context: Context) -> str | None:
     for earlier, later in compiled.order:
         if later == compiled.start:
             return f"nothing comes before the start, {board.name(later)}"
-        if earlier == compiled.end:
+        if earlier == compiled.last_square:
             return f"nothing comes after the end, {board.name(earlier)}"
         earlier_than[later].append(earlier)
     for (_, earlier), (_, later) in pairwise(compiled.pins):

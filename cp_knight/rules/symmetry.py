@@ -56,6 +56,23 @@ class Symmetry:
             image = f"{name(turned[place])}-{name(turned[place + 1])}"
             yield f"the tour has {move} at step {place + 1}, but not its image {image}"
 
+    def allows(self, beginning: Tour) -> bool:
+        """The moves so far and their images must give no square more than two moves."""
+        quarters = QUARTERS[self.turn]
+        turned = beginning.board.turned(quarters)
+        for end_of_last_move in beginning.indices[-2:].tolist():
+            square = end_of_last_move
+            partners = set[int]()
+            # Carry the square once round the board, with the partners that it gathers.
+            for _ in range(4 // quarters):
+                if step := beginning.steps.item(square):
+                    partners.update(beginning.indices[max(step - 2, 0) : step + 1].tolist())
+                partners = {turned.item(partner) for partner in partners - {square}}
+                square = turned.item(square)
+            if len(partners) > 2:
+                return False
+        return True
+
     def facts(self, board: Board) -> Facts:
         if self.turn not in list(QUARTERS):
             raise InputError(f"there is no such symmetry; {suggestion(self.turn, QUARTERS)}")

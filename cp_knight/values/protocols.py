@@ -57,8 +57,9 @@ class Model(Protocol):
 class Rule(Protocol):
     """A condition on tours, stated twice so that each half checks the other.
 
-    A rule may also have `facts(board)`, which returns its `Facts`, and `guesses(problem)`,
-    which yields easier problems to try.
+    A rule may also have `allows(beginning)`, which is False if no tour that begins with those
+    steps keeps it; `facts(board)`, which returns its `Facts`; and `guesses(problem)`, which yields
+    easier problems to try.
     """
 
     def constrain(self, model: Model) -> None:

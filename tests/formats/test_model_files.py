@@ -206,3 +206,9 @@ def test_a_function_imports_the_file_beside_it(function, model):
     path = function("def problem():\n  import my_side\n  return Problem(Board(my_side.SIDE))")
     model("SIDE = 7", "my_side.py")
     assert load_model(path).board == Board(7)
+
+
+@pytest.mark.parametrize("leaper", ["[[0, 3], [2, 2]]", '"0,3+2,2"'])
+def test_a_piece_with_several_leaps(model, leaper):
+    board = load_model(model(f"size = 10\nleaper = {leaper}")).board
+    assert board == Board(10, leaper=[(0, 3), (2, 2)])
