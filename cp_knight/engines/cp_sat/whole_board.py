@@ -11,7 +11,7 @@ from cp_knight.engines.cp_sat.parameters import (
     Parameters,
 )
 from cp_knight.engines.cp_sat.runner import attempt
-from cp_knight.engines.cp_sat.step_booleans import StepBooleans
+from cp_knight.engines.cp_sat.step_booleans import StepBooleans, number_worth_making
 from cp_knight.engines.cp_sat.variables import TourModel
 from cp_knight.engines.engine import Answer, Tries
 from cp_knight.values.context import Context
@@ -30,6 +30,14 @@ def attempts(compiled: CompiledProblem, context: Context) -> Tries:
 def attempts_by_step(compiled: CompiledProblem, context: Context) -> Tries:
     """The same, with steps as Booleans."""
     yield from attempts_on(build_model(compiled, context, StepBooleans), context)
+
+
+def quick_tour_by_step(compiled: CompiledProblem, context: Context, effort: float) -> Tour | None:
+    """A tour from one short attempt with steps as Booleans, if there are not too many of those."""
+    if not number_worth_making(compiled, context):
+        return None
+    answer = _solve(build_model(compiled, context, StepBooleans), context, IN_ORDER, effort)
+    return answer.tour if answer else None
 
 
 def attempts_on(model: TourModel, context: Context) -> Tries:

@@ -14,12 +14,13 @@ from cp_knight.engines.cp_sat.model import refuse_if_too_large
 from cp_knight.engines.cp_sat.step_booleans import number_worth_making
 from cp_knight.engines.cp_sat.whole_board import SMALL_BOARD
 from cp_knight.engines.engine import Answer, Tries
-from cp_knight.engines.shortcuts import cover_and_join, guesses, paths, steering
+from cp_knight.engines.shortcuts import cover_and_join, guesses, more_clues, paths, steering
 from cp_knight.engines.shortcuts.local_search import repair
 from cp_knight.values.context import Context
 from cp_knight.values.errors import GaveUpError, LimitError
 
 BOOLEANS_FOR_AN_EFFORT_OF_1 = 100_000
+SHARE_FOR_PUZZLES = 8
 log = logging.getLogger(__name__)
 
 
@@ -31,6 +32,14 @@ class Route:
     spent: float = 0.0
     share: float = 1.0
     """How much effort it gets, against another route's."""
+
+    def take_a_turn(self, compiled: CompiledProblem, context: Context) -> Answer | None:
+        """The next try. Raises StopIteration if there is none."""
+        before = context.statistics.deterministic_time
+        answer = next(self.tries)
+        effort = context.statistics.deterministic_time - before + _cost_of_a_turn(compiled)
+        self.spent += effort / self.share
+        return answer
 
 
 def find(compiled: CompiledProblem, context: Context) -> Answer:
@@ -56,42 +65,33 @@ def for_first_tours(context: Context) -> guesses.Solving:
 
 def tries(compiled: CompiledProblem, context: Context, *, as_guess: bool = False) -> Tries:
     """The routes, from the quickest to the surest."""
-    for_guess = for_guesses(context)
     area = compiled.board.area
-    circuit = whole_board.attempts(compiled, context)
     if not as_guess:
-        yield from guesses.along_hint(compiled, context, for_guess)
+        yield from guesses.along_hint(compiled, context, for_guesses(context))
+    circuit = Route(whole_board.attempts(compiled, context))
     if area <= SMALL_BOARD:
-        # A small board, such as the default 9x9, usually ends here. If not, it goes on below.
-        yield next(circuit)
+        # A small board, such as the default 9x9, usually ends here.
+        yield circuit.take_a_turn(compiled, context)
+    else:
+        # The larger the board, the less hope there is in the circuit, and the longer it waits.
+        circuit.spent = (area / SMALL_BOARD) ** 2 / 4
 
-    routes = []
     joins = cover_and_join.can_keep(compiled)
     if joins:
         log.info("covering the board with loops, to join them")
         yield cover_and_join.find(compiled, context)
-    elif steering.can_steer(compiled):
-        routes.append(Route(steering.tries(compiled, context, for_guess)))
-    if compiled.skips_squares:
-        routes.append(Route(paths.tries(compiled, context, for_first_tours(context))))
+
+    routes = _for_built_in_rules(compiled, context)
     if not as_guess:
-        guessing = [Route(each) for each in guesses.routes(compiled, context, for_guess)]
-        routes += guessing
-        if repair.can_repair(compiled, context):
-            # A guess comes from knowing the rule, so each gets a few turns first.
-            wait = len(guessing) * _cost_of_a_turn(compiled)
-            routes.append(Route(repair.tries(compiled, context, for_first_tours(context)), wait))
-
-    if area <= SMALL_BOARD:
-        routes.append(Route(circuit))
-    elif area <= MAX_CIRCUIT_SQUARES and not (as_guess and joins):
-        # The larger the board, the less hope there is in the circuit, and the longer it waits.
-        routes.append(Route(circuit, spent=(area / SMALL_BOARD) ** 2 / 4))
-
+        routes += _for_other_rules(compiled, context)
+    is_worth_a_circuit = area <= SMALL_BOARD or not (as_guess and joins)
+    if area <= MAX_CIRCUIT_SQUARES and is_worth_a_circuit:
+        routes.append(circuit)
     if booleans := number_worth_making(compiled, context):
-        # It waits for about as long as its model takes to build, and then gets most of the time.
+        # It waits for about as long as its model takes to build.
+        wait = booleans / BOOLEANS_FOR_AN_EFFORT_OF_1
         by_step = whole_board.attempts_by_step(compiled, context)
-        routes.append(Route(by_step, spent=booleans / BOOLEANS_FOR_AN_EFFORT_OF_1, share=8))
+        routes.append(Route(by_step, wait, SHARE_FOR_PUZZLES))
 
     tried = joins or as_guess
     for answer in _in_turns(routes, compiled, context):
@@ -99,6 +99,27 @@ def tries(compiled: CompiledProblem, context: Context, *, as_guess: bool = False
         yield answer
     if not tried:
         _refuse(compiled)
+
+
+def _for_built_in_rules(compiled: CompiledProblem, context: Context) -> list[Route]:
+    routes = []
+    if more_clues.is_a_puzzle(compiled):
+        routes.append(Route(more_clues.tries(compiled, context), share=SHARE_FOR_PUZZLES))
+    if steering.can_steer(compiled) and not cover_and_join.can_keep(compiled):
+        routes.append(Route(steering.tries(compiled, context, for_guesses(context))))
+    if compiled.skips_squares:
+        routes.append(Route(paths.tries(compiled, context, for_first_tours(context))))
+    return routes
+
+
+def _for_other_rules(compiled: CompiledProblem, context: Context) -> list[Route]:
+    """For rules that say more than their facts do: their guesses, and windows."""
+    routes = [Route(each) for each in guesses.routes(compiled, context, for_guesses(context))]
+    if repair.can_repair(compiled, context):
+        # A guess comes from knowing the rule, so each gets a few turns first.
+        wait = len(routes) * _cost_of_a_turn(compiled)
+        routes.append(Route(repair.tries(compiled, context, for_first_tours(context)), wait))
+    return routes
 
 
 def _refuse(compiled: CompiledProblem) -> None:
@@ -115,13 +136,12 @@ def _in_turns(routes: list[Route], compiled: CompiledProblem, context: Context) 
     """Each turn goes to the route that has spent least: by effort, so that a seed repeats."""
     while routes:
         route = min(routes, key=lambda route: route.spent)
-        before = context.statistics.deterministic_time
         try:
-            yield next(route.tries)
+            answer = route.take_a_turn(compiled, context)
         except StopIteration:
             routes.remove(route)
-        effort = context.statistics.deterministic_time - before + _cost_of_a_turn(compiled)
-        route.spent += effort / route.share
+        else:
+            yield answer
 
 
 def _cost_of_a_turn(compiled: CompiledProblem) -> float:

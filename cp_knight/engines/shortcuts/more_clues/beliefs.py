@@ -1,0 +1,117 @@
+"""Belief propagation: for each step, how likely it is to be on each square.
+
+A *pair* is a step and a square on which it could be. Two constraints tell a pair how they like it.
+The moves: it should lie on many walks from the clue before to the clue after. The square: no other
+step should want it. Each answer changes the other, so they are asked in turn, round after round.
+Each round also rewards what is likely already, until every step has settled on one square.
+"""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cp_knight.compiled import CompiledProblem
+from cp_knight.values.context import Context
+from cp_knight.values.squares import Indices, Mask
+
+Weights = NDArray[np.float64]
+
+ROUNDS = 300
+REWARD = 0.01
+ROUNDS_BETWEEN_PRUNINGS = 20
+UNLIKELY = 1e-7
+# These keep certainties from becoming infinities and zeros.
+MOST_ODDS = 1e9
+TINY = 1e-30
+
+
+def likely_walk(possible: Mask, compiled: CompiledProblem, context: Context) -> Indices:
+    """A square for each step. It is seldom a tour: a few squares come twice, or are missed."""
+    beliefs = Beliefs(possible, compiled, context)
+    for number in range(1, ROUNDS + 1):
+        context.check()
+        beliefs.update()
+        if number % ROUNDS_BETWEEN_PRUNINGS == 0:
+            beliefs.drop_unlikely_pairs()
+    return beliefs.likeliest_squares()
+
+
+class Beliefs:
+    """Each array has a value for each pair. Only the ratios within one step matter."""
+
+    def __init__(self, possible: Mask, compiled: CompiledProblem, context: Context) -> None:
+        self._compiled = compiled
+        self._steps, self._squares = np.nonzero(possible)
+        pairs = len(self._steps)
+        self._ways_there: Weights = np.ones(pairs)
+        self._ways_on: Weights = np.ones(pairs)
+        self._room: Weights = np.ones(pairs)
+        """How far the other steps leave the square free."""
+        noise = np.random.default_rng(context.chance.randrange(2**32)).normal(0, 0.05, pairs)
+        self._rewards: Weights = np.exp(noise)
+        self._link_pairs()
+
+    @property
+    def likelihoods(self) -> Weights:
+        """They add up to 1 for each step."""
+        return self._scaled(self._ways_there * self._ways_on * self._room * self._rewards)
+
+    def update(self) -> None:
+        """One round."""
+        weights = self._room * self._rewards
+        # News travels one step at a time, so the moves are asked twice.
+        for _ in range(2):
+            self._ways_there = self._passed_on(self._ways_there * weights, self._before)
+            self._ways_on = self._passed_on(self._ways_on * weights, self._after)
+
+        likelihoods = self.likelihoods
+        # The odds that a step would take the square if no other step wanted it.
+        claims = likelihoods / (1 + 1 / MOST_ODDS - likelihoods) / self._room
+        claims = claims.clip(max=MOST_ODDS)
+        other_claims = np.bincount(self._squares, claims)[self._squares] - claims
+        room = 1 / (other_claims.clip(min=0) + 1 / MOST_ODDS)
+        # Going only half of the way keeps the beliefs from swinging to and fro.
+        self._room = np.sqrt(self._room * room)
+        self._rewards = self._scaled(self._rewards * likelihoods**REWARD)
+
+    def drop_unlikely_pairs(self) -> None:
+        """That makes later rounds quicker."""
+        kept = self.likelihoods > UNLIKELY
+        self._steps = self._steps[kept]
+        self._squares = self._squares[kept]
+        self._ways_there = self._ways_there[kept]
+        self._ways_on = self._ways_on[kept]
+        self._room = self._room[kept]
+        self._rewards = self._rewards[kept]
+        self._link_pairs()
+
+    def likeliest_squares(self) -> Indices:
+        """One for each step."""
+        order = np.lexsort((-self.likelihoods, self._steps))
+        _, first_of_each_step = np.unique(self._steps[order], return_index=True)
+        squares: Indices = self._squares[order[first_of_each_step]]
+        return squares
+
+    def _link_pairs(self) -> None:
+        """`[leap, pair]`: the pair that is a move away and a step before or after, or else -1."""
+        board = self._compiled.board
+        last = len(board)
+        # The extra column is where the table's NOWHERE points.
+        pair_at = np.full((last + 2, board.area + 1), -1, dtype=np.int32)
+        pair_at[self._steps, self._squares] = np.arange(len(self._steps))
+        if self._compiled.closed:
+            pair_at[0] = pair_at[last]
+            pair_at[last + 1] = pair_at[1]
+        neighbours = self._compiled.table[:, self._squares]
+        self._before = pair_at[self._steps - 1, neighbours].astype(np.intp)
+        self._after = pair_at[self._steps + 1, neighbours].astype(np.intp)
+
+    def _passed_on(self, weights: Weights, links: Indices) -> Weights:
+        """Each pair's sum over its links. A step with none, as at an open end, comes out even."""
+        with_zero_for_no_link = np.append(weights, 0)
+        return self._scaled(with_zero_for_no_link[links].sum(axis=0))
+
+    def _scaled(self, weights: Weights) -> Weights:
+        """To a sum of 1 for each step, with none quite 0."""
+        weights = weights + TINY**2
+        scaled: Weights = weights / np.bincount(self._steps, weights)[self._steps] + TINY
+        return scaled
