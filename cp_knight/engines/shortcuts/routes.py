@@ -20,7 +20,9 @@ from cp_knight.values.context import Context
 from cp_knight.values.errors import GaveUpError, LimitError
 
 BOOLEANS_FOR_AN_EFFORT_OF_1 = 100_000
-SHARE_FOR_PUZZLES = 8
+FEW_SQUARES_FOR_A_STEP = 16
+SHARE_OF_BOOLEANS = 8
+TURNS_BEFORE_STEERING_A_PUZZLE = 12
 log = logging.getLogger(__name__)
 
 
@@ -81,17 +83,14 @@ def tries(compiled: CompiledProblem, context: Context, *, as_guess: bool = False
         log.info("covering the board with loops, to join them")
         yield cover_and_join.find(compiled, context)
 
-    routes = _for_built_in_rules(compiled, context)
+    routes = _for_steps(compiled, context)
+    if compiled.skips_squares:
+        routes.append(Route(paths.tries(compiled, context, for_first_tours(context))))
     if not as_guess:
         routes += _for_other_rules(compiled, context)
     is_worth_a_circuit = area <= SMALL_BOARD or not (as_guess and joins)
     if area <= MAX_CIRCUIT_SQUARES and is_worth_a_circuit:
         routes.append(circuit)
-    if booleans := number_worth_making(compiled, context):
-        # It waits for about as long as its model takes to build.
-        wait = booleans / BOOLEANS_FOR_AN_EFFORT_OF_1
-        by_step = whole_board.attempts_by_step(compiled, context)
-        routes.append(Route(by_step, wait, SHARE_FOR_PUZZLES))
 
     tried = joins or as_guess
     for answer in _in_turns(routes, compiled, context):
@@ -101,14 +100,22 @@ def tries(compiled: CompiledProblem, context: Context, *, as_guess: bool = False
         _refuse(compiled)
 
 
-def _for_built_in_rules(compiled: CompiledProblem, context: Context) -> list[Route]:
+def _for_steps(compiled: CompiledProblem, context: Context) -> list[Route]:
+    """For clues and other rules on steps."""
     routes = []
-    if more_clues.is_a_puzzle(compiled):
-        routes.append(Route(more_clues.tries(compiled, context), share=SHARE_FOR_PUZZLES))
+    if booleans := number_worth_making(compiled, context):
+        # With few squares for a step this is the quickest way. With more, it waits.
+        excess = max(booleans - FEW_SQUARES_FOR_A_STEP * len(compiled.board), 0)
+        wait = excess / BOOLEANS_FOR_AN_EFFORT_OF_1
+        by_step = whole_board.attempts_by_step(compiled, context)
+        routes.append(Route(by_step, wait, SHARE_OF_BOOLEANS))
+    is_a_puzzle = more_clues.is_a_puzzle(compiled)
+    if is_a_puzzle:
+        routes.append(Route(more_clues.tries(compiled, context)))
     if steering.can_steer(compiled) and not cover_and_join.can_keep(compiled):
-        routes.append(Route(steering.tries(compiled, context, for_guesses(context))))
-    if compiled.skips_squares:
-        routes.append(Route(paths.tries(compiled, context, for_first_tours(context))))
+        # Steering seldom keeps many clues at once.
+        wait = TURNS_BEFORE_STEERING_A_PUZZLE * _cost_of_a_turn(compiled) if is_a_puzzle else 0
+        routes.append(Route(steering.tries(compiled, context, for_guesses(context)), wait))
     return routes
 
 

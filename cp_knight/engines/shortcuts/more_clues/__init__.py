@@ -23,9 +23,10 @@ ROUTE = "more clues"
 MOST_STEPS_FOR_A_CLUE = 30
 MOST_PAIRS = 1_000_000
 WALKS = 20
+REFINEMENTS = 4
 # Many new clues are soon solved or refuted. Fewer are more likely to leave a solution.
-SHARES_OF_NEW_CLUES = (0.5, 0.4, 0.35, 0.3)
-STEPS_ROUND_A_FAULT = 3
+SHARES_OF_NEW_CLUES = (0.45, 0.35, 0.3)
+SHARE_FOR_REFINING = 0.5
 EFFORT = 0.3
 
 
@@ -39,27 +40,58 @@ def is_a_puzzle(compiled: CompiledProblem) -> bool:
 
 def tries(compiled: CompiledProblem, context: Context) -> Tries:
     """A few guesses from each of several walks. That a guess has no tour is no answer at all."""
+    for _ in range(WALKS):
+        walk = _likely_walk(compiled, context)
+        if walk is None:
+            return
+        for share in SHARES_OF_NEW_CLUES:
+            walk = _refined(walk, compiled, context)
+            yield _solve(_with_clues_from(walk, share, compiled, context), context)
+
+
+def _likely_walk(compiled: CompiledProblem, context: Context) -> Indices | None:
     possible = possible_steps(compiled, context)
     every_step_has_a_square = possible[1:].any(axis=1).all()
     if not every_step_has_a_square or np.count_nonzero(possible) > MOST_PAIRS:
-        return
-    for _ in range(WALKS):
-        walk = likely_walk(possible, compiled, context)
-        sound_places = np.flatnonzero(~_is_near_a_fault(walk, compiled)).tolist()
-        for share in SHARES_OF_NEW_CLUES:
-            places = context.chance.sample(sound_places, round(share * len(sound_places)))
-            clues = [At(place + 1, compiled.board.name(walk[place])) for place in places]
-            yield _solve(CompiledProblem(compiled.problem.with_rules(*clues)), context)
+        return None
+    return likely_walk(possible, compiled, context)
 
 
-def _is_near_a_fault(walk: Indices, compiled: CompiledProblem) -> Mask:
-    """For each place: whether a step near it repeats a square, or is followed by no move."""
-    is_faulty = np.bincount(walk)[walk] > 1
-    is_faulty[:-1] |= ~(compiled.table[:, walk[:-1]] == walk[1:]).any(axis=0)
-    is_near: Mask = is_faulty.copy()
-    for distance in range(1, STEPS_ROUND_A_FAULT + 1):
-        is_near |= np.roll(is_faulty, distance) | np.roll(is_faulty, -distance)
-    return is_near
+def _refined(walk: Indices, compiled: CompiledProblem, context: Context) -> Indices:
+    """With more clues the beliefs are better too, and far quicker to work out."""
+    for _ in range(REFINEMENTS):
+        faults = np.count_nonzero(_faults(walk, compiled))
+        if faults == 0:
+            break
+        other = _likely_walk(_with_clues_from(walk, SHARE_FOR_REFINING, compiled, context), context)
+        if other is not None and np.count_nonzero(_faults(other, compiled)) <= faults:
+            walk = other
+    return walk
+
+
+def _faults(walk: Indices, compiled: CompiledProblem) -> Mask:
+    """For each place: whether its square comes twice, or is no move from the one before."""
+    comes_twice = np.bincount(walk)[walk] > 1
+    is_a_move = (compiled.table[:, np.roll(walk, 1)] == walk).any(axis=0)
+    if not compiled.closed:
+        is_a_move[0] = True
+    faults: Mask = comes_twice | ~is_a_move
+    return faults
+
+
+def _with_clues_from(
+    walk: Indices, share: float, compiled: CompiledProblem, context: Context
+) -> CompiledProblem:
+    """Leave room round each fault, and wherever the walk could take in a square that it misses."""
+    board = compiled.board
+    missed = np.setdiff1d(np.flatnonzero(board.present), walk)
+    has_to_change = _faults(walk, compiled) | np.isin(walk, compiled.table[:, missed])
+    stays_free = has_to_change | np.roll(has_to_change, 1) | np.roll(has_to_change, -1)
+
+    others = np.flatnonzero(~stays_free).tolist()
+    places = context.chance.sample(others, round(share * len(others)))
+    clues = [At(place + 1, board.name(walk[place])) for place in places]
+    return CompiledProblem(compiled.problem.with_rules(*clues))
 
 
 def _solve(guess: CompiledProblem, context: Context) -> Answer | None:
