@@ -116,20 +116,22 @@ def a_term(chance, board, closed, name):
     """A question for the model, and the function that answers it for a path."""
     square = chance.choice(board.squares)
     other = chance.choice(oracle.neighbours(board)[square])
+    step = chance.randint(1, len(board))
     meanings = {
         "edge": lambda path: {square, other} in oracle.edges(path, closed),
         "move": lambda path: (square, other) in oracle.moves(path, closed),
         "starts_at": lambda path: path[0] == square,
         "ends_at": lambda path: path[-1] == square,
         "visits": lambda path: square in path,
+        "at": lambda path: path[step - 1 : step] == (square,),
         "step": lambda path: path.index(square) + 1 if square in path else 0,
     }
-    squares = (square, other) if name in ("edge", "move") else (square,)
-    return (lambda model: getattr(model, name)(*squares)), meanings[name]
+    arguments = {"edge": (square, other), "move": (square, other), "at": (step, square)}
+    return (lambda model: getattr(model, name)(*arguments.get(name, [square]))), meanings[name]
 
 
 def random_rule(chance, problem, kind):
-    names = ["edge", "edge", "edge", "move", "move", "starts_at", "ends_at", "visits"]
+    names = ["edge", "edge", "edge", "move", "move", "starts_at", "ends_at", "visits", "at"]
     if kind in ON_ANY_TERMS:
         names += ["step", "step"]
     asked = chance.choices(names, k=3)
@@ -138,5 +140,5 @@ def random_rule(chance, problem, kind):
     return OwnRule(
         lambda model: post(model.cp, [ask(model) for ask, _ in terms]),
         lambda path: bool(means(*(int(answer(path)) for _, answer in terms))),
-        reads_steps=not {"starts_at", "ends_at", "step"}.isdisjoint(asked),
+        reads_steps=not {"starts_at", "ends_at", "step", "at"}.isdisjoint(asked),
     )

@@ -110,8 +110,8 @@ class Frontier(Engine):
         if compiled.pins_form_one_run:
             return None
         if compiled.closed:
-            return "pinned steps of a closed tour unless they are all in a row"
-        return "pinned steps unless they are in a row from the start, or up to the end"
+            return "clues on a closed tour unless they are all in a row"
+        return "clues unless they are in a row from the start, or up to the end"
 
     def count(self, compiled: CompiledProblem, context: Context, undirected: bool) -> int:
         from cp_knight.engines import frontier

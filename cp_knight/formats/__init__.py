@@ -1,1 +1,1 @@
-"""Readers and writers: tours, board drawings, model files and pictures."""
+"""Between text and values: options and model files, tours, board drawings and pictures."""

@@ -1,4 +1,4 @@
-"""Counting arguments that settle "impossible" at once, each with a sentence for a person.
+"""Arguments that settle "impossible" at once, each with a sentence for a person.
 
 They argue from the `numbering` of steps, from `colours`, from a board of `four_lines`, and from the
 `moves` that squares have. The last of them follows forced moves, by `forcing`.

@@ -2,7 +2,7 @@
 
 `visits` has the rules on when a square is visited, and `moves` those on single moves. `symmetry`,
 `magic` and `uncrossed` have one each; the first two offer the easier problems of `sectors` and
-`magic_guesses`. `stated` makes rules from facts. The flags are in `formats/options.py`.
+`magic_guesses`. `derived` has those that no user gives. The flags are in `formats/options.py`.
 """
 
 from cp_knight.rules.magic import Magic

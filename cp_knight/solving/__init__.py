@@ -1,1 +1,1 @@
-"""The public functions that solve, list and count. Each makes a `Call`, which checks its tours."""
+"""The public functions that take a problem. Each makes a `Call`, which checks its tours."""

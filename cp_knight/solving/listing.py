@@ -5,7 +5,9 @@ from typing import Unpack
 
 from cp_knight.checker import is_valid
 from cp_knight.compiled import CompiledProblem
+from cp_knight.engines import MAX_CIRCUIT_SQUARES
 from cp_knight.engines.engine import Task
+from cp_knight.rules.derived import OtherThan
 from cp_knight.solving.inquiry import Inquiry, Stream
 from cp_knight.solving.keywords import Limits
 from cp_knight.solving.rotations import tell_of_rotations
@@ -59,13 +61,27 @@ def listings(inquiry: Inquiry, task: Task, undirected: bool) -> Tours:
         first = _lesser_direction(first, compiled)
     yield first
 
+    known = [first]
+    if _is_a_puzzle(compiled) and not undirected:
+        # Whether there is a second tour is often the whole question, and as hard as the first.
+        second = inquiry.find(inquiry.compile(compiled.problem.with_rules(OtherThan(first)))).tour
+        if second is None:
+            return
+        known.append(second)
+        yield second
+
     with closing(engine.every(compiled, inquiry.context, undirected)) as others:
         for tour in others:
             inquiry.verify(tour, compiled)
             if undirected and _lesser_direction(tour, compiled) is not tour:
                 continue
-            if tour != first:
+            if tour not in known:
                 yield tour
+
+
+def _is_a_puzzle(compiled: CompiledProblem) -> bool:
+    """Whether there are clues that only step variables can keep, on a board that can be listed."""
+    return not compiled.pins_form_one_run and compiled.board.area <= MAX_CIRCUIT_SQUARES
 
 
 def _lesser_direction(tour: Tour, compiled: CompiledProblem) -> Tour:

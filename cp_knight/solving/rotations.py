@@ -50,7 +50,9 @@ def _may_read_steps(rule: Rule, compiled: CompiledProblem) -> bool:
     try:
         rule.constrain(model)
     except Exception:
-        log.warning("taking %s to read steps; its facts(board) could say", describe(rule))
+        log.warning(
+            "taking %s to depend on where a loop begins; its facts(board) could say", describe(rule)
+        )
         return True
     return False
 

@@ -1,1 +1,1 @@
-"""Small frozen types, validated when made, that every other layer speaks in."""
+"""The vocabulary that every other layer speaks in: boards, tours, problems, results and errors."""

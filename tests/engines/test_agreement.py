@@ -12,6 +12,7 @@ from cp_knight.engines import ENGINES as TABLE
 from cp_knight.engines import warnsdorff
 from cp_knight.engines.cp_sat.parameters import LEAN
 from cp_knight.engines.cp_sat.runner import attempt
+from cp_knight.engines.cp_sat.step_numbers import StepNumbers
 from cp_knight.engines.cp_sat.variables import TourModel
 from cp_knight.engines.engine import Answer
 from cp_knight.rules import End, Start, Symmetry
@@ -49,7 +50,7 @@ def test_the_bare_model_agrees_with_the_bare_search(width, height):
     board = Board(width, height)
     cases = [Problem(board, rules=[Start(square)]) for square in board.squares]
     for problem in [Problem(board, closed=True), *cases]:
-        model = TourModel(compiled := CompiledProblem(problem), Context())
+        model = TourModel(compiled := CompiledProblem(problem), Context(), StepNumbers)
         for rule in problem.rules:
             rule.constrain(model)
         solution, finished = attempt(model.cp, Context(), LEAN)

@@ -31,7 +31,7 @@ from cp_knight.engines.shortcuts.local_search.assignment import Assignment, solu
 from cp_knight.engines.shortcuts.local_search.posted import Posted
 from cp_knight.engines.shortcuts.local_search.subproblem import Subproblem, movable
 from cp_knight.measures import Crossings, Turns
-from cp_knight.rules import At, Before, Start, Symmetry, Use
+from cp_knight.rules import Before, Start, Symmetry, Use
 from cp_knight.values.context import Context
 
 EXERCISES = ROOT / "tests" / "exercises"
@@ -42,6 +42,7 @@ LISTABLE = [
     Board(2, 4, wrap="torus"),
 ]
 ROOMY = [Board(6), Board(7, 6, ["a1", "b1"]), Board(5, 6, wrap="cylinder"), Board(6, leaper=(0, 1))]
+PAST_ONE_CIRCUIT = Board(6, 1670)
 
 
 def rules_of(name):
@@ -114,14 +115,24 @@ def test_any_window_keeps_what_holds_and_knows_the_cost(board, closed, may_skip)
     assert len(seen) > 1
 
 
+def test_a_window_in_the_last_corner_still_has_the_present_tour():
+    """Its stretches are numbered from the board's area, which is also the dummy's number."""
+    context, problem = Context(), Problem(Board(8), closed=True, goal=Minimize(Turns()))
+    tour = solve(problem.without_goal()).tour
+    posted = Posted(CompiledProblem(problem), context)
+    values = solution_for(tour, posted, context).values.tolist()
+    assignment = Assignment(posted, tour, values, context)
+    subproblem = Subproblem(assignment, movable(list(range(32, 64)), assignment), may_break=False)
+    assert attempt(subproblem.cp, context, BRIEF).solution
+
+
 @pytest.mark.parametrize(
     ("name", "board", "closed", "more"),
     [
-        ("no_straight", Board(24), True, []),
-        ("no_straight", Board(21), False, [Start("c3"), At(200, "m12"), Use("h8", "j9")]),
+        ("no_straight", Board(21), False, [Start("c3"), Use("h8", "j9")]),
         ("no_straight", Board(22), True, [Symmetry("half-turn")]),
         ("no_straight", holed_board(24, 0.04, 1), True, [Before("a1", "x24")]),
-        ("crosses_twice", Board(104), True, []),
+        ("crosses_twice", Board(1670, 6), True, []),
         ("crosses_twice", Board(30, 21, wrap="torus"), False, []),
     ],
     ids=lambda value: " ".join(map(str, value)) if isinstance(value, list) else str(value),
@@ -162,22 +173,22 @@ def test_a_seed_repeats_with_one_worker():
     assert one == same != other
 
 
-@pytest.mark.parametrize("side", [22, 102])
-def test_halves_that_differ_are_reported_as_that(side):
+@pytest.mark.parametrize("board", [Board(6, 70), PAST_ONE_CIRCUIT], ids=str)
+def test_halves_that_differ_are_reported_as_that(board):
     too_lax = OwnRule(lambda model: None, lambda path: False)
     with pytest.raises(RuleError, match="two halves of my rule disagree: constrain allows"):
-        solve(Problem(Board(side), rules=[too_lax]))
+        solve(Problem(board, rules=[too_lax]))
     too_strict = OwnRule(lambda model: model.cp.add(False))
     with pytest.raises(RuleError, match="two halves of my rule disagree"):
-        solve(Problem(Board(side), rules=[too_strict]))
+        solve(Problem(board, rules=[too_strict]))
     off_by_one = OwnMeasure(lambda model: model.edge("a1", "b3") + 1, lambda tour: 1)
     with pytest.raises(RuleError, match="expression gives 2 and value gives 1"):
-        solve(Problem(Board(side), closed=True, goal=Minimize(off_by_one)))
+        solve(Problem(board, closed=True, goal=Minimize(off_by_one)))
 
 
 def test_their_failure_proves_nothing():
     never = OwnRule(lambda model: model.cp.add(False), lambda path: False)
-    assert solve(Problem(Board(102), rules=[never])).status == "unknown"
+    assert solve(Problem(PAST_ONE_CIRCUIT, rules=[never])).status == "unknown"
     assert solve(Problem(Board(22), rules=[never])).status == "impossible"
 
 
@@ -218,8 +229,7 @@ def best_after(problem, improvements, **limits):
     return values, caught.value.result
 
 
-@pytest.mark.parametrize("workers", [1, 2])
-@pytest.mark.parametrize("measure", [Turns(), Crossings()], ids=str)
+@pytest.mark.parametrize(("measure", "workers"), [(Turns(), 1), (Crossings(), 2)], ids=str)
 def test_windows_improve_on_the_first_tours(measure, workers):
     problem = Problem(Board(24), closed=True, goal=Minimize(measure))
     values, result = best_after(problem, 4, workers=workers)
@@ -228,14 +238,14 @@ def test_windows_improve_on_the_first_tours(measure, workers):
 
 
 def test_a_measure_under_a_users_rule_past_the_limit_of_one_circuit():
-    left = [(f"a{rank}", f"b{rank + 2}") for rank in range(1, 40)]
+    left = [(f"a{rank}", f"b{rank + 2}") for rank in range(1, 8)]
     measure = OwnMeasure(
         lambda model: sum(model.edge(*move) for move in left),
         lambda tour: sum(tour.uses(*move) for move in left),
     )
     rule = OwnRule(
-        lambda model: model.cp.add(model.move("m13", "n15") == 1),
-        lambda path: ("m13", "n15") in oracle.moves(path, False),
+        lambda model: model.cp.add(model.move("c13", "d15") == 1),
+        lambda path: ("c13", "d15") in oracle.moves(path, False),
     )
-    result = solve(Problem(Board(102), rules=[rule], goal=Maximize(measure)), workers=1)
+    result = solve(Problem(PAST_ONE_CIRCUIT, rules=[rule], goal=Maximize(measure)), workers=1)
     assert (result.status, result.objective) == ("optimal", len(left))

@@ -18,10 +18,14 @@ from cp_knight import (
     Maximize,
     Minimize,
     Problem,
+    build_model,
     count,
     solve,
 )
 from cp_knight.compiled import CompiledProblem
+from cp_knight.engines.cp_sat.listing import ENUMERATE
+from cp_knight.engines.cp_sat.proving import Provers
+from cp_knight.engines.cp_sat.runner import Run
 from cp_knight.engines.shortcuts.best_tour.first_tours import first_tours
 from cp_knight.measures import Crossings, Turns
 from cp_knight.rules import At, Avoid, Start, Uncrossed
@@ -183,3 +187,13 @@ def test_there_is_a_tour_before_the_model_with_its_objective_is_built():
     with pytest.raises(Interrupted) as caught:
         solve(Problem(Board(30), closed=True, goal=Minimize(measure)), progress=press_ctrl_c)
     assert (len(caught.value.result.tour), built) == (900, [])
+
+
+def test_the_provers_see_one_tour_of_each_shape():
+    problem = Problem(Board(3, 4), goal=Minimize(Turns()))
+    cp = Provers(CompiledProblem(problem), Context())._narrowed(most=12)
+    cp.proto.clear_objective()
+    with Run(cp, Context(), ENUMERATE) as run:
+        arcs = len(build_model(problem).circuit.takes)
+        seen = {solution.values[:arcs].tobytes() for solution in run.solutions()}
+    assert len(seen) == count(problem.without_goal(), distinct=True) == 3

@@ -1,7 +1,12 @@
 """The constraint model, and solving, listing and optimizing with it over the whole board.
 
 Read `circuit`, then `model`, then `whole_board`: the constraint, the model round it, and its
-solution. `variables`, `steps` and `objective` are what rules and measures post to. `listing`,
-`proving` and `symmetry_breaking` serve the other two questions, and `runner` runs each search
-with its `parameters` and the `user_parameters`.
+solution.
+
+    variables, objective         what rules and measures post to
+    ends, possible_steps         where a listing begins, and where the clues let each step be
+    step_numbers, step_booleans  the two encodings of steps
+    listing                      every tour
+    proving, symmetry_breaking   the proof that a tour is the best
+    runner                       runs each search, with its `parameters` and the `user_parameters`
 """

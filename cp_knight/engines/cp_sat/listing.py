@@ -14,8 +14,10 @@ from cp_knight.compiled import CompiledProblem
 from cp_knight.engines.cp_sat.model import build_model
 from cp_knight.engines.cp_sat.parameters import LEAN
 from cp_knight.engines.cp_sat.runner import Run, Solution
+from cp_knight.engines.cp_sat.step_booleans import StepBooleans, number_worth_making
+from cp_knight.engines.cp_sat.step_numbers import StepNumbers
 from cp_knight.engines.cp_sat.symmetry_breaking import keep_one_direction
-from cp_knight.engines.cp_sat.variables import TourModel
+from cp_knight.engines.cp_sat.variables import Steps, TourModel
 from cp_knight.values.context import Context
 from cp_knight.values.tour import Tour, Tours
 
@@ -26,7 +28,7 @@ MOST_REPEATS = 10
 
 def every(compiled: CompiledProblem, context: Context, undirected: bool = False) -> Tours:
     """Each listing once, whatever the rules have posted and the user has set."""
-    model = build_model(compiled, context)
+    model = build_model(compiled, context, _encoding(compiled, context))
     if undirected:
         keep_one_direction(model, model.cp)
 
@@ -43,6 +45,15 @@ def every(compiled: CompiledProblem, context: Context, undirected: bool = False)
         # That no tour was missed rests on our own parameters alone.
         with context.without_parameters():
             yield from _without_repeats(model, context)
+
+
+def _encoding(compiled: CompiledProblem, context: Context) -> type[Steps]:
+    """Numbers list quickly where tours are easy to find. In a larger puzzle they are not."""
+    squares = len(compiled.board)
+    is_a_large_puzzle = squares > 64 and len(compiled.pins) >= squares / 12
+    if is_a_large_puzzle and number_worth_making(compiled, context):
+        return StepBooleans
+    return StepNumbers
 
 
 def _without_repeats(model: TourModel, context: Context) -> Tours:

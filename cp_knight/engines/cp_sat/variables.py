@@ -73,7 +73,7 @@ class TourModel:
         self.circuit = Circuit(self.names, moves, closed=self.closed, may_skip=self.skips_squares)
         self.cp = self.circuit.cp
         self.ends = Ends(self.circuit, self.names, compiled, context)
-        self.encoding = encoding
+        self._encoding = encoding
 
         self.reads = Reads()
         self.constant = 0
@@ -170,7 +170,7 @@ class TourModel:
 
     @cached_property
     def _steps(self) -> Steps:
-        return self.encoding(self.ends)
+        return self._encoding(self.ends)
 
     @cached_property
     def _always(self) -> IntVar:

@@ -12,7 +12,8 @@ from cp_knight.engines.cp_sat.parameters import (
 )
 from cp_knight.engines.cp_sat.runner import attempt
 from cp_knight.engines.cp_sat.step_booleans import StepBooleans, number_worth_making
-from cp_knight.engines.cp_sat.variables import TourModel
+from cp_knight.engines.cp_sat.step_numbers import StepNumbers
+from cp_knight.engines.cp_sat.variables import Steps, TourModel
 from cp_knight.engines.engine import Answer, Tries
 from cp_knight.values.context import Context
 from cp_knight.values.tour import Tour
@@ -22,14 +23,30 @@ ROUTE = "circuit"
 SMALL_BOARD = 400
 
 
-def attempts(compiled: CompiledProblem, context: Context) -> Tries:
-    """Ever longer attempts on the model. Each settles the problem, or gives None."""
-    yield from attempts_on(build_model(compiled, context), context)
+def attempts(
+    compiled: CompiledProblem, context: Context, encoding: type[Steps] = StepNumbers
+) -> Tries:
+    """Ever longer attempts on one model. Each settles the problem, or gives None."""
+    model = build_model(compiled, context, encoding)
+    # Effort is CP-SAT's deterministic time, so that a seed repeats its result.
+    effort = 0.02 + len(model.board) / 4000
+    quick_ways = [LEAN, EAGER, LEAN]
+    # With its own settings the solver is slower to find a tour, but better at proofs.
+    thorough: Parameters = {"num_workers": context.options.workers or 1}
+    # With steps the solver has much to learn, and each new attempt forgets it.
+    if encoding is StepBooleans:
+        effort = 1.0
+        # A puzzle nearly always has a solution. A rule that is said by step may well need a proof.
+        quick_ways = [IN_ORDER, EAGER_IN_ORDER, BRIEF] if compiled.pins else [IN_ORDER]
+        thorough = {**thorough, "cp_model_presolve": False}
+    elif model.reads.numbers_by:
+        effort = max(effort, 0.2)
 
-
-def attempts_by_step(compiled: CompiledProblem, context: Context) -> Tries:
-    """The same, with steps as Booleans."""
-    yield from attempts_on(build_model(compiled, context, StepBooleans), context)
+    while True:
+        for parameters in quick_ways:
+            yield _solve(model, context, parameters, effort)
+            effort *= 1.5
+        yield _solve(model, context, thorough, 2 * effort)
 
 
 def quick_tour_by_step(compiled: CompiledProblem, context: Context, effort: float) -> Tour | None:
@@ -38,25 +55,6 @@ def quick_tour_by_step(compiled: CompiledProblem, context: Context, effort: floa
         return None
     answer = _solve(build_model(compiled, context, StepBooleans), context, IN_ORDER, effort)
     return answer.tour if answer else None
-
-
-def attempts_on(model: TourModel, context: Context) -> Tries:
-    """Effort is CP-SAT's deterministic time, so that a seed repeats its result."""
-    effort = 0.02 + len(model.board) / 4000
-    quick_ways = [LEAN, EAGER, LEAN]
-    # With steps the solver has much to learn, and each new attempt forgets it.
-    if model.encoding is StepBooleans:
-        effort = 1.0
-        quick_ways = [IN_ORDER, EAGER_IN_ORDER, BRIEF]
-    elif model.reads.numbers_by:
-        effort = max(effort, 0.2)
-
-    while True:
-        for parameters in quick_ways:
-            yield _solve(model, context, parameters, effort)
-            effort *= 1.5
-        # With its own settings the solver is slower to find a tour, but better at proofs.
-        yield _solve(model, context, {"num_workers": context.options.workers or 1}, 2 * effort)
 
 
 def _solve(

@@ -1,4 +1,5 @@
-"""Clients of the model: ways to a tour that are quicker than one circuit over the whole board.
+"""Clients of the model: quicker ways to an answer than one circuit over the whole board.
 
-`routes` lets them take turns with that circuit. A shortcut that fails has proved nothing.
+`routes` lets them take turns with that circuit, and `best_tour` does the same for a measure.
+A shortcut that fails has proved nothing.
 """

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from itertools import product
 
 from cp_knight.engines.shortcuts.guesses import Solving, quick_tour
-from cp_knight.rules.stated import UseAll
+from cp_knight.rules.derived import UseAll
 from cp_knight.values.board import Board
 from cp_knight.values.context import Context
 from cp_knight.values.problem import Problem

@@ -11,7 +11,7 @@ from cp_knight.compiled import CompiledProblem
 from cp_knight.engines import MAX_CIRCUIT_SQUARES, MAX_WINDOWS_SQUARES
 from cp_knight.engines.cp_sat import whole_board
 from cp_knight.engines.cp_sat.model import refuse_if_too_large
-from cp_knight.engines.cp_sat.step_booleans import number_worth_making
+from cp_knight.engines.cp_sat.step_booleans import StepBooleans, number_worth_making
 from cp_knight.engines.cp_sat.whole_board import SMALL_BOARD
 from cp_knight.engines.engine import Answer, Tries
 from cp_knight.engines.shortcuts import cover_and_join, guesses, more_clues, paths, steering
@@ -107,7 +107,7 @@ def _for_steps(compiled: CompiledProblem, context: Context) -> list[Route]:
         # With few squares for a step this is the quickest way. With more, it waits.
         excess = max(booleans - FEW_SQUARES_FOR_A_STEP * len(compiled.board), 0)
         wait = excess / BOOLEANS_FOR_AN_EFFORT_OF_1
-        by_step = whole_board.attempts_by_step(compiled, context)
+        by_step = whole_board.attempts(compiled, context, StepBooleans)
         routes.append(Route(by_step, wait, SHARE_OF_BOOLEANS))
     is_a_puzzle = more_clues.is_a_puzzle(compiled)
     if is_a_puzzle:

@@ -12,7 +12,7 @@ from cp_knight.engines.shortcuts.combing import combed_tours
 from cp_knight.engines.shortcuts.cover_and_join.longest import most_moves
 from cp_knight.engines.shortcuts.guesses import admits
 from cp_knight.engines.shortcuts.local_search import repair
-from cp_knight.rules.stated import as_built_in_rules
+from cp_knight.rules.derived import as_built_in_rules
 from cp_knight.values.context import Context
 from cp_knight.values.goals import Moves, Objective
 from cp_knight.values.move_table import distances

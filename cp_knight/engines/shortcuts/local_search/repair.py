@@ -29,7 +29,7 @@ from cp_knight.engines.shortcuts.local_search.ends import ends_for
 from cp_knight.engines.shortcuts.local_search.excerpt import Excerpt
 from cp_knight.engines.shortcuts.local_search.posted import Posted, posted_if_possible
 from cp_knight.engines.shortcuts.local_search.search import ROUTE, Search
-from cp_knight.rules.stated import as_built_in_rules
+from cp_knight.rules.derived import as_built_in_rules
 from cp_knight.values.context import Context
 from cp_knight.values.errors import RuleError, describe
 from cp_knight.values.problem import Problem

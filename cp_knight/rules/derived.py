@@ -1,7 +1,8 @@
-"""Rules that are made from facts, for the easier problems of shortcuts."""
+"""Rules that no user states: shortcuts and listings add them to the problems that they derive."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 from cp_knight.rules.moves import Avoid, Use
 from cp_knight.rules.visits import At, Before, End
@@ -28,6 +29,26 @@ class UseAll:
 
     def facts(self, board: Board) -> Facts:
         return Facts(used=self.moves, complete=True)
+
+
+@trusted
+@dataclass(frozen=True)
+class OtherThan:
+    """Any listing but this one."""
+
+    known: Tour
+
+    def constrain(self, model: Model) -> None:
+        same = [model.starts_at(self.known[0]), model.ends_at(self.known[-1])]
+        same += [model.move(a, b) for a, b in pairwise(self.known)]
+        model.cp.add_bool_or([~literal for literal in same])
+
+    def violations(self, tour: Tour) -> Iterator[str]:
+        if tour == self.known:
+            yield "the tour is known already"
+
+    def facts(self, board: Board) -> Facts:
+        return Facts(reads_steps=True)
 
 
 def as_built_in_rules(problem: Problem) -> list[Rule]:
