@@ -20,6 +20,7 @@ from cp_knight.formats.reading.notations import MANY, best_reading
 from cp_knight.formats.reading.prose import LABEL, PROSE, PROSE_LINE, data_in
 from cp_knight.values.errors import InputError
 
+DIGIT = re.compile(r"\d")
 ITEM = re.compile(r"[A-Za-z]{0,6}+ \d+  # e4, or 17", re.VERBOSE)
 NAME = re.compile(r"[A-Za-z] \d  # e4", re.VERBOSE)
 CELL = re.compile(
@@ -200,7 +201,7 @@ def _is_better(blocks: list[Block], best: list[Block], cut: Cut) -> bool:
     if not tours:
         return False
     ends_a_refusal = cut in COARSE_CUTS and _has_a_refusal(best) and not _has_a_refusal(tours)
-    if len(tours) == 1 and (cut is _at_prose or ends_a_refusal):
+    if len(tours) == 1 and (cut is AT_PROSE or ends_a_refusal):
         return _sense(blocks) >= _sense(best)
     return _sense(blocks, by_chance=MOVES_BY_CHANCE * len(tours)) > _sense(best)
 
@@ -211,12 +212,14 @@ def _has_a_refusal(blocks: list[Block]) -> bool:
 
 # The coarse cuts follow what a writer put between the tours.
 
-_at_prose = PROSE_LINE.split
+AT_PROSE = PROSE_LINE.split
+AT_BLANK_LINES = re.compile(r"\n [ \t,;]*+ \n  # Or a spreadsheet's ;;;", re.VERBOSE).split
+AT_RULED_LINES = re.compile(r"\n [^\w\n.#]*+ \n  # A ruled line: -----", re.VERBOSE).split
 COARSE_CUTS: list[Cut] = [
-    _at_prose,
+    AT_PROSE,
     re.compile(r"\n (?: [ \t,;]*+ \n ){2,}+  # Two blank lines or more", re.VERBOSE).split,
-    re.compile(r"\n [ \t,;]*+ \n  # A blank line, or a spreadsheet's ;;;", re.VERBOSE).split,
-    re.compile(r"\n [^\w\n.#]*+ \n  # A ruled line: -----", re.VERBOSE).split,
+    AT_BLANK_LINES,
+    AT_RULED_LINES,
     re.compile(LABEL).split,
     re.compile(r"\A \s*+ ( [\d ]{1,12} ) \n  # A size on top: 8 8", re.VERBOSE).split,
 ]

@@ -70,6 +70,15 @@ class Reading:
         is_last_visit = path.steps[path.indices[:-1]] == np.arange(1, len(path))
         return int(np.count_nonzero(is_legal & is_last_visit))
 
+    @cached_property
+    def faults(self) -> int:
+        """How many moves are not good. An error, or a loop that does not close, is at least one."""
+        bad_moves = len(self.path) - 1 - self.good_moves
+        if bad_moves:
+            return bad_moves
+        is_no_loop = self.path.closed and path_fault(self.path, may_skip=True)
+        return 1 if self.error or is_no_loop else 0
+
     def _is_a_whole_tour(self) -> bool:
         if self.error or self.good_moves < len(self.path) - 1:  # Quicker than finding the fault.
             return False
@@ -90,6 +99,7 @@ class Known:
     convention: str | None = None
     legend: str | None = None
     piece: Board = NO_PATH.board
+    may_skip: bool = False
 
     def rectangle(self, width: int, height: int) -> Board:
         """A board without holes, for the piece."""

@@ -60,7 +60,8 @@ def read_grid(written: Table, known: Known, *notes: str) -> Reading:
     has_room_for_missing_steps = 1 < len(missing) <= unfilled
     # About a fifth of the cells or fewer are numbered, or just one of four.
     has_hardly_any_steps = not known.board and unfilled >= 4 * len(steps) - 1
-    if has_room_for_missing_steps or has_hardly_any_steps:
+    is_a_short_path = known.may_skip and not missing.size
+    if has_room_for_missing_steps or (has_hardly_any_steps and not is_a_short_path):
         return Reading(obvious=bool(fitting), error=NoTourError(PUZZLE))
     if len(missing) >= len(steps) / 3:
         return Reading()  # These numbers are no steps.
@@ -85,7 +86,8 @@ def read_grid(written: Table, known: Known, *notes: str) -> Reading:
         error = InvalidTourError(_why_missing(missing[0], steps, path))
     # A single row or column may as well be a list of something else.
     is_one_line = min(table.cells.shape) == 1 and len(board) > 1
-    obvious = not is_one_line or board is known.board
+    shows_squares_left_out = is_a_short_path and bool(table.where(".").any())
+    obvious = not is_one_line or board is known.board or shows_squares_left_out
     return Reading(path, obvious, (*notes, *assumed, *convention.notes_beside(usual)), error)
 
 

@@ -74,6 +74,9 @@ def _best_notation(text: str, known: Known) -> Reading:
             for reading in notation(text, numbers, known):
                 if reading.standing >= good_enough:
                     return reading
+                # Where squares may be left out, a later notation gains nothing by a full board.
+                if known.may_skip and reading.obvious and not reading.faults and not best.obvious:
+                    return reading
                 best = max(best, reading, key=lambda reading: reading.standing)
         except InputError as error:
             if is_long and isinstance(error, LimitError):
@@ -207,6 +210,8 @@ def _look_like_pairs(reading: Reading, known: Known) -> bool:
     if squares <= len(path) * 3 / 4:
         return False
     if len(path) < FEWEST_TO_GUESS and reading.good_moves > 0:
+        return True
+    if known.may_skip and len(path) == 1 and not reading.error:
         return True
     return not reading.error if known.board else squares > path.board.area / 2
 

@@ -9,9 +9,10 @@ from typing import Any
 
 from cp_knight.formats.convention import FOR_PAIRS
 from cp_knight.formats.reading import characters, doubts
-from cp_knight.formats.reading.blocks import Block, blocks_in
+from cp_knight.formats.reading.blocks import DIGIT, Block, blocks_in
 from cp_knight.formats.reading.candidates import Known, NoTourError, Reading, Standing
 from cp_knight.formats.reading.legend import parse_legend
+from cp_knight.formats.reading.paths import paths_in
 from cp_knight.formats.reading.prose import data_in, marked
 from cp_knight.formats.text import decode, refuse_deep_nesting
 from cp_knight.formats.write import JSON_VERSION
@@ -21,7 +22,6 @@ from cp_knight.values.tour import Tour
 from cp_knight.values.words import quoted
 
 SAVED_TOUR = re.compile(r'"tours?" \s* :  # The key in {"tour": [...]}', re.VERBOSE)
-DIGIT = re.compile(r"\d")
 Words = str | None
 log = logging.getLogger(__name__)
 
@@ -67,15 +67,25 @@ def readings_in(data: str | bytes, known: Known) -> list[Reading]:
 def _from_text(text: str, known: Known) -> list[Reading]:
     """The tours in anything but our own JSON."""
     text = marked(_tidied(text))
-    blocks = blocks_in(text, known)
-    if len(blocks) > 1:
-        blocks = _only_tours(blocks, text)
+    blocks = _blocks_to_judge(text, known)
     for block in blocks:
         if not block.is_valid:
             _refuse_if_in_doubt(block, text)
     if not all(block.is_valid for block in blocks):
         doubts.refuse_odd_line(text)
     return [block.reading for block in blocks]
+
+
+def _blocks_to_judge(text: str, known: Known) -> list[Block]:
+    """The paths that the layout shows, if squares may be left out; or else the tours found."""
+    if known.may_skip:
+        paths = paths_in(text, known)
+        if paths:
+            return paths
+    blocks = blocks_in(text, known)
+    if len(blocks) > 1:
+        return _only_tours(blocks, text)
+    return blocks
 
 
 def _tidied(text: str) -> str:
