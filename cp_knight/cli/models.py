@@ -1,6 +1,7 @@
 """The models that a command line names, with the values that --set gives them."""
 
 import logging
+import re
 import tomllib
 
 from cp_knight.formats.model_file import ModelFile, read_models
@@ -10,6 +11,7 @@ from cp_knight.values.errors import InputError, describe
 from cp_knight.values.goals import First, Longest, Maximize, Minimize
 from cp_knight.values.words import quoted
 
+SEVERAL_NUMBERS = re.compile(r"\d+ (?: (?: , | \.\. ) \d+ )+  # 2,3,4 or 2..4", re.VERBOSE)
 log = logging.getLogger(__name__)
 
 
@@ -37,6 +39,8 @@ def _keywords(assignments: list[str]) -> dict[str, object]:
         if text in ("True", "False"):
             # As text, "False" would pass for true.
             log.warning("--set %s gives text; a Boolean is written %s", assignment, text.lower())
+        if isinstance(value, str) and SEVERAL_NUMBERS.fullmatch(text):
+            log.warning("--set %s gives text; to try several values, run once for each", assignment)
         keywords[name] = value
     return keywords
 

@@ -66,6 +66,7 @@ def test_a_value_is_toml_or_else_text(cli, text, value):
 
 def test_a_setting_that_may_mislead_gets_a_notice(cli):
     assert "a Boolean is written false" in cli("any.py --set on=False").err
+    assert "run once for each\n{'k': '2,3,4'}" in cli("any.py --set k=2,3,4").err
     assert "the last counts: 2\n{'a_b': 2}" in cli("any.py --set a-b=1 --set a_b=2").err
 
 
