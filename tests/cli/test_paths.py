@@ -78,6 +78,7 @@ def test_check_judges_each_path_that_list_writes(cli, rules, form):
         ("a1 b3 c1\na2 b4 c2 a1 b3\n", ["a1 comes at steps 1 and 7"]),
         ("b3 c1 a2\nb4 c2 b4\n", ["b4 comes at steps 4 and 6"]),
         ("a1 b3 c1\na2 c1\n", ["c1 comes at steps 3 and 5"]),
+        ("3 4\n\na1 b3 c1 a2 b4 c2\n", ["a1 to c2"]),
         ("a1\na2\na3\n", ["a1 to a2, from step 1 to 2, is no"]),
         ("a1-b3\nb3-c1\nc1-a2\n", ["a1 to a2"]),
         ("a1-b3\nb3-c1\na2-b4\nb4-c2\n", ["the moves form 2 paths"]),

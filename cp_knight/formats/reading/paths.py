@@ -18,7 +18,7 @@ from cp_knight.formats.reading.blocks import (
     Block,
 )
 from cp_knight.formats.reading.candidates import FEWEST_TO_GUESS, Known, Reading, Standing
-from cp_knight.formats.reading.notations import best_reading
+from cp_knight.formats.reading.notations import best_reading, numbers_in
 from cp_knight.formats.reading.prose import data_in
 from cp_knight.values.errors import InputError
 
@@ -38,11 +38,24 @@ def _cut(block: Block, known: Known) -> list[Block] | None:
         return [block]
     for cut in (AT_PROSE, AT_BLANK_LINES, AT_RULED_LINES):
         paragraphs = _each_read(cut(text), known)
-        if paragraphs and _paragraphs_are_separate(paragraphs, whole):
+        if not paragraphs or _begin_with_a_size(paragraphs):
+            continue
+        if _paragraphs_are_separate(paragraphs, whole):
             return [path for one in paragraphs for path in _cut(one, known) or [one]]
     if is_one_good_path:
         return [block]
     return _paths_in_lines(text, whole, known)
+
+
+def _begin_with_a_size(paragraphs: list[Block]) -> bool:
+    """Whether a lone pair, such as 8 8, stands above paths that are not written in pairs."""
+    first, *others = paragraphs
+    is_a_lone_pair = len(first.reading.path) == 1 and _is_in_pairs(first)
+    return is_a_lone_pair and not any(map(_is_in_pairs, others))
+
+
+def _is_in_pairs(block: Block) -> bool:
+    return len(numbers_in(data_in(block.text))) == 2 * len(block.reading.path.walk)
 
 
 def _paragraphs_are_separate(paragraphs: list[Block], whole: Reading) -> bool:
@@ -77,12 +90,17 @@ def _lines_are_separate(lines: list[Block], whole: Reading) -> bool:
     if len(first_squares) == 1:
         return True
     faulty = [line for line in lines if line.reading.faults]
-    walks_on = _is_sum_of(lines, whole) and legal_moves(whole.path).all()
-    if walks_on or len(faulty) >= len(lines) / 2:
+    if _walks_on(lines, whole) or len(faulty) >= len(lines) / 2:
         return False
     breaks = len(lines) - 1
     mended = _faults_mended(lines, whole)
     return mended > 1 and mended >= breaks
+
+
+def _walks_on(lines: list[Block], whole: Reading) -> bool:
+    """Whether the lines make one walk of legal moves, which seldom comes back to a square."""
+    most_moves_are_good = whole.standing >= Standing.OBVIOUS_AND_LIKELY
+    return _is_sum_of(lines, whole) and most_moves_are_good and bool(legal_moves(whole.path).all())
 
 
 def _faults_mended(parts: list[Block], whole: Reading) -> int:
