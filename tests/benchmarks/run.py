@@ -1,4 +1,4 @@
-"""The benchmarks: python tests/benchmarks/run.py small|large|rules|goals|limits
+"""The benchmarks: python tests/benchmarks/run.py small|large|rules|own|puzzles|goals|windows|limits
 
 Each prints a Markdown table. Times are of whole processes, on an otherwise idle POSIX machine.
 """
@@ -6,6 +6,7 @@ Each prints a Markdown table. Times are of whole processes, on an otherwise idle
 import json
 import os
 import random
+import shutil
 import statistics
 import subprocess
 import sys
@@ -23,6 +24,7 @@ from cp_knight.values.squares import square_name
 OURS = [sys.executable, "-m", "cp_knight"]
 PLAIN = [sys.executable, str(Path(__file__).with_name("plain_model.py").resolve())]
 IMPORT = [sys.executable, "-c", "import ortools.sat.python.cp_model"]
+EXERCISES = Path(__file__).parents[1].resolve() / "exercises"
 SEEDS = range(5)
 BASELINE_SECONDS = 12
 # A child's peak memory counts its parent's, so a bare Python starts each run and reports on it.
@@ -221,9 +223,45 @@ RULES = [
 
 def rules():
     Path("lower.py").write_text(LOWER_HALF_FIRST)
+    worst_of_the_seeds(RULES)
+
+
+def own():
+    """Rules as a user writes them, with two halves and nothing more."""
+    worst_of_the_seeds(
+        [
+            "no_straight.py --size 30 --closed",
+            "no_straight.py --size 30",
+            "no_straight.py --size 100 --closed",
+            "no_straight.py --size 100",
+            "crosses_twice.py --size 100",
+            "crosses_twice.py --size 300",
+            "quadrants.py --size 30",
+        ]
+    )
+
+
+def puzzles():
+    """Clues, rules by step, paths that skip, and rules that prune the search."""
+    worst_of_the_seeds(
+        [
+            "--board clues-12.txt",
+            "--board clues-16.txt",
+            "--board clues-30.txt",
+            "count --limit 2 --board clues-16.txt",
+            "primes.py",
+            "--size 8 --may-skip --start a1 --end h8 --minimize moves",
+            "prize.py",
+            "left_first.py --engine warnsdorff",
+            "no_straight_pruned.py --size 20 --engine warnsdorff",
+        ]
+    )
+
+
+def worst_of_the_seeds(cases):
     header("Problem", "Outcome", "Worst", "In U")
     units = []
-    for case in RULES:
+    for case in cases:
         name, flags_for = (f"`{case}`", lambda _, same=case: same) if type(case) is str else case
         unit = statistics.median(timed(IMPORT).seconds for _ in range(3))
         outcomes, worst = set(), 0
@@ -265,6 +303,20 @@ def goals():
         row(name, goal_outcome(OURS, flags), goal_outcome(PLAIN, flags))
 
 
+def windows():
+    header("Closed tour", "Limit", "Reaches", "Memory")
+    for measure, side, seconds in [
+        ("turns", 30, 30),
+        ("turns", 100, 60),
+        ("turns", 200, 120),
+        ("crossings", 60, 60),
+    ]:
+        flags = f"--size {side} --closed --minimize {measure} --time-limit {seconds}"
+        run = timed(OURS, f"{flags} --format json")
+        reached = json.loads(Path("out").read_text())["objective"]
+        row(f"{side}x{side}, fewest {measure}", f"{seconds} s", reached, f"{run.megabytes:.0f} MB")
+
+
 def limits():
     """Ten times the squares should take about ten times as long."""
     sides = (1000, 3162)
@@ -280,9 +332,13 @@ def limits():
 
 
 if __name__ == "__main__":
-    tables = {table.__name__: table for table in (small, large, rules, goals, limits)}
+    tables = {
+        table.__name__: table
+        for table in (small, large, rules, own, puzzles, goals, windows, limits)
+    }
     if len(sys.argv) != 2 or sys.argv[1] not in tables:
         sys.exit(__doc__)
     with tempfile.TemporaryDirectory() as folder:
+        shutil.copytree(EXERCISES, folder, dirs_exist_ok=True)
         os.chdir(folder)
         tables[sys.argv[1]]()

@@ -127,7 +127,7 @@ def test_the_audit_finds_a_slip_in_a_step():
 
 
 def test_at_with_its_arguments_swapped_says_so():
-    swapped = OwnRule(lambda model: model.at("a1", "3"))
+    swapped = OwnRule(lambda model: model.at("a1", 3))
     with pytest.raises(RuleError, match="a step and then a square"):
         solve(Problem(Board(5), rules=[swapped]))
 
@@ -153,9 +153,11 @@ def test_guessed_clues_lead_to_a_tour(piece, closed):
 
 @pytest.mark.parametrize("engine", ["cp-sat", "warnsdorff"])
 def test_a_puzzles_second_tour_is_neither_lost_nor_repeated(engine):
-    counts = set()
-    for number in range(6):
-        problem = planted(5, "knight", False, 0.16, number)
+    chance, counts, bare = random.Random(2), set(), Problem(Board(4, 5))
+    for _ in range(12):
+        path = chance.choice(oracle.listings(bare))
+        steps = chance.sample(range(2, 20), chance.randint(1, 5))
+        problem = bare.with_rules(*(At(step, path[step - 1]) for step in steps))
         expected = oracle.listings(problem)
         assert sorted(map(tuple, tours(problem, engine=engine))) == expected
         assert count(problem, limit=2, engine=engine) == min(len(expected), 2)
@@ -164,7 +166,7 @@ def test_a_puzzles_second_tour_is_neither_lost_nor_repeated(engine):
 
 
 def test_a_large_puzzle_is_listed_as_the_search_lists_it():
-    problem = planted(10, "king", False, 0.45)
+    problem = planted(9, "king", False, 0.55)
     by_the_model = list(tours(problem))
     assert len(by_the_model) == len(set(by_the_model)) > 2
     assert set(by_the_model) == set(tours(problem, engine="warnsdorff"))

@@ -119,10 +119,11 @@ class TourModel:
     def at(self, step: int, square: str) -> IntVar:
         self.reads.note_number()
         self.reads.by_step = True
+        step = as_step(step)
         index = self._index(square)
-        if not 1 <= as_step(step) <= len(self.board):
+        if not 1 <= step <= len(self.board):
             return self.circuit.never
-        return self._steps.at(int(step), index)
+        return self._steps.at(step, index)
 
     def decode(self, solver: CpSolver | CpSolverSolutionCallback) -> Tour:
         try:

@@ -84,8 +84,9 @@ class BareModel:
         return self.steps[index]
 
     def at(self, step: int, square: str) -> IntVar:
+        step = as_step(step)
         number = self.step(square)
-        if not 1 <= as_step(step) <= len(self.board):
+        if not 1 <= step <= len(self.board):
             return self._never
         if (step, number.index) not in self._is_at:
             is_there = self.cp.new_bool_var("")
