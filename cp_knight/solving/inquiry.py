@@ -26,7 +26,8 @@ class Inquiry(Call):
         super().__init__(task, problem, engine, **limits)
         if problem.goal:
             raise InputError(
-                "a goal picks one tour, so it has no meaning for count, list or starts"
+                "a goal picks one tour, so it has no meaning for count, list or starts; take it out"
+                " of the model, or use problem.without_goal()"
             )
         self.limit = None if limit is None else whole_number(limit, 1, "the limit")
         self.proof = Answer("count")

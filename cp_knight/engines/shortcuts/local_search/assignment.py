@@ -8,7 +8,8 @@ import numpy as np
 from cp_knight.engines.cp_sat.parameters import BRIEF, QUIET
 from cp_knight.engines.cp_sat.runner import Solution, attempt
 from cp_knight.engines.shortcuts.local_search.constraints import Constraint, Opaque, Sum
-from cp_knight.engines.shortcuts.local_search.posted import CONSTRAINTS_BETWEEN_CHECKS, Posted
+from cp_knight.engines.shortcuts.local_search.index import CONSTRAINTS_BETWEEN_CHECKS
+from cp_knight.engines.shortcuts.local_search.posted import Posted
 from cp_knight.values.context import Context
 from cp_knight.values.squares import Indices
 from cp_knight.values.tour import Tour

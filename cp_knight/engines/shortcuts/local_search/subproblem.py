@@ -7,8 +7,8 @@ import numpy as np
 from ortools.sat.python.cp_model import IntVar
 
 from cp_knight.engines.shortcuts.local_search.assignment import LEFT_OUT, Assignment
+from cp_knight.engines.shortcuts.local_search.bare_model import Move
 from cp_knight.engines.shortcuts.local_search.excerpt import Excerpt
-from cp_knight.engines.shortcuts.local_search.posted import Move
 from cp_knight.engines.shortcuts.window import Stretch, Window, moves_among, stretches_of
 from cp_knight.values.squares import Indices
 

@@ -1,0 +1,140 @@
+"""The posted constraints by variable, so that a window can find those that it touches."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from functools import cached_property
+from itertools import islice
+
+import numpy as np
+from ortools.sat.python.cp_model import CpModel
+
+from cp_knight.engines.shortcuts.local_search.constraints import (
+    Constraint,
+    Sum,
+    as_message,
+    read_back,
+)
+from cp_knight.values.context import Context
+from cp_knight.values.squares import Mask
+
+# A constraint with more variables than this is about the whole board, and not about one place.
+MOST_IN_A_LOCAL_CONSTRAINT = 32
+CONSTRAINTS_BETWEEN_CHECKS = 4096
+
+
+class Index:
+    """The constraints on each variable, and where on the board each variable is at home."""
+
+    def __init__(
+        self,
+        cp: CpModel,
+        squares_of: dict[int, tuple[int, ...]],
+        area: int,
+        negotiable: set[int],
+        context: Context,
+    ) -> None:
+        message = as_message(cp)
+        self.domains = [tuple(variable.domain) for variable in message.variables]
+        self.objective = dict(zip(message.objective.vars, message.objective.coeffs, strict=True))
+        """The weight of each variable in the cost. Less is better, whatever the goal."""
+        self._area = area
+        self._tour_variables = squares_of
+        self.own = {
+            variable
+            for variable, domain in enumerate(self.domains)
+            if variable not in self._tour_variables and domain[0] != domain[-1]
+        }
+
+        self.constraints = list[Constraint]()
+        self.negotiable = set[Constraint]()
+        """Those of users' rules, which the search may break for a while."""
+        self.constraints_on: list[list[Constraint]] = [[] for _ in self.domains]
+        for place, written in enumerate(message.constraints):
+            if place % CONSTRAINTS_BETWEEN_CHECKS == 0:
+                context.check()
+            for constraint in read_back(written, place, cp):
+                self.constraints.append(constraint)
+                if place in negotiable:
+                    self.negotiable.add(constraint)
+                for variable in constraint.variables:
+                    self.constraints_on[variable].append(constraint)
+
+        self.homes = self._homes(context)
+        """Squares for each variable, but for own ones such as a total, which have no one place."""
+        self._neighbours: dict[int, list[int]] = {}
+        self._followers: dict[Constraint, list[int]] = {}
+
+    @property
+    def least_cost(self) -> int:
+        """The bound that the domains of the objective's terms give."""
+        terms = ((weight, self.domains[variable]) for variable, weight in self.objective.items())
+        return sum(min(weight * domain[0], weight * domain[-1]) for weight, domain in terms)
+
+    @cached_property
+    def counts_in_the_cost(self) -> Mask:
+        """For each square, whether a term of the objective is at home there."""
+        mask = np.zeros(self._area, dtype=bool)
+        mask[[square for term in self.objective for square in self.homes.get(term, ())]] = True
+        return mask
+
+    def _homes(self, context: Context) -> dict[int, tuple[int, ...]]:
+        """An own variable is at home on the square that its first constraints are most about."""
+        homes = dict(self._tour_variables)
+        homeless = sorted(self.own)
+        while True:
+            found = {}
+            for variable in homeless:
+                context.deadline.check()
+                local = filter(_is_local, self.constraints_on[variable])
+                others = (other for each in islice(local, 3) for other in each.variables)
+                squares = Counter(square for other in others for square in homes.get(other, ()))
+                if squares:
+                    found[variable] = (max(squares, key=squares.__getitem__),)
+            if not found:
+                return homes
+            homes |= found
+            homeless = [variable for variable in homeless if variable not in found]
+
+    def with_followers(self, variables: Iterable[int], most: int) -> list[int]:
+        """Some variables, then the own ones that may have to change with them, nearest first."""
+        found = list(variables)
+        seen = set(found)
+        for variable in found:
+            if len(found) >= most:
+                break
+            for follower in self._followers_of(variable):
+                if follower not in seen:
+                    seen.add(follower)
+                    found.append(follower)
+        return found
+
+    def _followers_of(self, variable: int) -> list[int]:
+        if variable not in self._neighbours:
+            each = (self._own_in(constraint) for constraint in self.constraints_on[variable])
+            self._neighbours[variable] = list(dict.fromkeys(own for some in each for own in some))
+        return self._neighbours[variable]
+
+    def _own_in(self, constraint: Constraint) -> list[int]:
+        """Of a constraint about the whole board, only the likes of a total follow each change."""
+        if _is_local(constraint):
+            return [variable for variable in constraint.variables if variable in self.own]
+        if constraint not in self._followers:
+            own = [variable for variable in constraint.variables if variable in self.own]
+            self._followers[constraint] = [each for each in own if each not in self.homes]
+        return self._followers[constraint]
+
+    @cached_property
+    def twins(self) -> dict[int, list[int]]:
+        """For a tour variable, those that a constraint makes equal to it, as a symmetry does."""
+        twins = defaultdict(list)
+        for constraint in self.constraints:
+            if isinstance(constraint, Sum) and constraint.domain == (0, 0):
+                pair = list(constraint.terms)
+                if len(pair) == 2 and all(variable in self._tour_variables for variable in pair):
+                    twins[pair[0]].append(pair[1])
+                    twins[pair[1]].append(pair[0])
+        return dict(twins)
+
+
+def _is_local(constraint: Constraint) -> bool:
+    return len(constraint.variables) <= MOST_IN_A_LOCAL_CONSTRAINT
