@@ -156,7 +156,7 @@ def test_a_puzzles_second_tour_is_neither_lost_nor_repeated(engine):
     chance, counts, bare = random.Random(2), set(), Problem(Board(4, 5))
     for _ in range(12):
         path = chance.choice(oracle.listings(bare))
-        steps = chance.sample(range(2, 20), chance.randint(1, 5))
+        steps = chance.sample(range(1, 21), chance.randint(1, 9))
         problem = bare.with_rules(*(At(step, path[step - 1]) for step in steps))
         expected = oracle.listings(problem)
         assert sorted(map(tuple, tours(problem, engine=engine))) == expected
