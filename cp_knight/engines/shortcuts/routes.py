@@ -19,7 +19,7 @@ from cp_knight.engines.shortcuts.local_search import repair
 from cp_knight.values.context import Context
 from cp_knight.values.errors import GaveUpError, LimitError
 
-BOOLEANS_FOR_AN_EFFORT_OF_1 = 100_000
+BOOLEANS_FOR_AN_EFFORT_OF_1 = 20_000
 FEW_SQUARES_FOR_A_STEP = 16
 SHARE_OF_BOOLEANS = 8
 TURNS_BEFORE_STEERING_A_PUZZLE = 12

@@ -21,12 +21,10 @@ from cp_knight.values.squares import Indices, Mask
 ROUTE = "more clues"
 # With fewer clues than one in so many steps, steering does better.
 MOST_STEPS_FOR_A_CLUE = 30
-MOST_PAIRS = 1_000_000
-WALKS = 20
-REFINEMENTS = 4
+MOST_LINKS = 8_000_000
+WALKS = 60
 # Many new clues are soon solved or refuted. Fewer are more likely to leave a solution.
-SHARES_OF_NEW_CLUES = (0.45, 0.35, 0.3)
-SHARE_FOR_REFINING = 0.5
+SHARES_OF_NEW_CLUES = (0.5, 0.3)
 EFFORT = 0.3
 
 
@@ -45,28 +43,16 @@ def tries(compiled: CompiledProblem, context: Context) -> Tries:
         if walk is None:
             return
         for share in SHARES_OF_NEW_CLUES:
-            walk = _refined(walk, compiled, context)
             yield _solve(_with_clues_from(walk, share, compiled, context), context)
 
 
 def _likely_walk(compiled: CompiledProblem, context: Context) -> Indices | None:
     possible = possible_steps(compiled, context)
     every_step_has_a_square = possible[1:].any(axis=1).all()
-    if not every_step_has_a_square or np.count_nonzero(possible) > MOST_PAIRS:
+    links = np.count_nonzero(possible) * len(compiled.board.leaps)
+    if not every_step_has_a_square or links > MOST_LINKS:
         return None
     return likely_walk(possible, compiled, context)
-
-
-def _refined(walk: Indices, compiled: CompiledProblem, context: Context) -> Indices:
-    """With more clues the beliefs are better too, and far quicker to work out."""
-    for _ in range(REFINEMENTS):
-        faults = np.count_nonzero(_faults(walk, compiled))
-        if faults == 0:
-            break
-        other = _likely_walk(_with_clues_from(walk, SHARE_FOR_REFINING, compiled, context), context)
-        if other is not None and np.count_nonzero(_faults(other, compiled)) <= faults:
-            walk = other
-    return walk
 
 
 def _faults(walk: Indices, compiled: CompiledProblem) -> Mask:

@@ -4,6 +4,9 @@ A *pair* is a step and a square on which it could be. Two constraints tell a pai
 The moves: it should lie on many walks from the clue before to the clue after. The square: no other
 step should want it. Each answer changes the other, so they are asked in turn, round after round.
 Each round also rewards what is likely already, until every step has settled on one square.
+
+The walks that are counted never go straight back to the square they came from. That is by far the
+commonest way to visit a square twice, and the squares alone are slow to rule it out.
 """
 
 import numpy as np
@@ -15,17 +18,18 @@ from cp_knight.values.squares import Indices, Mask
 
 Weights = NDArray[np.float64]
 
-ROUNDS = 300
-REWARD = 0.01
+ROUNDS = 600
+REWARD = 0.005
 ROUNDS_BETWEEN_PRUNINGS = 20
-UNLIKELY = 1e-7
+UNLIKELY = 1e-5
+NO_PAIR = -1
 # These keep certainties from becoming infinities and zeros.
 MOST_ODDS = 1e9
 TINY = 1e-30
 
 
 def likely_walk(possible: Mask, compiled: CompiledProblem, context: Context) -> Indices:
-    """A square for each step. It is seldom a tour: a few squares come twice, or are missed."""
+    """A square for each step. A few squares may come twice, or be missed."""
     beliefs = Beliefs(possible, compiled, context)
     for number in range(1, ROUNDS + 1):
         context.check()
@@ -36,14 +40,17 @@ def likely_walk(possible: Mask, compiled: CompiledProblem, context: Context) -> 
 
 
 class Beliefs:
-    """Each array has a value for each pair. Only the ratios within one step matter."""
+    """Each array has its values for each pair. Only the ratios within one step matter."""
 
     def __init__(self, possible: Mask, compiled: CompiledProblem, context: Context) -> None:
         self._compiled = compiled
         self._steps, self._squares = np.nonzero(possible)
         pairs = len(self._steps)
-        self._ways_there: Weights = np.ones(pairs)
-        self._ways_on: Weights = np.ones(pairs)
+        leaps = compiled.board.leaps
+        self._ways_there: Weights = np.ones((len(leaps), pairs))
+        """`[leap, pair]`: the walks that come to the pair from the square that leap away."""
+        self._ways_on: Weights = np.ones((len(leaps), pairs))
+        """`[leap, pair]`: the walks that go on from the pair by that leap."""
         self._room: Weights = np.ones(pairs)
         """How far the other steps leave the square free."""
         noise = np.random.default_rng(context.chance.randrange(2**32)).normal(0, 0.05, pairs)
@@ -53,15 +60,16 @@ class Beliefs:
     @property
     def likelihoods(self) -> Weights:
         """They add up to 1 for each step."""
-        return self._scaled(self._ways_there * self._ways_on * self._room * self._rewards)
+        ways_through = (_by_other_leaps(self._ways_there) * self._ways_on).sum(axis=0)
+        return self._scaled(ways_through * self._room * self._rewards)
 
     def update(self) -> None:
         """One round."""
         weights = self._room * self._rewards
         # News travels one step at a time, so the moves are asked twice.
         for _ in range(2):
-            self._ways_there = self._passed_on(self._ways_there * weights, self._before)
-            self._ways_on = self._passed_on(self._ways_on * weights, self._after)
+            self._ways_there = self._passed_on(self._ways_there, weights, self._before)
+            self._ways_on = self._passed_on(self._ways_on, weights, self._after)
 
         likelihoods = self.likelihoods
         # The odds that a step would take the square if no other step wanted it.
@@ -78,8 +86,8 @@ class Beliefs:
         kept = self.likelihoods > UNLIKELY
         self._steps = self._steps[kept]
         self._squares = self._squares[kept]
-        self._ways_there = self._ways_there[kept]
-        self._ways_on = self._ways_on[kept]
+        self._ways_there = self._ways_there.compress(kept, axis=1)
+        self._ways_on = self._ways_on.compress(kept, axis=1)
         self._room = self._room[kept]
         self._rewards = self._rewards[kept]
         self._link_pairs()
@@ -92,26 +100,46 @@ class Beliefs:
         return squares
 
     def _link_pairs(self) -> None:
-        """`[leap, pair]`: the pair that is a move away and a step before or after, or else -1."""
+        """Find the pairs that are a move away from each pair, and a step before or after it."""
         board = self._compiled.board
         last = len(board)
         # The extra column is where the table's NOWHERE points.
-        pair_at = np.full((last + 2, board.area + 1), -1, dtype=np.int32)
+        pair_at = np.full((last + 2, board.area + 1), NO_PAIR, dtype=np.int32)
         pair_at[self._steps, self._squares] = np.arange(len(self._steps))
         if self._compiled.closed:
             pair_at[0] = pair_at[last]
             pair_at[last + 1] = pair_at[1]
         neighbours = self._compiled.table[:, self._squares]
-        self._before = pair_at[self._steps - 1, neighbours].astype(np.intp)
-        self._after = pair_at[self._steps + 1, neighbours].astype(np.intp)
+        self._before = self._links_to(pair_at[self._steps - 1, neighbours])
+        self._after = self._links_to(pair_at[self._steps + 1, neighbours])
 
-    def _passed_on(self, weights: Weights, links: Indices) -> Weights:
-        """Each pair's sum over its links. A step with none, as at an open end, comes out even."""
-        with_zero_for_no_link = np.append(weights, 0)
-        return self._scaled(with_zero_for_no_link[links].sum(axis=0))
+    def _links_to(self, others: Indices) -> Indices:
+        """`[leap, pair]`: where a flattened array has the other pair's value for the leap back."""
+        leaps = self._compiled.board.leaps
+        leaps_back = np.array([[leaps.index((-x, -y))] for x, y in leaps])
+        return np.where(others == NO_PAIR, NO_PAIR, leaps_back * len(self._steps) + others)
+
+    def _passed_on(self, ways: Weights, weights: Weights, links: Indices) -> Weights:
+        """The walks, one move longer. A step with no links, as at an open end, comes out even."""
+        leaving = _by_other_leaps(ways)
+        leaving *= weights
+        # The last value is the one that NO_PAIR points to.
+        arriving: Weights = np.append(leaving, 0).take(links)
+        arriving += TINY**2
+        arriving /= self._sum_of_its_step(arriving.sum(axis=0))
+        arriving += TINY
+        return arriving
 
     def _scaled(self, weights: Weights) -> Weights:
         """To a sum of 1 for each step, with none quite 0."""
         weights = weights + TINY**2
-        scaled: Weights = weights / np.bincount(self._steps, weights)[self._steps] + TINY
-        return scaled
+        return weights / self._sum_of_its_step(weights) + TINY
+
+    def _sum_of_its_step(self, weights: Weights) -> Weights:
+        return np.bincount(self._steps, weights)[self._steps].astype(np.float64, copy=False)
+
+
+def _by_other_leaps(ways: Weights) -> Weights:
+    """`[leap, pair]`: the pair's walks by every leap but that one."""
+    others: Weights = ways.sum(axis=0) - ways
+    return others
