@@ -22,6 +22,7 @@ from cp_knight.values.errors import GaveUpError, LimitError
 BOOLEANS_FOR_AN_EFFORT_OF_1 = 20_000
 FEW_SQUARES_FOR_A_STEP = 16
 SHARE_OF_BOOLEANS = 8
+SHARE_OF_MORE_CLUES = 4
 TURNS_BEFORE_STEERING_A_PUZZLE = 12
 log = logging.getLogger(__name__)
 
@@ -111,7 +112,7 @@ def _for_steps(compiled: CompiledProblem, context: Context) -> list[Route]:
         routes.append(Route(by_step, wait, SHARE_OF_BOOLEANS))
     is_a_puzzle = more_clues.is_a_puzzle(compiled)
     if is_a_puzzle:
-        routes.append(Route(more_clues.tries(compiled, context)))
+        routes.append(Route(more_clues.tries(compiled, context), share=SHARE_OF_MORE_CLUES))
     if steering.can_steer(compiled) and not cover_and_join.can_keep(compiled):
         # Steering seldom keeps many clues at once.
         wait = TURNS_BEFORE_STEERING_A_PUZZLE * _cost_of_a_turn(compiled) if is_a_puzzle else 0
