@@ -64,7 +64,7 @@ def test_forced_onto_small_boards_they_give_the_oracles_tours(kind):
             continue
         context = Context()
         tries = repair.tries(CompiledProblem(problem), context, routes.for_first_tours(context))
-        answer = next(filter(None, islice(tries, 30 if expected else 1)), None)
+        answer = next(filter(None, islice(tries, 300 if expected else 1)), None)
         if answer:
             assert check(answer.tour) and keeps(problem, answer.tour)
         outcomes["found" if answer else "missed" if expected else "none"] += 1
@@ -165,6 +165,32 @@ def test_a_rule_on_steps():
     result = solve(Problem(Board(24), rules=[late]))
     assert result.route == "windows"
     assert min(map(result.tour.step, corners)) > 200
+
+
+def test_a_stall_on_steps_is_left_for_another_tour():
+    def constrain(model):
+        model.cp.add(model.step("k11") == 201)
+        model.cp.add(model.step("c3") + 100 <= model.step("p4"))
+
+    def holds(path):
+        return path[200] == "k11" and path.index("c3") + 100 <= path.index("p4")
+
+    result = solve(Problem(Board(30), rules=[OwnRule(constrain, holds)]), workers=1)
+    assert result.route == "windows"
+    assert result.statistics["solves"] < 40
+
+
+def test_a_stall_lets_the_circuit_refute_a_rule_soon():
+    board = Board(30)
+    no_way_into_the_corner = OwnRule(
+        lambda model: model.cp.add(model.edge("a1", "b3") + model.edge("a1", "c2") <= 1),
+        lambda path: False,
+    )
+    compiled = CompiledProblem(Problem(board, True, [no_way_into_the_corner]))
+    context = Context()
+    answer = routes.find(compiled, context)
+    assert (answer.route, answer.tour) == ("circuit", None)
+    assert context.statistics.solves < 100
 
 
 def test_a_seed_repeats_with_one_worker():

@@ -70,6 +70,14 @@ class Posted:
         return not compiled.closed or compiled.facts.reads_steps or asked
 
     @cached_property
+    def is_about_steps(self) -> bool:
+        """Whether steps were asked for, and users' rules say nothing of moves."""
+        if not self.steps:
+            return False
+        of_moves = {*self.edges.values(), *self.moves.values()}
+        return all(of_moves.isdisjoint(each.variables) for each in self.index.negotiable)
+
+    @cached_property
     def index(self) -> Index:
         """The constraints, read back. A tour that only has to be confirmed never needs that."""
         area = self.compiled.board.area

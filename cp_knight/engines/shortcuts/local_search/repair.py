@@ -1,5 +1,6 @@
 """A route for users' rules: take a tour that ignores them, and mend what it breaks."""
 
+import math
 from dataclasses import replace
 from itertools import count, islice
 
@@ -36,11 +37,12 @@ from cp_knight.values.problem import Problem
 from cp_knight.values.tour import Tour
 from cp_knight.values.words import listed
 
-RESTARTS = 8
 TRIES_FOR_A_FIRST_TOUR = 8
 WINDOWS_IN_A_TRY = 10
 # Idle windows before the first tour is given up for another. Each later one gets more.
 PATIENCE = 200
+MOST_PATIENCE = 1600
+SQUARES_FOR_AN_IDLE_WINDOW = 700
 CONSTRAINTS_SETTLED_AT_ONCE = 500
 # For each square. A tour that is so far out may have the wrong shape altogether.
 SHORTFALL_WORTH_COMBING = 0.25
@@ -60,10 +62,11 @@ def tries(compiled: CompiledProblem, context: Context, solving: Solving) -> Trie
     if posted is None:
         return
     relaxed = replace(posted.compiled.problem, rules=as_built_in_rules(compiled.problem))
-    for restart in range(1, RESTARTS + 1):
+    first_patience = _first_patience(posted)
+    for patience in range(first_patience, MOST_PATIENCE + 1, first_patience):
         assignment = _first_assignment(relaxed, posted, context, solving)
         if assignment:
-            yield from _mend(assignment, context, patience=restart * PATIENCE)
+            yield from _mend(assignment, context, patience)
         yield None
 
 
@@ -71,6 +74,14 @@ def tries_from(tour: Tour, compiled: CompiledProblem, context: Context) -> Tries
     """Mend a given tour."""
     if posted := posted_if_possible(compiled, context):
         yield from _mend(_assignment_for(tour, posted, context), context, PATIENCE)
+
+
+def _first_patience(posted: Posted) -> int:
+    """Steps depend on the course of the whole tour, so with those a stall calls for another."""
+    if posted.is_about_steps:
+        # Another tour costs more on a larger board.
+        return math.ceil(len(posted.compiled.board) / SQUARES_FOR_AN_IDLE_WINDOW)
+    return PATIENCE
 
 
 def _first_assignment(
@@ -108,7 +119,9 @@ def _mend(assignment: Assignment, context: Context, patience: int) -> Tries:
                 break
             context.progress.update(f"mending a tour, {assignment.shortfall} from the goal")
             search.step()
-            if windows % WINDOWS_IN_A_TRY == 0:
+            # On steps, or in a stall, a window gains little. Then the circuit comes sooner.
+            is_slow = assignment.posted.is_about_steps or search.idle > WINDOWS_IN_A_TRY
+            if is_slow or windows % WINDOWS_IN_A_TRY == 0:
                 yield None
 
     tour, posted = assignment.tour, assignment.posted
