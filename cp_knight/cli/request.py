@@ -175,14 +175,11 @@ def _refuse_settings_as_parameters(parameters: dict[str, str], model: ModelFile)
     from cp_knight.engines.cp_sat import user_parameters  # noqa: PLC0415
 
     for name, value in parameters.items():
-        if name.replace("-", "_") in user_parameters.NEVER_SET:
-            continue  # The solve gives its notice.
         try:
-            user_parameters.checked({name: value})
+            user_parameters.field_named(name)
         except InputError as error:
-            if "has no parameter" in str(error):
-                advice = f"for a setting of {model.name}, write --set {name}={value}"
-                raise InputError(f"{error} ({advice})") from None
+            advice = f"for a setting of {model.name}, write --set {name}={value}"
+            raise InputError(f"{error} ({advice})") from None
 
 
 def _format(options: Namespace) -> str:

@@ -167,17 +167,17 @@ def test_a_rule_on_steps():
     assert min(map(result.tour.step, corners)) > 200
 
 
-def test_a_stall_on_steps_is_left_for_another_tour():
-    def constrain(model):
-        model.cp.add(model.step("k11") == 201)
-        model.cp.add(model.step("c3") + 100 <= model.step("p4"))
+def test_a_stall_on_steps_is_soon_left_for_another_tour():
+    at_once = OwnRule(lambda model: model.cp.add(model.step("a1") == model.step("c3")))
+    context, first_tours = Context(), []
 
-    def holds(path):
-        return path[200] == "k11" and path.index("c3") + 100 <= path.index("p4")
+    def solving(relaxed):
+        first_tours.append(relaxed)
+        return routes.tries(relaxed, context)
 
-    result = solve(Problem(Board(30), rules=[OwnRule(constrain, holds)]), workers=1)
-    assert result.route == "windows"
-    assert result.statistics["solves"] < 40
+    tries = repair.tries(CompiledProblem(Problem(Board(8), rules=[at_once])), context, solving)
+    assert not any(islice(tries, 15))
+    assert len(first_tours) >= 2
 
 
 def test_a_stall_lets_the_circuit_refute_a_rule_soon():

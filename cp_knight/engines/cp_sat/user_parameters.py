@@ -62,22 +62,28 @@ log = logging.getLogger(__name__)
 
 def checked(given: Mapping[str, object]) -> dict[str, str]:
     """Each parameter's value in protobuf's text format. Refuses what CP-SAT would."""
+    texts = {}
+    for typed, value in given.items():
+        field = field_named(typed)
+        if field.name in NEVER_SET:
+            log.warning("the parameter %s is ignored: %s", field.name, NEVER_SET[field.name])
+        else:
+            texts[field.name] = _as_protobuf_writes_it(field, value)
+    _refuse_as_cp_sat_would(texts)
+    return texts
+
+
+def field_named(typed: object) -> Any:
+    """Protobuf's description of a parameter. Refuses a name that CP-SAT lacks."""
     from ortools.sat import sat_parameters_pb2  # noqa: PLC0415
 
     fields = sat_parameters_pb2.SatParameters.DESCRIPTOR.fields_by_name
-    texts = {}
-    for typed, value in given.items():
-        name = str(typed).strip().replace("-", "_").replace("num_search_workers", "num_workers")
-        if name not in fields:
-            meant = nearest(name, fields)
-            advice = f"; did you mean {meant}?" if meant else ""
-            raise InputError(f"CP-SAT has no parameter {quoted(typed)}{advice}")
-        if name in NEVER_SET:
-            log.warning("the parameter %s is ignored: %s", name, NEVER_SET[name])
-        else:
-            texts[name] = _as_protobuf_writes_it(fields[name], value)
-    _refuse_as_cp_sat_would(texts)
-    return texts
+    name = str(typed).strip().replace("-", "_").replace("num_search_workers", "num_workers")
+    if name not in fields:
+        meant = nearest(name, fields)
+        advice = f"; did you mean {meant}?" if meant else ""
+        raise InputError(f"CP-SAT has no parameter {quoted(typed)}{advice}")
+    return fields[name]
 
 
 def _as_protobuf_writes_it(field: Any, value: object) -> str:
