@@ -143,9 +143,13 @@ def test_a_puzzle_with_many_clues():
     assert check(solve(problem).tour, problem)
 
 
-@pytest.mark.parametrize(("piece", "closed"), [("knight", False), ("king", True)])
-def test_guessed_clues_lead_to_a_tour(piece, closed):
-    problem = planted(14, piece, closed, 0.1)
+@pytest.mark.parametrize(
+    ("piece", "closed", "share"),
+    [("knight", False, 0.1), ("king", True, 0.1), ("knight", True, 0.02)],
+)
+def test_guessed_clues_lead_to_a_tour(piece, closed, share):
+    problem = planted(14, piece, closed, share)
+    assert more_clues.is_a_puzzle(CompiledProblem(problem))
     answer = next(filter(None, more_clues.tries(CompiledProblem(problem), Context())))
     assert answer.route == "more clues"
     assert check(answer.tour, problem)

@@ -23,7 +23,9 @@ BOOLEANS_FOR_AN_EFFORT_OF_1 = 20_000
 FEW_SQUARES_FOR_A_STEP = 16
 SHARE_OF_BOOLEANS = 8
 SHARE_OF_MORE_CLUES = 4
-TURNS_BEFORE_STEERING_A_PUZZLE = 12
+# With fewer clues than one in so many steps, steering is likelier to succeed than more clues are.
+STEPS_FOR_A_CLUE = 30
+TURNS_OF_A_HEAD_START = 12
 log = logging.getLogger(__name__)
 
 
@@ -110,12 +112,14 @@ def _for_steps(compiled: CompiledProblem, context: Context) -> list[Route]:
         wait = excess / BOOLEANS_FOR_AN_EFFORT_OF_1
         by_step = whole_board.attempts(compiled, context, StepBooleans)
         routes.append(Route(by_step, wait, SHARE_OF_BOOLEANS))
-    is_a_puzzle = more_clues.is_a_puzzle(compiled)
-    if is_a_puzzle:
-        routes.append(Route(more_clues.tries(compiled, context), share=SHARE_OF_MORE_CLUES))
+
+    has_many_clues = len(compiled.board) <= STEPS_FOR_A_CLUE * len(compiled.pins)
+    head_start = TURNS_OF_A_HEAD_START * _cost_of_a_turn(compiled)
+    if more_clues.is_a_puzzle(compiled):
+        wait = 0 if has_many_clues else head_start
+        routes.append(Route(more_clues.tries(compiled, context), wait, SHARE_OF_MORE_CLUES))
     if steering.can_steer(compiled) and not cover_and_join.can_keep(compiled):
-        # Steering seldom keeps many clues at once.
-        wait = TURNS_BEFORE_STEERING_A_PUZZLE * _cost_of_a_turn(compiled) if is_a_puzzle else 0
+        wait = head_start if has_many_clues else 0
         routes.append(Route(steering.tries(compiled, context, for_guesses(context)), wait))
     return routes
 

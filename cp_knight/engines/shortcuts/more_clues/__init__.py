@@ -19,8 +19,7 @@ from cp_knight.values.context import Context
 from cp_knight.values.squares import Indices, Mask
 
 ROUTE = "more clues"
-# With fewer clues than one in so many steps, steering does better.
-MOST_STEPS_FOR_A_CLUE = 30
+MOST_STEPS_FOR_A_CLUE = 100
 MOST_LINKS = 8_000_000
 WALKS = 60
 # Many new clues are soon solved or refuted. Fewer are more likely to leave a solution.
