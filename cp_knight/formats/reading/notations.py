@@ -115,6 +115,7 @@ def as_names(text: str, numbers: Indices, known: Known) -> Readings:
             return
         ranks = numbers_in(NO_RANK.sub(" ", text))
     points = np.stack([_files(letters), ranks - 1]).T
+    del letters  # On a large board these strings take more memory than all that follows.
     if 0 in ranks:
         name = square_name(*points[ranks == 0][0])
         typo = InputError(f"{name} is not a square: ranks begin at 1")
