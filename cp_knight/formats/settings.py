@@ -5,7 +5,6 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from cp_knight.formats.options import GOALS, MEASURES, MODEL_KEYS, RULES, Option
-from cp_knight.formats.reading.drawings import read_board
 from cp_knight.values.board import Board
 from cp_knight.values.errors import InputError
 from cp_knight.values.goals import First, Goal, Longest, Maximize, Minimize
@@ -76,6 +75,9 @@ def _board_and_clues(settings: Settings, base: Board) -> tuple[Board, Sequence[R
     holes = list(base.holes)
     clues: Sequence[Rule] = ()
     if "board" in settings:
+        # The readers are slow to import, and most runs have no drawing.
+        from cp_knight.formats.reading.drawings import read_board  # noqa: PLC0415
+
         drawn = read_board(settings["board"], settings.get("legend"), leaper=leaper)
         drawn_size = (drawn.board.width, drawn.board.height)
         if "size" in settings and size != drawn_size:

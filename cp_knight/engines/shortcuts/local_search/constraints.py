@@ -10,7 +10,6 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from ortools.sat import cp_model_pb2
 from ortools.sat.python.cp_model import CpModel
 
 # In protobuf's text format, these are all the fields of a constraint that name a variable.
@@ -81,6 +80,8 @@ def is_true(literal: int, values: list[int]) -> bool:
 def as_message(cp: CpModel) -> Any:
     """The model as a protobuf message, which is four times as quick to read as `cp.proto`."""
     # OR-Tools gives the binary form only as a file.
+    from ortools.sat import cp_model_pb2  # noqa: PLC0415  # Slow to import, and seldom needed.
+
     with TemporaryDirectory() as folder:
         path = Path(folder, "model.pb")
         cp.export_to_file(str(path))
