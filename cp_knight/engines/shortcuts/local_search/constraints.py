@@ -79,9 +79,9 @@ def is_true(literal: int, values: list[int]) -> bool:
 
 def as_message(cp: CpModel) -> Any:
     """The model as a protobuf message, which is four times as quick to read as `cp.proto`."""
-    # OR-Tools gives the binary form only as a file.
     from ortools.sat import cp_model_pb2  # noqa: PLC0415  # Slow to import, and seldom needed.
 
+    # OR-Tools gives the binary form only as a file.
     with TemporaryDirectory() as folder:
         path = Path(folder, "model.pb")
         cp.export_to_file(str(path))
