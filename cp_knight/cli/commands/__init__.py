@@ -27,9 +27,9 @@ def command_named(name: str) -> Command:
         case "starts":
             from cp_knight.cli.commands.list_and_starts import starts_command as command
         case "check":
-            from cp_knight.cli.commands.check_and_draw import check_command as command
+            from cp_knight.cli.commands.check import check_command as command
         case "draw":
-            from cp_knight.cli.commands.check_and_draw import draw_command as command
+            from cp_knight.cli.commands.draw import draw_command as command
         case "compare":
             from cp_knight.cli.commands.compare import compare_command as command
         case "audit":
