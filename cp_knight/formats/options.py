@@ -73,6 +73,7 @@ def _format(formats: list[str], *commands: str) -> Option:
 
 
 _FINDING_ENGINES = [name for name, engine in ENGINES.items() if "find" in engine.most_squares]
+_TEXT_FORMATS = [name for name in WRITERS if name != "svg"]
 _OTHER_TEXT_FORMATS = [name for name in WRITERS if name not in ("line", "svg")]
 
 # The formatter would give each argument a line, and the table would no longer read as one.
@@ -89,6 +90,8 @@ MODEL_SETTINGS = [
 READING = [
     _flag("longest", None, "the same as --may-skip", *READING_A_TOUR),
     _flag("tour", "N", "of several tours, take the Nth", *READING_A_TOUR, kind=WHOLE_NUMBER),
+    Option("as", "|".join(_TEXT_FORMATS), "the text is in this format of ours: guess nothing",
+           READING_A_TOUR, in_models=False, choices=tuple(_TEXT_FORMATS)),
 ]
 BOARD = [
     Option("size", "WxH", "files x ranks, such as 4x5, or one number for a square (default 9)",
