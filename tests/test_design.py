@@ -10,6 +10,8 @@ import cp_knight
 # Each may import only itself and those before it.
 LAYERS = [
     "values",
+    "or_tools",
+    "posting",
     "measures",
     "rules",
     "checker",
@@ -70,8 +72,8 @@ def test_no_import_is_hidden_from_these_tests():
     ("engine", "strangers"),
     [
         ("cp_sat", {"shortcuts"}),
-        ("warnsdorff", {"cp_sat", "shortcuts", "frontier", "proofs", "ortools"}),
-        ("frontier", {"cp_sat", "shortcuts", "warnsdorff", "proofs", "ortools"}),
+        ("warnsdorff", {"cp_sat", "shortcuts", "frontier", "proofs", "ortools", "or_tools"}),
+        ("frontier", {"cp_sat", "shortcuts", "warnsdorff", "proofs", "ortools", "or_tools"}),
     ],
 )
 def test_the_engines_keep_apart(engine, strangers):

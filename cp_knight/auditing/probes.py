@@ -13,8 +13,8 @@ from ortools.sat.python.cp_model import BoundedLinearExpression, CpModel, IntVar
 
 from cp_knight.auditing.posted_sums import Edge, as_sum
 from cp_knight.auditing.rule_model import RuleModel
-from cp_knight.engines.cp_sat.parameters import BRIEF, SMALL_RELAXATION
-from cp_knight.engines.cp_sat.runner import attempt
+from cp_knight.or_tools.parameters import BRIEF, SMALL_RELAXATION
+from cp_knight.or_tools.runner import attempt
 from cp_knight.values.facts import LAST_STEP, Facts
 from cp_knight.values.tour import Tour
 

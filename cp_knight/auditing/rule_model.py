@@ -16,8 +16,8 @@ from ortools.sat.python.cp_model import (
 from cp_knight.auditing.recording import Record, Recorded
 from cp_knight.compiled import CompiledProblem
 from cp_knight.engines.cp_sat.model import build_model
-from cp_knight.engines.cp_sat.parameters import BRIEF
-from cp_knight.engines.cp_sat.runner import Run, Solution, attempt
+from cp_knight.or_tools.parameters import BRIEF
+from cp_knight.or_tools.runner import Run, Solution, attempt
 from cp_knight.values.context import Context
 from cp_knight.values.goals import Minimize, Objective
 from cp_knight.values.problem import Problem

@@ -172,7 +172,7 @@ def _refuse_settings_as_parameters(parameters: dict[str, str], model: ModelFile)
     """A name that CP-SAT lacks may be meant for the model's function."""
     if ENGINES["cp-sat"].load():
         return  # Without OR-Tools, the solve refuses every parameter.
-    from cp_knight.engines.cp_sat import user_parameters  # noqa: PLC0415
+    from cp_knight.or_tools import user_parameters  # noqa: PLC0415
 
     for name, value in parameters.items():
         try:

@@ -93,6 +93,6 @@ def _parameters(parameters: Mapping[str, object] | None) -> Mapping[str, str]:
         return {}
     if fault := ENGINES["cp-sat"].load():
         raise InputError(f"the cp-sat engine cannot import OR-Tools: {fault}")
-    from cp_knight.engines.cp_sat.user_parameters import checked  # noqa: PLC0415
+    from cp_knight.or_tools.user_parameters import checked  # noqa: PLC0415
 
     return checked(parameters)

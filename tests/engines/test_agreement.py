@@ -10,11 +10,11 @@ from cp_knight import Board, EngineError, Problem, Tour, check, compare, count, 
 from cp_knight.compiled import CompiledProblem
 from cp_knight.engines import ENGINES as TABLE
 from cp_knight.engines import warnsdorff
-from cp_knight.engines.cp_sat.parameters import LEAN
-from cp_knight.engines.cp_sat.runner import attempt
 from cp_knight.engines.cp_sat.step_numbers import StepNumbers
 from cp_knight.engines.cp_sat.variables import TourModel
 from cp_knight.engines.engine import Answer
+from cp_knight.or_tools.parameters import LEAN
+from cp_knight.or_tools.runner import attempt
 from cp_knight.rules import End, Start, Symmetry
 from cp_knight.values.context import Context
 

@@ -25,10 +25,10 @@ from cp_knight import (
 from cp_knight.compiled import CompiledProblem
 from cp_knight.engines.cp_sat import model as building
 from cp_knight.engines.cp_sat.listing import ENUMERATE
-from cp_knight.engines.cp_sat.runner import Run
 from cp_knight.engines.cp_sat.step_booleans import StepBooleans, number_worth_making
 from cp_knight.engines.cp_sat.step_numbers import StepNumbers
 from cp_knight.engines.shortcuts import more_clues
+from cp_knight.or_tools.runner import Run
 from cp_knight.rules import At, Before
 from cp_knight.values.context import Context
 

@@ -23,14 +23,14 @@ from cp_knight import (
     solve,
 )
 from cp_knight.compiled import CompiledProblem
-from cp_knight.engines.cp_sat.parameters import BRIEF
-from cp_knight.engines.cp_sat.runner import attempt
 from cp_knight.engines.shortcuts import routes
 from cp_knight.engines.shortcuts.local_search import repair
 from cp_knight.engines.shortcuts.local_search.assignment import Assignment, solution_for
 from cp_knight.engines.shortcuts.local_search.posted import Posted
 from cp_knight.engines.shortcuts.local_search.subproblem import Subproblem, movable
 from cp_knight.measures import Crossings, Turns
+from cp_knight.or_tools.parameters import BRIEF
+from cp_knight.or_tools.runner import attempt
 from cp_knight.rules import Before, Start, Symmetry, Use
 from cp_knight.values.context import Context
 

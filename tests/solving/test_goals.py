@@ -25,9 +25,9 @@ from cp_knight import (
 from cp_knight.compiled import CompiledProblem
 from cp_knight.engines.cp_sat.listing import ENUMERATE
 from cp_knight.engines.cp_sat.proving import Provers
-from cp_knight.engines.cp_sat.runner import Run
 from cp_knight.engines.shortcuts.best_tour.first_tours import first_tours
 from cp_knight.measures import Crossings, Turns
+from cp_knight.or_tools.runner import Run
 from cp_knight.rules import At, Avoid, Start, Uncrossed
 from cp_knight.values.context import Context
 

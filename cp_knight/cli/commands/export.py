@@ -2,15 +2,12 @@
 
 import logging
 from argparse import Namespace
-from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from cp_knight.cli.console import Console
 from cp_knight.cli.endings import Ending, Exit
 from cp_knight.cli.output import Output
 from cp_knight.cli.request import Request
 from cp_knight.solving.building import build_model
-from cp_knight.values.errors import InputError
 from cp_knight.values.goals import First
 
 log = logging.getLogger(__name__)
@@ -26,12 +23,9 @@ def export_command(options: Namespace, console: Console) -> Ending:
         if request.format == "text":
             output.write([str(cp.proto)])
         else:
-            # OR-Tools gives the binary form only as a file, which it would overwrite in place.
-            with TemporaryDirectory() as folder:
-                path = Path(folder, "model.pb")
-                if not cp.export_to_file(str(path)):
-                    raise InputError(f"cannot write a draft of the model in {folder}")
-                output.write_bytes(path.read_bytes())
+            from cp_knight.or_tools.messages import as_bytes  # noqa: PLC0415
+
+            output.write_bytes(as_bytes(cp))
         output.keep()
     log.info("%s", cp.model_stats())
     return Ending(Exit.YES)

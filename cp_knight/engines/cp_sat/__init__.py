@@ -8,5 +8,4 @@ solution.
     step_numbers, step_booleans  the two encodings of steps
     listing                      every tour
     proving, symmetry_breaking   the proof that a tour is the best
-    runner                       runs each search, with its `parameters` and the `user_parameters`
 """

@@ -12,12 +12,12 @@ from ortools.sat.python.cp_model import CpModel
 
 from cp_knight.compiled import CompiledProblem
 from cp_knight.engines.cp_sat.model import build_model
-from cp_knight.engines.cp_sat.parameters import LEAN
-from cp_knight.engines.cp_sat.runner import Run, Solution
 from cp_knight.engines.cp_sat.step_booleans import StepBooleans, number_worth_making
 from cp_knight.engines.cp_sat.step_numbers import StepNumbers
 from cp_knight.engines.cp_sat.symmetry_breaking import keep_one_direction
 from cp_knight.engines.cp_sat.variables import Steps, TourModel
+from cp_knight.or_tools.parameters import LEAN
+from cp_knight.or_tools.runner import Run, Solution
 from cp_knight.values.context import Context
 from cp_knight.values.tour import Tour, Tours
 

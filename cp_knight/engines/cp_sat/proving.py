@@ -9,9 +9,9 @@ from ortools.sat.python.cp_model import CpModel
 
 from cp_knight.compiled import CompiledProblem
 from cp_knight.engines.cp_sat.model import build_model
-from cp_knight.engines.cp_sat.parameters import SMALL_RELAXATION, Parameters
-from cp_knight.engines.cp_sat.runner import POLL_SECONDS, Run
 from cp_knight.engines.cp_sat.symmetry_breaking import keep_one_direction, keep_one_image
+from cp_knight.or_tools.parameters import SMALL_RELAXATION, Parameters
+from cp_knight.or_tools.runner import POLL_SECONDS, Run
 from cp_knight.values.context import Context
 from cp_knight.values.tour import Tour
 

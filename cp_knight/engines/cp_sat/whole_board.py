@@ -2,7 +2,11 @@
 
 from cp_knight.compiled import CompiledProblem
 from cp_knight.engines.cp_sat.model import build_model
-from cp_knight.engines.cp_sat.parameters import (
+from cp_knight.engines.cp_sat.step_booleans import StepBooleans, number_worth_making
+from cp_knight.engines.cp_sat.step_numbers import StepNumbers
+from cp_knight.engines.cp_sat.variables import Steps, TourModel
+from cp_knight.engines.engine import Answer, Tries
+from cp_knight.or_tools.parameters import (
     BRIEF,
     EAGER,
     EAGER_IN_ORDER,
@@ -10,11 +14,7 @@ from cp_knight.engines.cp_sat.parameters import (
     LEAN,
     Parameters,
 )
-from cp_knight.engines.cp_sat.runner import attempt
-from cp_knight.engines.cp_sat.step_booleans import StepBooleans, number_worth_making
-from cp_knight.engines.cp_sat.step_numbers import StepNumbers
-from cp_knight.engines.cp_sat.variables import Steps, TourModel
-from cp_knight.engines.engine import Answer, Tries
+from cp_knight.or_tools.runner import attempt
 from cp_knight.values.context import Context
 from cp_knight.values.tour import Tour
 

@@ -2,11 +2,11 @@
 
 from itertools import groupby
 
-from cp_knight.engines.cp_sat.parameters import BRIEF, QUIET
-from cp_knight.engines.cp_sat.runner import attempt
 from cp_knight.engines.shortcuts.cover_and_join.cover import Cover
 from cp_knight.engines.shortcuts.cover_and_join.loops import Loops
 from cp_knight.engines.shortcuts.window import Stretch, Window, moves_among, stretches_of
+from cp_knight.or_tools.parameters import BRIEF, QUIET
+from cp_knight.or_tools.runner import attempt
 from cp_knight.values.board import NOWHERE
 from cp_knight.values.move_table import neighbours_in
 from cp_knight.values.squares import Indices

@@ -5,11 +5,11 @@ from itertools import pairwise
 
 import numpy as np
 
-from cp_knight.engines.cp_sat.parameters import BRIEF, QUIET
-from cp_knight.engines.cp_sat.runner import Solution, attempt
 from cp_knight.engines.shortcuts.local_search.constraints import Constraint, Opaque, Sum
 from cp_knight.engines.shortcuts.local_search.index import CONSTRAINTS_BETWEEN_CHECKS
 from cp_knight.engines.shortcuts.local_search.posted import Posted
+from cp_knight.or_tools.parameters import BRIEF, QUIET
+from cp_knight.or_tools.runner import Solution, attempt
 from cp_knight.values.context import Context
 from cp_knight.values.squares import Indices
 from cp_knight.values.tour import Tour

@@ -3,11 +3,11 @@
 import numpy as np
 from ortools.sat.python.cp_model import CpModel, IntVar
 
-from cp_knight.engines.cp_sat.parameters import BRIEF, QUIET
-from cp_knight.engines.cp_sat.runner import attempt
 from cp_knight.engines.shortcuts.local_search.assignment import Assignment
 from cp_knight.engines.shortcuts.local_search.constraints import Constraint
 from cp_knight.engines.shortcuts.local_search.excerpt import Excerpt
+from cp_knight.or_tools.parameters import BRIEF, QUIET
+from cp_knight.or_tools.runner import attempt
 from cp_knight.proofs.colours import possible_ends
 from cp_knight.rules import End, Start
 from cp_knight.values.context import Context

@@ -9,9 +9,9 @@ from cp_knight.compiled import CompiledProblem
 from cp_knight.engines import MAX_CIRCUIT_SQUARES
 from cp_knight.engines.cp_sat.model import build_model, post_rule, record_size
 from cp_knight.engines.cp_sat.objective import post_measure
-from cp_knight.engines.cp_sat.runner import refuse_if_invalid
 from cp_knight.engines.shortcuts.local_search.bare_model import BareModel
 from cp_knight.engines.shortcuts.local_search.index import Index
+from cp_knight.or_tools.runner import refuse_if_invalid
 from cp_knight.values.context import Context
 from cp_knight.values.errors import RuleError
 from cp_knight.values.goals import Objective

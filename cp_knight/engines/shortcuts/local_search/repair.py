@@ -15,8 +15,6 @@ from cp_knight.checker import is_valid
 from cp_knight.compiled import CompiledProblem
 from cp_knight.engines import MAX_CIRCUIT_SQUARES, MAX_WINDOWS_SQUARES
 from cp_knight.engines.cp_sat import whole_board
-from cp_knight.engines.cp_sat.parameters import BRIEF, QUIET
-from cp_knight.engines.cp_sat.runner import attempt
 from cp_knight.engines.engine import Answer, Tries
 from cp_knight.engines.shortcuts.combing import combed_tours
 from cp_knight.engines.shortcuts.guesses import Solving, quick_tour
@@ -30,6 +28,8 @@ from cp_knight.engines.shortcuts.local_search.ends import ends_for
 from cp_knight.engines.shortcuts.local_search.excerpt import Excerpt
 from cp_knight.engines.shortcuts.local_search.posted import Posted, posted_if_possible
 from cp_knight.engines.shortcuts.local_search.search import ROUTE, Search
+from cp_knight.or_tools.parameters import BRIEF, QUIET
+from cp_knight.or_tools.runner import attempt
 from cp_knight.rules.derived import as_built_in_rules
 from cp_knight.values.context import Context
 from cp_knight.values.errors import RuleError, describe

@@ -4,11 +4,11 @@ from collections import deque
 from dataclasses import dataclass
 from typing import Self
 
-from cp_knight.engines.cp_sat.parameters import BRIEF, QUIET, SMALL_RELAXATION, Parameters
-from cp_knight.engines.cp_sat.runner import Run, Solution, attempt
 from cp_knight.engines.shortcuts.local_search.assignment import Assignment
 from cp_knight.engines.shortcuts.local_search.places import Place, Places
 from cp_knight.engines.shortcuts.local_search.subproblem import Subproblem, movable
+from cp_knight.or_tools.parameters import BRIEF, QUIET, SMALL_RELAXATION, Parameters
+from cp_knight.or_tools.runner import Run, Solution, attempt
 from cp_knight.values.context import Context
 
 ROUTE = "windows"

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 
 from ortools.sat.python.cp_model import CpModel, CpSolver, SatParameters
 
-from cp_knight.engines.cp_sat.user_parameters import NOT_WHILE_LISTING, as_word, set_on
+from cp_knight.or_tools.user_parameters import NOT_WHILE_LISTING, as_word, set_on
 from cp_knight.values.context import Context
 
 Parameters = Mapping[str, object]

@@ -14,8 +14,8 @@ from typing import NamedTuple, Self
 import numpy as np
 from ortools.sat.python import cp_model
 
-from cp_knight.engines.cp_sat.parameters import Parameters, configured
-from cp_knight.engines.cp_sat.user_parameters import LIMITS
+from cp_knight.or_tools.parameters import Parameters, configured
+from cp_knight.or_tools.user_parameters import LIMITS
 from cp_knight.values.context import Context
 from cp_knight.values.errors import EngineError, GaveUpError, RuleError
 from cp_knight.values.squares import Indices
