@@ -9,7 +9,7 @@ from cp_knight.values.board import NOWHERE
 from cp_knight.values.facts import LAST_STEP
 from cp_knight.values.move_table import move_table, neighbours_in
 from cp_knight.values.problem import Problem
-from cp_knight.values.protocols import Rule, is_trusted
+from cp_knight.values.protocols import AnyRule, is_tailored
 from cp_knight.values.squares import Indices
 from cp_knight.values.tour import Tour
 
@@ -34,10 +34,6 @@ class CompiledProblem:
         self.end = self.square_at_step.get(len(self.board))
         index = self.board.index
         self.order = [(index(earlier), index(later)) for earlier, later in self.facts.order]
-        self.asked_for_numbers: list[object] = []
-        """The rules that a model of this problem has seen to ask for step numbers."""
-        self.asked_by_step = False
-        """Whether it has seen any ask where the tour is at some step."""
 
     def _pins(self) -> Iterator[tuple[int, int]]:
         for step, square in self.facts.pins:
@@ -56,18 +52,18 @@ class CompiledProblem:
         return self.end
 
     @cached_property
-    def beyond_facts(self) -> list[Rule]:
+    def beyond_facts(self) -> list[AnyRule]:
         """The rules that say more than their facts do."""
         stated = zip(self.problem.rules, self.problem.facts_by_part, strict=False)
         return [rule for rule, (_, facts) in stated if not (facts and facts.complete)]
 
     @cached_property
-    def untrusted(self) -> list[Rule]:
-        """Those of them that are the user's own: only their `constrain` says what they post."""
-        return [rule for rule in self.beyond_facts if not is_trusted(rule)]
+    def to_mend(self) -> list[AnyRule]:
+        """Those of them that no shortcut knows: only what they post says what they mean."""
+        return [rule for rule in self.beyond_facts if not is_tailored(rule)]
 
     @cached_property
-    def pruning_rules(self) -> list[Rule]:
+    def pruning_rules(self) -> list[AnyRule]:
         """The rules that can refuse the beginning of a tour, by their `allows`."""
         return [rule for rule in self.problem.rules if hasattr(rule, "allows")]
 
@@ -78,7 +74,7 @@ class CompiledProblem:
         if self.facts.reads_steps:
             return [part for part, facts in parts if facts and facts.reads_steps]
         without_facts = [part for part, facts in parts if facts is None]
-        if self._observe and (without_facts or self.untrusted):
+        if self._observe and (without_facts or self.to_mend):
             return self._observe(self)
         return without_facts
 

@@ -5,8 +5,8 @@ and ends with a `report`. The half that is constraints answers through `rule_mod
 
 `samples` chooses the tours: all there are on a small board, and elsewhere those at the edge of
 the rule. It has them from `probes`, which are short searches, and from `variants`, which are small
-changes. A probe aims at one of the rule's constraints: `recording` finds out which those are, and
-`posted_sums` what they say.
+changes. A probe has one of the `aims`, most of which are at one of the rule's constraints:
+`recording` finds out which those are.
 """
 
 from typing import Unpack
@@ -21,6 +21,8 @@ from cp_knight.values.problem import Problem
 
 def audit(problem: Problem, **limits: Unpack[Limits]) -> Audit:
     """Hold each rule's `constrain`, `allows` and `facts` to its `violations`; a measure likewise.
+
+    A rule that is written once has only its `allows` and `facts` to test, against `constrain`.
 
     It heeds `time_limit`, `seed`, `progress` and `hint`: a whole tour to try, for a rule so hard
     that the audit finds none that keeps it.

@@ -7,8 +7,7 @@ from typing import Any, cast
 from ortools.sat.python.cp_model import IntVar
 
 from cp_knight.values.errors import blaming, describe
-from cp_knight.values.protocols import Model
-from cp_knight.values.tour import Tour
+from cp_knight.values.protocols import Model, constrain_of, expression_of
 
 
 @dataclass
@@ -33,16 +32,10 @@ class Recorded:
         self._record = record
 
     def constrain(self, model: Model) -> Any:
-        return self._post(self._part.constrain, model)
+        return self._post(constrain_of(self._part), model)
 
     def expression(self, model: Model) -> Any:
-        return self._post(self._part.expression, model)
-
-    def violations(self, tour: Tour) -> Any:
-        return self._part.violations(tour)
-
-    def value(self, tour: Tour) -> Any:
-        return self._part.value(tour)
+        return self._post(expression_of(self._part), model)
 
     def __getattr__(self, name: str) -> Any:
         if name == "facts":

@@ -4,6 +4,8 @@ from dataclasses import dataclass
 
 from cp_knight.values.tour import Tour
 
+NOTHING_TO_TEST = "nothing to test"
+
 
 @dataclass
 class Tally:

@@ -3,6 +3,7 @@
 from collections.abc import Generator, Mapping, Sequence
 from contextlib import closing
 from dataclasses import replace
+from functools import cached_property
 
 from ortools.sat.python.cp_model import (
     CHOOSE_FIRST,
@@ -16,8 +17,10 @@ from ortools.sat.python.cp_model import (
 from cp_knight.auditing.recording import Record, Recorded
 from cp_knight.compiled import CompiledProblem
 from cp_knight.engines.cp_sat.model import build_model
+from cp_knight.or_tools.messages import as_message
 from cp_knight.or_tools.parameters import BRIEF
 from cp_knight.or_tools.runner import Run, Solution, attempt
+from cp_knight.posting.constraints import Constraint, read_back
 from cp_knight.values.context import Context
 from cp_knight.values.goals import Minimize, Objective
 from cp_knight.values.problem import Problem
@@ -50,6 +53,12 @@ class RuleModel:
             self._weights = list(cp.proto.objective.coeffs)
             terms = [cp.get_int_var_from_proto_index(at) for at in self._variables]
             self.measure = LinearExpr.weighted_sum(terms, self._weights) + self.model.constant
+
+    @cached_property
+    def constraints(self) -> list[Constraint]:
+        """The rule's own, as they stand in this model."""
+        message = as_message(self.model.cp)
+        return [each for place in self.record.posted for each in read_back(message, place)]
 
     def copy(self) -> CpModel:
         """The constraints, with nothing that guides the search, for one question."""

@@ -3,15 +3,18 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from cp_knight.auditing.report import Audit, Tally
+from cp_knight.auditing.report import NOTHING_TO_TEST, Audit, Tally
 from cp_knight.auditing.samples import Samples
 from cp_knight.auditing.trial import DifferenceError, Trial
+from cp_knight.engines.cp_sat.model import build_model
 from cp_knight.solving.call import Call
 from cp_knight.values.context import Deadline, Options
-from cp_knight.values.errors import GaveUpError
-from cp_knight.values.goals import Objective
+from cp_knight.values.errors import GaveUpError, describe
+from cp_knight.values.goals import Minimize, Objective
 from cp_knight.values.problem import Problem
+from cp_knight.values.protocols import has_two_halves, measure_behind
 from cp_knight.values.tour import Tour
+from cp_knight.values.words import listed
 
 
 def run_trials(call: Call) -> Audit:
@@ -29,6 +32,14 @@ def run_trials(call: Call) -> Audit:
             agrees=agrees, tour=tour, reason=reason, tried=tuple(tried), seconds=deadline.seconds
         )
 
+    singles = list(_one_part_each(problem, bare))
+    untestable = [single for single in singles if not _has_something_to_test(single)]
+    for single in untestable:
+        # It may still be no rule at all.
+        build_model(call.compile(single), call.context)
+    if len(untestable) == len(singles):
+        return report(f"{NOTHING_TO_TEST}: {_written_once(untestable)}", agrees=True)
+
     try:
         samples = Samples(bare, call, hint)
     except GaveUpError as error:
@@ -38,7 +49,7 @@ def run_trials(call: Call) -> Audit:
         return report(f"the {problem.board} has no {kind} to try")
 
     doubts = []
-    trials = [Trial(single, call) for single in _one_part_each(problem, bare)]
+    trials = [Trial(single, call) for single in singles if _has_something_to_test(single)]
     for trial in trials:
         tried.append(trial.tally)
         # A hard rule must leave time for the others.
@@ -52,7 +63,10 @@ def run_trials(call: Call) -> Audit:
     if doubts:
         return report("; ".join(doubts))
     seen = "every tour" if samples.are_all else "a sample of the tours"
-    return report(f"no difference on {seen} of the {problem.board}", agrees=True)
+    reason = f"no difference on {seen} of the {problem.board}"
+    if untestable:
+        reason += f"; {_written_once(untestable)}"
+    return report(reason, agrees=True)
 
 
 def _doubt_after(trial: Trial, samples: Samples, deadline: Deadline, share: float) -> str | None:
@@ -71,8 +85,28 @@ def _doubt_after(trial: Trial, samples: Samples, deadline: Deadline, share: floa
 def _one_part_each(problem: Problem, bare: Problem) -> Iterator[Problem]:
     """A problem for each rule, and one for the measure. With neither, the circuit is on trial."""
     for rule in problem.rules:
-        yield bare.with_rules(rule)
+        measure = measure_behind(rule)
+        if measure is None:
+            yield bare.with_rules(rule)
+        else:
+            yield replace(bare, goal=Minimize(measure))
     if isinstance(problem.goal, Objective):
         yield replace(problem, rules=())
     elif not problem.rules:
         yield bare
+
+
+def _has_something_to_test(single: Problem) -> bool:
+    """Whether its one part says anything a second time."""
+    return all(
+        has_two_halves(part) or facts is not None or hasattr(part, "allows")
+        for part, facts in single.facts_by_part
+    )
+
+
+def _written_once(singles: list[Problem]) -> str:
+    names = [describe(part) for single in singles for part, _ in single.facts_by_part]
+    verb = "is" if len(names) == 1 else "are"
+    return (
+        f"{listed(names)} {verb} written once, with no violations, value, allows or facts to test"
+    )

@@ -6,7 +6,8 @@ from functools import cached_property
 from cp_knight.auditing.report import Tally
 from cp_knight.auditing.rule_model import RuleModel
 from cp_knight.auditing.variants import images
-from cp_knight.checker import path_fault, violations
+from cp_knight.checker.paths import path_fault
+from cp_knight.checker.rules import faults, objective_of
 from cp_knight.engines.cp_sat.model import build_model
 from cp_knight.engines.warnsdorff.beginning import Beginning
 from cp_knight.solving.call import Call
@@ -14,6 +15,7 @@ from cp_knight.values.errors import EngineError, RuleError, describe
 from cp_knight.values.facts import LAST_STEP, Facts
 from cp_knight.values.goals import Objective
 from cp_knight.values.problem import Problem
+from cp_knight.values.protocols import has_two_halves
 from cp_knight.values.tour import Tour
 from cp_knight.values.words import counted
 
@@ -45,6 +47,10 @@ class Trial:
         self.facts = facts or Facts()
         self._states_facts = facts is not None
 
+        self._is_written_once = bool(problem.facts_by_part) and not has_two_halves(self.part)
+        self._witness = "constrain" if self._is_written_once else "violations"
+        """The half that says whether a tour keeps the rule."""
+
         self.tally = Tally(describe(self.part))
         self.kept = list[Tour]()
         self.broken = list[Tour]()
@@ -61,14 +67,17 @@ class Trial:
         if tour not in self._scores:
             self._call.context.check()
             try:
-                score = self.goal.value(tour) if self.goal else len(self._violations(tour))
+                if self.goal:
+                    score = objective_of(self.goal, tour, self.problem, self._call.context)
+                else:
+                    score = len(self._violations(tour))
             except RuleError as error:
                 raise DifferenceError(tour, f"on this tour, {error}") from error
             self._scores[tour] = score
         return self._scores[tour]
 
     def keeps(self, tour: Tour) -> bool:
-        """Whether `violations` finds nothing."""
+        """Whether the checker finds no fault."""
         return not self.rule or not self.score(tour)
 
     def judge(self, tours: Iterable[Tour]) -> None:
@@ -110,6 +119,8 @@ class Trial:
         for tour in tours:
             if fault := path_fault(tour, self.problem.skips_squares):
                 raise EngineError(f"the audit was handed a wrong tour: {fault}")
+        if self._is_written_once:
+            return
         allowed = self.rule_model.allowed(tours)
         for tour in tours:
             if (tour in allowed) != self.keeps(tour):
@@ -144,8 +155,8 @@ class Trial:
             if not is_allowed:
                 raise DifferenceError(
                     tour,
-                    f"allows refuses this tour at step {step}, {tour[step - 1]}, but violations"
-                    " finds nothing wrong with it",
+                    f"allows refuses this tour at step {step}, {tour[step - 1]}, but"
+                    f" {self._witness} finds nothing wrong with it",
                 )
             beginning.squares.append(square)
 
@@ -175,7 +186,7 @@ class Trial:
         if not _false_fact(self.facts, tour):
             raise DifferenceError(
                 tour,
-                "the facts say complete=True and hold on this tour, but violations says:"
+                f"the facts say complete=True and hold on this tour, but {self._witness} says:"
                 f" {self._violations(tour)[0]}",
             )
 
@@ -187,7 +198,7 @@ class Trial:
             yield "reads_steps=False", tour.rotated(1)
 
     def _violations(self, tour: Tour) -> list[str]:
-        return [words for _, words in violations(tour, self.problem.rules)]
+        return [fault.how for fault in faults(tour, self.problem, self._call.context)]
 
 
 def _visits_avoided_moves(facts: Facts, tour: Tour) -> bool:

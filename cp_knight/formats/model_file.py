@@ -11,10 +11,11 @@ import tomllib
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
 
 from cp_knight.formats.options import MODEL_KEYS, SOLVING, TUNING, Kind, Option
-from cp_knight.formats.settings import Settings, apply
+from cp_knight.formats.settings import FUNCTIONS, Settings, apply
 from cp_knight.formats.text import (
     MAX_MODEL_BYTES,
     MAX_NESTING,
@@ -24,6 +25,7 @@ from cp_knight.formats.text import (
 )
 from cp_knight.values.errors import InputError, LimitError, blaming
 from cp_knight.values.problem import Problem
+from cp_knight.values.protocols import Measure
 from cp_knight.values.words import listed, quoted, suggestion
 
 VERSION = 1
@@ -185,7 +187,7 @@ def _run_python(name: str, path: Path) -> ModelFile:
     with _imports_from(path.resolve().parent), blaming(path):
         defined = runpy.run_path(str(path), run_name="cp_knight_model")
     problem = defined.get("problem")
-    settings = {"expect": defined.get("expect", {})}
+    settings = {"expect": defined.get("expect", {}), FUNCTIONS: _functions_in(defined)}
     if isinstance(problem, Problem):
         return ModelFile(name, settings, problem)
     if callable(problem) and not isinstance(problem, type):
@@ -193,6 +195,18 @@ def _run_python(name: str, path: Path) -> ModelFile:
     raise InputError(
         f"{path} must define `problem`, a cp_knight.Problem or a function that returns one"
     )
+
+
+def _functions_in(defined: Mapping[str, object]) -> dict[str, object]:
+    """What a flag may name as a measure: the model's functions, and its objects that are one."""
+    functions = {}
+    for name, value in defined.items():
+        is_a_function = inspect.isfunction(value) or isinstance(value, partial)
+        is_a_measure = isinstance(value, Measure) and not isinstance(value, type)
+        is_ours = str(getattr(value, "__module__", "")).startswith("cp_knight.")
+        if name != "problem" and (is_a_measure or (is_a_function and not is_ours)):
+            functions[name] = value
+    return functions
 
 
 @contextmanager

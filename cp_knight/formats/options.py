@@ -6,11 +6,29 @@ from typing import NamedTuple
 
 from cp_knight.engines import ENGINES
 from cp_knight.formats.write import WRITERS
-from cp_knight.measures import Crossings, Moves, Turns
-from cp_knight.rules import At, Avoid, Before, Begin, End, Magic, Start, Symmetry, Uncrossed, Use
+from cp_knight.measures import Angles, Crossings, Moves, Turns
+from cp_knight.measures.angles import KINDS
+from cp_knight.rules import (
+    At,
+    Avoid,
+    Before,
+    Begin,
+    End,
+    Magic,
+    Require,
+    Start,
+    Symmetry,
+    Uncrossed,
+    Use,
+)
 from cp_knight.values.protocols import Measure, Rule
 
-MEASURES: dict[str, Measure] = {"turns": Turns(), "crossings": Crossings(), "moves": Moves()}
+MEASURES: dict[str, Measure] = {
+    "turns": Turns(),
+    "crossings": Crossings(),
+    "moves": Moves(),
+    **{kind: Angles(kind) for kind in KINDS},
+}
 
 # Groups of commands, by what they do.
 SEARCHING = ("solve", "count", "list", "starts", "compare")
@@ -118,10 +136,13 @@ RULES = [
     Option("magic", None, "equal row sums and equal column sums", rule=Magic),
     Option("semi-magic", "ranks|files", "equal sums along those lines only", rule=Magic),
     Option("uncrossed", None, "no move crosses another", rule=Uncrossed),
+    Option("require", "MEASURE=RANGE", "hold a measure to a range, as in straight=0, turns=..40,"
+           " acute=10.. or moves=4..6", rule=Require, repeats=True),
 ]
 GOALS = [
-    Option("minimize", "|".join(MEASURES), "the tour with the fewest", WITH_A_GOAL),
-    Option("maximize", "|".join(MEASURES), "the tour with the most", WITH_A_GOAL),
+    Option("minimize", "MEASURE", f"the tour with the fewest {', '.join(MEASURES)}; or the least"
+           " of a function in the .py model", WITH_A_GOAL),
+    Option("maximize", "MEASURE", "the tour with the most", WITH_A_GOAL),
     Option("longest", None, "--may-skip, with the most moves", WITH_A_GOAL),
     Option("first", None, "the least listing, comparing file and then rank", WITH_A_GOAL),
 ]
@@ -145,6 +166,7 @@ SOLVING = [
     _flag("limit", "N", "stop at N tours; 2 tests whether a puzzle's solution is unique",
           "count", "list", kind=WHOLE_NUMBER),
     _flag("distinct", None, "count a tour, its reverse and its images once", "count"),
+    _flag("by", "MEASURE", "how many tours have each value of a measure", "count"),
     _flag("estimate", None, "estimate the count, with a 95% interval", "count"),
 ]
 TUNING = [

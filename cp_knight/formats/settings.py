@@ -1,5 +1,6 @@
 """From settings to a problem. Settings are the values of options, from flags or a model file."""
 
+import logging
 import re
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
@@ -9,7 +10,7 @@ from cp_knight.values.board import Board
 from cp_knight.values.errors import InputError
 from cp_knight.values.goals import First, Goal, Longest, Maximize, Minimize
 from cp_knight.values.problem import Problem
-from cp_knight.values.protocols import Measure, Rule
+from cp_knight.values.protocols import AnyMeasure, AnyRule
 from cp_knight.values.squares import tidy_name
 from cp_knight.values.words import listed, quoted, suggestion
 
@@ -36,6 +37,16 @@ SIZE = re.compile(
     """,
     re.VERBOSE,
 )
+REQUIREMENT = re.compile(
+    rf"""
+    (?P<measure> [\w-]+ ) \s* = \s* (?P<least> {NUMBER} )?     # straight=0
+    (?: \s* (?P<dots> \.\. ) \s* (?P<most> {NUMBER} )? )?      # turns=..40, moves=4..6
+    """,
+    re.VERBOSE,
+)
+# The key, among a .py model's settings, of its functions by name.
+FUNCTIONS = "functions"
+log = logging.getLogger(__name__)
 # Of each group, one replaces any other: a size a drawing, and a goal a goal.
 ALTERNATIVES = [{"size", "board"}, {goal.key for goal in GOALS}]
 
@@ -65,7 +76,7 @@ def apply(settings: Settings, base: Problem) -> Problem:
     return Problem(board, closed, rules, goal, may_skip)
 
 
-def _board_and_clues(settings: Settings, base: Board) -> tuple[Board, Sequence[Rule]]:
+def _board_and_clues(settings: Settings, base: Board) -> tuple[Board, Sequence[AnyRule]]:
     """The board, and the rules that the numbers in its drawing stand for."""
     size = (base.width, base.height)
     if "size" in settings:
@@ -73,7 +84,7 @@ def _board_and_clues(settings: Settings, base: Board) -> tuple[Board, Sequence[R
     leaper = settings.get("leaper", base.leaper)
 
     holes = list(base.holes)
-    clues: Sequence[Rule] = ()
+    clues: Sequence[AnyRule] = ()
     if "board" in settings:
         # The readers are slow to import, and most runs have no drawing.
         from cp_knight.formats.reading.drawings import read_board  # noqa: PLC0415
@@ -100,15 +111,15 @@ def _size(text: str) -> tuple[int, int]:
     return int(found["width"]), int(found["height"] or found["width"])
 
 
-def _kept_rules(settings: Settings, rules: Sequence[Rule]) -> list[Rule]:
+def _kept_rules(settings: Settings, rules: Sequence[AnyRule]) -> list[AnyRule]:
     """A setting that does not repeat, such as `start`, replaces the rules of its class."""
     replaced = [option.rule for option in RULES if option.key in settings and not option.repeats]
     return [rule for rule in rules if type(rule) not in replaced]
 
 
-def _added_rules(settings: Settings) -> list[Rule]:
+def _added_rules(settings: Settings) -> list[AnyRule]:
     """The rules that the settings state, in the order of the table."""
-    rules = []
+    rules = list[AnyRule]()
     for option in RULES:
         if option.rule is None or option.key not in settings:
             continue
@@ -117,14 +128,16 @@ def _added_rules(settings: Settings) -> list[Rule]:
             if value:
                 rules.append(option.rule())
         elif option.repeats:
-            rules += [option.rule(*_arguments(option, text)) for text in value]
+            rules += [option.rule(*_arguments(option, text, settings)) for text in value]
         else:
-            rules.append(option.rule(*_arguments(option, value)))
+            rules.append(option.rule(*_arguments(option, value, settings)))
     return rules
 
 
-def _arguments(option: Option, text: str) -> list[object]:
+def _arguments(option: Option, text: str, settings: Settings) -> list[object]:
     """Read '25=d4' by the form 'STEP=SQUARE'. A form without such fields takes the text whole."""
+    if option.form == "MEASURE=RANGE":
+        return _requirement(text, settings)
     if option.form == "SQUARES":
         names = re.findall(r"[^\s,>-]+", text)  # a1,b3 or a1 b3 or a1->b3
         return [tidy_name(name) for name in names]
@@ -138,6 +151,20 @@ def _arguments(option: Option, text: str) -> list[object]:
     if not found:
         raise _wrong_form(option, text)
     return [field.read(value) for field, value in zip(fields, found.groups(), strict=True)]
+
+
+def _requirement(text: str, settings: Settings) -> list[object]:
+    """'turns=..40' as the measure, None and 40."""
+    found = REQUIREMENT.fullmatch(text.strip())
+    if not found or not (found["least"] or found["most"]):
+        raise InputError(
+            "--require takes a measure and a range, such as straight=0, turns=..40, acute=10.. or"
+            f" moves=4..6, not {quoted(text)}"
+        )
+    least = int(found["least"]) if found["least"] else None
+    most = int(found["most"]) if found["most"] else None
+    measure = measure_named(found["measure"], settings)
+    return [measure, least, most if found["dots"] else least]
 
 
 def _wrong_form(option: Option, text: str) -> InputError:
@@ -155,9 +182,9 @@ def _goal(settings: Settings) -> Goal | None:
     if len(keys) > 1:
         raise InputError(f"a problem has one goal, not {listed(f'--{key}' for key in keys)}")
     if "minimize" in keys:
-        return Minimize(_measure(settings["minimize"]))
+        return Minimize(measure_named(settings["minimize"], settings))
     if "maximize" in keys:
-        return Maximize(_measure(settings["maximize"]))
+        return Maximize(measure_named(settings["maximize"], settings))
     if "longest" in keys:
         return Longest()
     if "first" in keys:
@@ -165,7 +192,15 @@ def _goal(settings: Settings) -> Goal | None:
     return None
 
 
-def _measure(name: str) -> Measure:
-    if name not in MEASURES:
-        raise InputError(f"{quoted(name)} is not a measure; {suggestion(name, MEASURES)}")
-    return MEASURES[name]
+def measure_named(name: str, settings: Settings) -> AnyMeasure:
+    """A built-in measure, or else a function of the model that the settings come from."""
+    functions: Mapping[str, AnyMeasure] = settings.get(FUNCTIONS, {})
+    if name in MEASURES:
+        if name in functions:
+            log.warning("%s is the built-in measure; to use the model's, rename that", name)
+        return MEASURES[name]
+    function = functions.get(name.replace("-", "_"))
+    if function is None:
+        advice = suggestion(name, [*MEASURES, *functions])
+        raise InputError(f"{quoted(name)} is not a measure; {advice}")
+    return function

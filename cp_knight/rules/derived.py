@@ -9,7 +9,7 @@ from cp_knight.rules.visits import At, Before, End
 from cp_knight.values.board import Board
 from cp_knight.values.facts import LAST_STEP, Facts
 from cp_knight.values.problem import Problem
-from cp_knight.values.protocols import Model, Rule, is_trusted, trusted
+from cp_knight.values.protocols import AnyRule, Model, is_tailored, trusted
 from cp_knight.values.tour import Tour
 
 
@@ -51,11 +51,11 @@ class OtherThan:
         return Facts(reads_steps=True)
 
 
-def as_built_in_rules(problem: Problem) -> list[Rule]:
-    """The problem's built-in rules, and in place of a user's rule, what its facts say."""
-    rules = list[Rule]()
+def as_built_in_rules(problem: Problem) -> list[AnyRule]:
+    """The rules that the shortcuts know, and in place of any other, what its facts say."""
+    rules = list[AnyRule]()
     for rule, (_, facts) in zip(problem.rules, problem.facts_by_part, strict=False):
-        if is_trusted(rule):
+        if is_tailored(rule):
             rules.append(rule)
         elif facts:
             rules += [End(at) if step == LAST_STEP else At(step, at) for step, at in facts.pins]

@@ -91,4 +91,4 @@ class Call:
 
     def verify(self, tour: Tour, compiled: CompiledProblem) -> None:
         """Raise unless the checker accepts an engine's tour."""
-        verify(tour, compiled.problem, f"the {self.engine.name} engine")
+        verify(tour, compiled.problem, self.context, f"the {self.engine.name} engine")

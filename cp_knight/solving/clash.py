@@ -11,7 +11,7 @@ from cp_knight.solving.call import PROOF, Call
 from cp_knight.values.errors import EngineError, GaveUpError, LimitError, RuleError, describe
 from cp_knight.values.facts import Facts
 from cp_knight.values.problem import Problem
-from cp_knight.values.protocols import Rule, is_trusted
+from cp_knight.values.protocols import AnyRule, has_two_halves, is_trusted
 from cp_knight.values.tour import Tour
 from cp_knight.values.words import listed
 
@@ -21,7 +21,7 @@ SEARCHED = "a complete search ruled out every path"
 log = logging.getLogger(__name__)
 
 
-def explain(proof: Answer, call: Call) -> tuple[str, tuple[Rule, ...]]:
+def explain(proof: Answer, call: Call) -> tuple[str, tuple[AnyRule, ...]]:
     """The reason in words, and the rules that it blames."""
     call.context.progress.update("impossible; looking for the rules that clash")
     clash = _Clash(proof, call)
@@ -32,17 +32,19 @@ def explain(proof: Answer, call: Call) -> tuple[str, tuple[Rule, ...]]:
 
 
 def sentence(
-    problem: Problem, rules: Sequence[Rule], proof: Answer, closed_matters: bool = False
+    problem: Problem, rules: Sequence[AnyRule], proof: Answer, closed_matters: bool = False
 ) -> str:
     """That these rules leave no tour of the problem's kind, and why."""
     reason = f"{_claim(problem, rules, closed_matters)}: {proof.reason or SEARCHED}"
-    theirs = [describe(rule) for rule in rules if not is_trusted(rule)]
+    theirs = [rule for rule in rules if not is_trusted(rule)]
     if theirs:
-        reason += f"; this rests on your own {listed(theirs)}, which cp-knight audit can test"
+        reason += f"; this rests on your own {listed(map(describe, theirs))}"
+    if any(map(has_two_halves, theirs)):
+        reason += ", which cp-knight audit can test"
     return reason
 
 
-def _claim(problem: Problem, rules: Sequence[Rule], closed_matters: bool) -> str:
+def _claim(problem: Problem, rules: Sequence[AnyRule], closed_matters: bool) -> str:
     kind = "path" if problem.skips_squares else "tour"
     if not rules:
         closed = "closed " if problem.closed else ""
@@ -116,9 +118,10 @@ class _Clash:
             has_allows = any(hasattr(rule, "allows") for rule in suspects)
             was_pruned = has_allows and self._call.engine.name == "warnsdorff"
             half = "allows" if was_pruned else "constrain"
+            witness = "violations" if any(map(has_two_halves, suspects)) else "constrain"
             raise RuleError(
                 f"the two halves of {listed(map(describe, suspects), 'or')} disagree: {half} and"
-                " facts leave no tour, but violations finds nothing wrong with"
+                f" facts leave no tour, but {witness} finds nothing wrong with"
                 f" {self._counterexample!r}; cp-knight audit shows such a tour in full"
             )
 
@@ -136,7 +139,7 @@ class _Clash:
             proof = replace(proof, reason=f"{dead_ends[-1]}: {proof.reason or SEARCHED}")
         return sentence(self._problem, rules, proof, closed_matters) + caveat
 
-    def _narrow_to(self, rules: dict[int, Rule]) -> bool:
+    def _narrow_to(self, rules: dict[int, AnyRule]) -> bool:
         """Go on with these rules instead, if they too leave no tour."""
         proof = self._refute(list(rules.values()), self._problem.closed)
         if proof:
@@ -144,7 +147,7 @@ class _Clash:
             self._proof = proof
         return proof is not None
 
-    def _refute(self, rules: list[Rule], closed: bool) -> Answer | None:
+    def _refute(self, rules: list[AnyRule], closed: bool) -> Answer | None:
         """The proof, if these rules leave no tour. A trial that fails leaves the verdict alone."""
         try:
             return self._trial(rules, closed)
@@ -154,7 +157,7 @@ class _Clash:
             self._doubt = f"{cause} while dropping rules"
             return None
 
-    def _trial(self, rules: list[Rule], closed: bool) -> Answer | None:
+    def _trial(self, rules: list[AnyRule], closed: bool) -> Answer | None:
         call = self._call
         deadline = call.context.deadline
         with deadline.at_most(deadline.remaining * SHARE_OF_TIME_FOR_A_TRIAL):
@@ -165,7 +168,7 @@ class _Clash:
             answer = call.decide(compiled)
         if answer.tour is None:
             return answer
-        if closed == self._problem.closed and is_valid(answer.tour, self._problem):
+        if closed == self._problem.closed and is_valid(answer.tour, self._problem, call.context):
             self._counterexample = answer.tour
         return None
 

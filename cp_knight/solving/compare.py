@@ -4,12 +4,13 @@ from collections.abc import Iterator
 from itertools import combinations
 from typing import NamedTuple, Unpack
 
-from cp_knight.checker import broken_rule
+from cp_knight.checker.rules import broken_rule, objective_of
 from cp_knight.engines import ENGINES
 from cp_knight.engines.engine import Engine
 from cp_knight.solving.call import Call
 from cp_knight.solving.keywords import Limits
 from cp_knight.solving.solve import solve
+from cp_knight.values.context import Context
 from cp_knight.values.errors import EngineError, InputError, describe, whole_number
 from cp_knight.values.goals import Objective
 from cp_knight.values.problem import Problem
@@ -130,8 +131,9 @@ def _beaten_bound(one: Formulation, other: Formulation) -> str | None:
 
 
 def _refused_tour(one: Formulation, other: Formulation) -> str | None:
+    context = Context()
     for tour in one.tours:
-        if broken := broken_rule(tour, other.problem):
+        if broken := broken_rule(tour, other.problem, context):
             rule, how = broken
             return f"a tour of {one.name} breaks {describe(rule)} of {other.name}: {how}"
     return None
@@ -141,10 +143,11 @@ def _other_value(one: Formulation, other: Formulation) -> str | None:
     goal = other.problem.goal
     if not isinstance(goal, Objective):
         return None
+    context = Context()
     for result in one.results:
         if not result.tour:
             continue
-        value = goal.value(result.tour)
+        value = objective_of(goal, result.tour, other.problem, context)
         if value != result.objective:
             return f"one tour measures {result.objective} in {one.name} and {value} in {other.name}"
     return None

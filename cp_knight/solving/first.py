@@ -38,7 +38,7 @@ def _cut_at(place: int, tour: Tour, call: Call) -> Tour | None:
     if place == 0 or not call.compiled.skips_squares:
         return None
     shorter = Tour(tour.board, tour.indices[:place], tour.closed)
-    return shorter if is_valid(shorter, call.compiled.problem) else None
+    return shorter if is_valid(shorter, call.compiled.problem, call.context) else None
 
 
 def _lesser_from(place: int, tour: Tour, call: Call) -> Answer | None:

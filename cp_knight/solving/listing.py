@@ -58,7 +58,7 @@ def listings(inquiry: Inquiry, task: Task, undirected: bool) -> Tours:
         # A shortcut or a hint may have begun the loop anywhere.
         first = first.rotated_to(1, int(first.indices.min()))
     if undirected:
-        first = _lesser_direction(first, compiled)
+        first = _lesser_direction(first, inquiry)
     yield first
 
     known = [first]
@@ -73,7 +73,7 @@ def listings(inquiry: Inquiry, task: Task, undirected: bool) -> Tours:
     with closing(engine.every(compiled, inquiry.context, undirected)) as others:
         for tour in others:
             inquiry.verify(tour, compiled)
-            if undirected and _lesser_direction(tour, compiled) is not tour:
+            if undirected and _lesser_direction(tour, inquiry) is not tour:
                 continue
             if tour not in known:
                 yield tour
@@ -84,14 +84,15 @@ def _is_a_puzzle(compiled: CompiledProblem) -> bool:
     return not compiled.pins_form_one_run and compiled.board.area <= MAX_CIRCUIT_SQUARES
 
 
-def _lesser_direction(tour: Tour, compiled: CompiledProblem) -> Tour:
+def _lesser_direction(tour: Tour, inquiry: Inquiry) -> Tour:
     """The tour, or its reverse if that is the lesser listing and keeps the rules too."""
+    compiled = inquiry.compiled
     reverse = tour.backwards()
     if compiled.closed:
         # The reverse of a loop keeps one step in place, so that a rule like --start allows both.
         reverse = reverse.rotated(1 - 2 * _earliest_given_step(tour, compiled))
     is_lesser = reverse.indices.tolist() < tour.indices.tolist()
-    if is_lesser and is_valid(reverse, compiled.problem):
+    if is_lesser and is_valid(reverse, compiled.problem, inquiry.context):
         return reverse
     return tour
 

@@ -7,7 +7,7 @@ from cp_knight.compiled import CompiledProblem
 from cp_knight.engines import ENGINES, MAX_CIRCUIT_SQUARES
 from cp_knight.values.context import Context
 from cp_knight.values.errors import RuleError, describe
-from cp_knight.values.protocols import Rule
+from cp_knight.values.protocols import AnyRule, constrain_of, lacks_constrain
 
 log = logging.getLogger(__name__)
 
@@ -21,7 +21,7 @@ def step_readers(compiled: CompiledProblem, context: Context) -> list[object]:
             return list(build_model(compiled, context).reads.steps_by)
         except RuleError as error:
             # A rule that is meant for the search alone need not have a `constrain` that runs.
-            if not error.__cause__:
+            if not error.__cause__ and not any(map(lacks_constrain, compiled.problem.rules)):
                 raise
     without_facts = [rule for rule in compiled.problem.rules if not hasattr(rule, "facts")]
     return [rule for rule in without_facts if _may_read_steps(rule, compiled)]
@@ -40,7 +40,7 @@ def tell_of_rotations(compiled: CompiledProblem, context: Context) -> None:
         tell("a closed tour is listed from its least square, as no rule depends on where it begins")
 
 
-def _may_read_steps(rule: Rule, compiled: CompiledProblem) -> bool:
+def _may_read_steps(rule: AnyRule, compiled: CompiledProblem) -> bool:
     """Where there can be no model, a stand-in without steps shows most rules to need none."""
     model: Any = _StandIn()
     model.board = compiled.board
@@ -48,7 +48,7 @@ def _may_read_steps(rule: Rule, compiled: CompiledProblem) -> bool:
     model.skips_squares = compiled.skips_squares
     model.step = model.at = model.starts_at = model.ends_at = None
     try:
-        rule.constrain(model)
+        constrain_of(rule)(model)
     except Exception:
         log.warning(
             "taking %s to depend on where a loop begins; its facts(board) could say", describe(rule)

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import asdict, replace
 from typing import Unpack
 
+from cp_knight.checker.rules import disagreement, objective_of
 from cp_knight.engines.engine import Answer
 from cp_knight.solving.advice import advice
 from cp_knight.solving.call import Call
@@ -63,9 +64,9 @@ def _better_tours(goal: Objective, call: Call) -> Iterator[Answer]:
     for answer in call.engine_for("optimize", compiled).improve(compiled, call.context):
         if answer.tour:
             call.verify(answer.tour, compiled)
-            value = goal.value(answer.tour)
+            value = objective_of(goal, answer.tour, compiled.problem, call.context)
             if value != answer.objective:
-                raise goal.disagreement(answer.tour, answer.objective or 0)
+                raise disagreement(goal.measure, answer.objective or 0, value)
             bound = "" if answer.bound is None else f", bound {answer.bound}"
             call.context.progress.update(f"best {value}{bound}")
         yield answer

@@ -94,7 +94,7 @@ def _mark_starts(tour: Tour, known: Mask, call: Call) -> None:
             if known[listing[0]]:
                 continue
             variant = Tour(tour.board, listing, tour.closed)
-            if is_valid(variant, call.compiled.problem):
+            if is_valid(variant, call.compiled.problem, call.context):
                 known[listing[0]] = True
                 pending.append(variant)
 

@@ -3,12 +3,21 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import combinations, product
 from typing import TypeVar
 
 import numpy as np
 
 from cp_knight.values.errors import InputError, LimitError, whole_number
-from cp_knight.values.piece import KNIGHT, Piece, Shape, changes_colour, piece_name, shapes_of
+from cp_knight.values.piece import (
+    KNIGHT,
+    Piece,
+    Shape,
+    angle_between,
+    changes_colour,
+    piece_name,
+    shapes_of,
+)
 from cp_knight.values.squares import Indices, Mask, parse_square, square_name, tidy_name
 from cp_knight.values.words import LONGEST_LIST, counted, listed, quoted, suggestion
 
@@ -173,6 +182,38 @@ class Board:
             for other in self.neighbours(square):
                 if square < other:
                     yield square, other
+
+    def bends(self) -> Iterator[tuple[str, str, str]]:
+        """Each way through a square, once: (a, b, c), where a and c are neighbours of b."""
+        for square in self.squares:
+            for a, c in combinations(self.neighbours(square), 2):
+                yield a, square, c
+
+    def angle(self, a: str, b: str, c: str) -> float:
+        """The angle at b in degrees, up to 180, which is straight on. A right one is exactly 90."""
+        file, rank = self.coordinates(b)
+        a_file, a_rank = self.coordinates(a)
+        c_file, c_rank = self.coordinates(c)
+        one = (a_file - file, a_rank - rank)
+        other = (c_file - file, c_rank - rank)
+        if (0, 0) in (one, other):
+            raise InputError(f"an angle at {b} needs two other squares")
+        if not self.wrap:
+            return angle_between(one, other)
+
+        leaps = product(self._leaps_that_make(one), self._leaps_that_make(other))
+        angles = sorted({angle_between(*pair) for pair in leaps})
+        if not angles:
+            raise InputError(f"on a {self.wrap}, an angle at {b} needs two of its neighbours")
+        if len(angles) > 1:
+            raise InputError(
+                f"the angle {a}-{b}-{c} is ambiguous on the {self}: several leaps make the same"
+                f" move, so it could be {listed(map(round, angles), 'or')} degrees"
+            )
+        return angles[0]
+
+    def _leaps_that_make(self, shift: tuple[int, int]) -> list[tuple[int, int]]:
+        return [leap for leap in self.leaps if self.wrapped(*leap) == self.wrapped(*shift)]
 
     @property
     def two_coloured(self) -> bool:

@@ -5,7 +5,7 @@ import math
 import os
 import random
 import time
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Hashable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from typing import Self
@@ -136,6 +136,8 @@ class Context:
         self.progress = progress or Progress()
         self.statistics = Statistics()
         self.chance = random.Random(self.options.seed)
+        self.postings: dict[Hashable, object] = {}
+        """What rules have posted in this call, for `posting` to remember."""
 
     def check(self) -> None:
         """Report progress, and give up if the time is over. Every long loop calls this."""

@@ -3,7 +3,9 @@
 import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
-from numbers import Integral
+from functools import partial
+from inspect import isroutine
+from numbers import Integral, Real
 
 import numpy as np
 
@@ -30,6 +32,10 @@ class RuleError(KnightError):
     """A rule, measure or Python model raised, or its two halves disagree."""
 
 
+class UnusableError(InputError, RuleError):
+    """A user's code runs, but is not the rule or measure that it was given as."""
+
+
 class EngineError(KnightError):
     """A fault of this program, such as an engine's tour that the checker rejects."""
 
@@ -53,6 +59,18 @@ def whole_number(value: object, least: int, what: str) -> int:
     return int(value)
 
 
+def whole_measure(number: object, measure: object, source: str) -> int:
+    """A number from a measure as an int. A float will do, as long as it is exact."""
+    if isinstance(number, Integral):
+        return int(number)
+    if isinstance(number, Real) and abs(float(number)) <= 2**53 and number % 1 == 0:
+        return int(float(number))
+    raise RuleError(
+        f"a measure is a whole number, but for {describe(measure)}, {source}"
+        f" {quoted(number)}; scale it to integers of at most 62 bits"
+    )
+
+
 def true_or_false(value: object, name: str) -> bool:
     """A Boolean argument, which may also be 0, 1 or None. A word such as "no" would be true."""
     if not isinstance(value, int | np.integer | np.bool_ | None):
@@ -61,7 +79,14 @@ def true_or_false(value: object, name: str) -> bool:
 
 
 def describe(part: object) -> str:
-    """A rule or measure in its user's terms: its `str` if it has one, else its class's name."""
+    """A rule or measure in its user's terms: its `str` if it has one, else its class's name.
+
+    A function is named as it was defined.
+    """
+    if isinstance(part, partial):
+        return describe(part.func)
+    if isroutine(part):
+        return part.__name__
     kind = type(part)
     has_words = kind.__str__ is not object.__str__ or kind.__repr__ is not object.__repr__
     return str(part) if has_words else kind.__name__

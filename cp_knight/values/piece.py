@@ -1,7 +1,9 @@
 """A piece: the shapes of its leaps. The shape (1, 2) stands for all eight moves of a knight."""
 
+import math
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 
 from cp_knight.values.errors import InputError, LimitError, whole_number
 from cp_knight.values.words import quoted, suggestion
@@ -47,6 +49,17 @@ def piece_name(shapes: tuple[Shape, ...]) -> str:
 def changes_colour(shape: Shape) -> bool:
     """Whether such a leap goes from dark to light, on a board that is not wrapped."""
     return sum(shape) % 2 == 1
+
+
+@lru_cache(maxsize=4096)
+def angle_between(one: tuple[int, int], other: tuple[int, int]) -> float:
+    """In degrees, between two leaps from one square. Integers keep 90 and 180 exact."""
+    (x, y), (other_x, other_y) = one, other
+    sine = abs(x * other_y - y * other_x)
+    cosine = x * other_x + y * other_y
+    # Without their common factor, equal angles give the very same float.
+    factor = math.gcd(sine, cosine)
+    return math.degrees(math.atan2(sine // factor, cosine // factor))
 
 
 def _leaps_given(piece: object) -> Sequence[object]:

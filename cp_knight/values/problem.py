@@ -9,7 +9,7 @@ from cp_knight.values.board import Board
 from cp_knight.values.errors import InputError, blaming, describe, whole_number
 from cp_knight.values.facts import LAST_STEP, Facts
 from cp_knight.values.goals import Goal, Longest, Objective
-from cp_knight.values.protocols import Rule, is_trusted
+from cp_knight.values.protocols import AnyMeasure, AnyRule, expect_a_rule, is_trusted
 from cp_knight.values.squares import Indices
 from cp_knight.values.tour import Tour
 from cp_knight.values.words import quoted
@@ -21,7 +21,7 @@ class Problem:
 
     board: Board = field(default_factory=lambda: Board(9))
     closed: bool = False
-    rules: Sequence[Rule] = ()
+    rules: Sequence[AnyRule] = ()
     goal: Goal | None = None
     may_skip: bool = False
     """Whether squares may be left out. The goal `Longest` implies it."""
@@ -38,22 +38,15 @@ class Problem:
             raise InputError(f"rules is a list of rules, not {quoted(self.rules)}")
         object.__setattr__(self, "rules", tuple(self.rules))
         for rule in self.rules:
-            if isinstance(rule, type):
-                name = rule.__name__
-                raise InputError(f"the parentheses are missing: a rule is {name}(), not {name}")
-            if not isinstance(rule, Rule):
-                raise InputError(
-                    f"{quoted(rule)} is not a rule: give an object with the methods"
-                    " constrain(model) and violations(tour)"
-                )
+            expect_a_rule(rule)
         # Stating its facts is where a rule refuses a board on which it has no meaning.
         self.facts  # noqa: B018
 
     @cached_property
     def facts_by_part(self) -> list[tuple[object, Facts | None]]:
         """Each rule and measure, with what it has stated about itself, if anything."""
-        measures = [self.goal.measure] if isinstance(self.goal, Objective) else []
-        return [(part, _facts_of(part, self.board)) for part in (*self.rules, *measures)]
+        measures = [] if self.measure is None else [self.measure]
+        return [(part, facts_of(part, self.board)) for part in (*self.rules, *measures)]
 
     @cached_property
     def facts(self) -> Facts:
@@ -64,6 +57,11 @@ class Problem:
     def untrusted(self) -> list[object]:
         """The rules and the measure that are the user's own."""
         return [part for part, _ in self.facts_by_part if not is_trusted(part)]
+
+    @property
+    def measure(self) -> AnyMeasure | None:
+        """The goal's measure, if it has one."""
+        return self.goal.measure if isinstance(self.goal, Objective) else None
 
     @property
     def measure_facts(self) -> Facts:
@@ -81,7 +79,7 @@ class Problem:
         """The problem with the same tours, of which any will do."""
         return replace(self, goal=None, may_skip=self.skips_squares)
 
-    def with_rules(self, *rules: Rule) -> Self:
+    def with_rules(self, *rules: AnyRule) -> Self:
         """The same problem with more rules."""
         return replace(self, rules=[*self.rules, *rules])
 
@@ -90,7 +88,8 @@ Guess = Problem | tuple[Problem, Callable[[Tour], Iterable[str] | Indices]]
 """An easier problem; and, if it is on another board, the way from its tour to the real one's."""
 
 
-def _facts_of(part: Any, board: Board) -> Facts | None:
+def facts_of(part: Any, board: Board) -> Facts | None:
+    """What a rule or measure states about itself on a board, checked."""
     if not hasattr(part, "facts"):
         return None
     try:

@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-from typing import TYPE_CHECKING, Protocol, TypeVar, runtime_checkable
+from collections.abc import Callable
+from inspect import signature
+from typing import TYPE_CHECKING, Any, Protocol, TypeVar, runtime_checkable
 
 from cp_knight.values.board import Board
+from cp_knight.values.errors import InputError, describe
 from cp_knight.values.tour import Tour
+from cp_knight.values.words import quoted
 
 if TYPE_CHECKING:
     from ortools.sat.python.cp_model import (
@@ -34,6 +37,9 @@ class Model(Protocol):
     def edge(self, a: str, b: str) -> IntVar:
         """True if the tour moves between a and b, in either direction."""
 
+    def bend(self, a: str, b: str, c: str) -> IntVar:
+        """True if the tour goes from a through b to c, or the other way. False where it cannot."""
+
     def step(self, square: str) -> IntVar:
         """The step at which the square is visited, from 1; 0 if it is left out."""
 
@@ -55,29 +61,91 @@ class Model(Protocol):
 
 @runtime_checkable
 class Rule(Protocol):
-    """A condition on tours, stated twice so that each half checks the other.
+    """A condition on tours. A function of the model is one too, and stands for `constrain`.
 
-    A rule may also have `allows(beginning)`, which is False if no tour that begins with those
-    steps keeps it; `facts(board)`, which returns its `Facts`; and `guesses(problem)`, which yields
-    easier problems to try.
+    A rule may also have `violations(tour)`, a second half that gives a sentence for each way in
+    which a finished tour breaks it; `allows(beginning)`, which is False if no tour that begins with
+    those steps keeps it; `facts(board)`, which returns its `Facts`; and `guesses(problem)`, which
+    yields easier problems to try.
     """
 
     def constrain(self, model: Model) -> None:
         """Post the rule to the model."""
 
-    def violations(self, tour: Tour) -> Iterable[str]:
-        """A sentence for each way in which a finished tour breaks the rule."""
-
 
 @runtime_checkable
 class Measure(Protocol):
-    """A whole number that describes a tour, stated twice like a rule."""
+    """A whole number that describes a tour. A function of the model that returns one will do.
+
+    A measure may also have `value(tour)`, a second half that counts it on a finished tour, and
+    `facts(board)`.
+    """
 
     def expression(self, model: Model) -> LinearExprT:
         """The number, in the model's variables."""
 
-    def value(self, tour: Tour) -> int:
-        """The number, counted on a finished tour."""
+
+AnyRule = Rule | Callable[[Model], object]
+AnyMeasure = Measure | Callable[[Model], "LinearExprT"]
+
+
+def constrain_of(rule: Any) -> Any:
+    """The function that posts a rule."""
+    return getattr(rule, "constrain", rule)
+
+
+def expression_of(measure: Any) -> Any:
+    """The function that gives a measure's expression."""
+    return getattr(measure, "expression", measure)
+
+
+def lacks_constrain(rule: object) -> bool:
+    """Whether it is of a subclass of `Rule` that has only inherited the empty method."""
+    return getattr(constrain_of(rule), "__func__", None) is Rule.constrain
+
+
+def expect_a_rule(rule: object) -> None:
+    """Refuse anything else, as far as can be told without calling it."""
+    _refuse_a_class(rule, "rule")
+    if isinstance(rule, Rule) and (hasattr(rule, "violations") or not lacks_constrain(rule)):
+        return
+    if hasattr(rule, "violations"):
+        raise InputError(
+            f"{describe(rule)} is not a rule: it has violations(tour), but no constrain(model),"
+            " which is the half that is needed"
+        )
+    if isinstance(rule, Measure):
+        raise InputError(
+            f"{describe(rule)} is not a rule but a measure; Require(measure, most=20) makes it one"
+        )
+    _expect_a_function(rule, "rule", "constrain")
+
+
+def expect_a_measure(measure: object) -> None:
+    """The same for a measure."""
+    _refuse_a_class(measure, "measure")
+    if not isinstance(measure, Measure):
+        _expect_a_function(measure, "measure", "expression")
+
+
+def _refuse_a_class(part: object, noun: str) -> None:
+    if isinstance(part, type):
+        name = part.__name__
+        raise InputError(f"the parentheses are missing: a {noun} is {name}(), not {name}")
+
+
+def _expect_a_function(part: object, noun: str, method: str) -> None:
+    if not callable(part):
+        raise InputError(
+            f"{quoted(part)} is not a {noun}: give a function of the model, or an object with the"
+            f" method {method}(model)"
+        )
+    try:
+        signature(part).bind("the model")
+    except (TypeError, ValueError):
+        raise InputError(
+            f"{describe(part)} is not a {noun}: it must take the model as its one argument"
+        ) from None
 
 
 Kind = TypeVar("Kind", bound=type)
@@ -95,5 +163,24 @@ def trusted(kind: Kind) -> Kind:
 
 
 def is_trusted(part: object) -> bool:
-    """Whether a rule or measure is of a class that is marked as `trusted`."""
-    return type(part) in _TRUSTED
+    """Whether a rule or measure is of a class that is marked as `trusted`, as is its measure."""
+    measure = measure_behind(part)
+    return type(part) in _TRUSTED and (measure is None or is_trusted(measure))
+
+
+def measure_behind(rule: object) -> AnyMeasure | None:
+    """The measure that a built-in rule holds to a range, if that is what it does."""
+    return getattr(rule, "measure", None) if type(rule) in _TRUSTED else None
+
+
+def has_two_halves(part: object) -> bool:
+    """Whether a rule or measure can be judged on a tour without reading what it posts."""
+    measure = measure_behind(part)
+    if measure is not None:
+        return hasattr(measure, "value")
+    return hasattr(part, "violations") or hasattr(part, "value")
+
+
+def is_tailored(rule: object) -> bool:
+    """Whether the shortcuts know the rule. Any other is known only by what it posts."""
+    return is_trusted(rule) and measure_behind(rule) is None

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from decimal import ROUND_CEILING, ROUND_FLOOR, ROUND_HALF_EVEN, Context
 from enum import StrEnum
 
-from cp_knight.values.protocols import Rule
+from cp_knight.values.protocols import AnyRule
 from cp_knight.values.tour import Tour
 
 
@@ -24,7 +24,7 @@ class Result:
     status: Status
     tour: Tour | None = None
     reason: str | None = None
-    clash: tuple[Rule, ...] = ()
+    clash: tuple[AnyRule, ...] = ()
     """If impossible: the rules that are to blame."""
     engine: str = ""
     route: str | None = None

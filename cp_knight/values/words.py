@@ -18,6 +18,15 @@ def counted(number: int, noun: str) -> str:
     return f"1 {noun}" if number == 1 else f"{number} {noun}s"
 
 
+def range_in_words(least: int | None, most: int | None) -> str:
+    """'3', 'at least 3', 'at most 5' or 'from 3 to 5'. None is no bound."""
+    if least is None:
+        return "anything" if most is None else f"at most {most}"
+    if most is None:
+        return f"at least {least}"
+    return str(least) if least == most else f"from {least} to {most}"
+
+
 def quoted(value: object) -> str:
     """A user's text, cut short and with its control characters spelled out."""
     text = repr(value)

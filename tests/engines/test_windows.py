@@ -25,8 +25,8 @@ from cp_knight import (
 from cp_knight.compiled import CompiledProblem
 from cp_knight.engines.shortcuts import routes
 from cp_knight.engines.shortcuts.local_search import repair
-from cp_knight.engines.shortcuts.local_search.assignment import Assignment, solution_for
-from cp_knight.engines.shortcuts.local_search.posted import Posted
+from cp_knight.engines.shortcuts.local_search.assignment import best_assignment
+from cp_knight.engines.shortcuts.local_search.demands import Demands
 from cp_knight.engines.shortcuts.local_search.subproblem import Subproblem, movable
 from cp_knight.measures import Crossings, Turns
 from cp_knight.or_tools.parameters import BRIEF
@@ -94,9 +94,7 @@ def test_any_window_keeps_what_holds_and_knows_the_cost(board, closed, may_skip)
     measure = random_measure(chance, problem)
     problem = replace(problem, rules=rules, goal=Minimize(measure))
 
-    posted = Posted(CompiledProblem(problem), context)
-    values = solution_for(tour, posted, context).values.tolist()
-    assignment = Assignment(posted, tour, values, context)
+    assignment = best_assignment(Demands(CompiledProblem(problem), context), tour, context)
     seen = {tour}
     for _ in range(8):
         chosen = chance.sample(board.squares, len(board) * 3 // 4)
@@ -111,7 +109,7 @@ def test_any_window_keeps_what_holds_and_knows_the_cost(board, closed, may_skip)
         tour = assignment.tour
         seen.add(tour)
         assert check(tour, problem) and keeps(problem, tour) and not assignment.broken
-        assert assignment.cost + posted.constant == measure.value(tour)
+        assert assignment.score == measure.value(tour)
     assert len(seen) > 1
 
 
@@ -119,9 +117,7 @@ def test_a_window_in_the_last_corner_still_has_the_present_tour():
     """Its stretches are numbered from the board's area, which is also the dummy's number."""
     context, problem = Context(), Problem(Board(8), closed=True, goal=Minimize(Turns()))
     tour = solve(problem.without_goal()).tour
-    posted = Posted(CompiledProblem(problem), context)
-    values = solution_for(tour, posted, context).values.tolist()
-    assignment = Assignment(posted, tour, values, context)
+    assignment = best_assignment(Demands(CompiledProblem(problem), context), tour, context)
     subproblem = Subproblem(assignment, movable(list(range(32, 64)), assignment), may_break=False)
     assert attempt(subproblem.cp, context, BRIEF).solution
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import asdict
 
 from cp_knight.auditing import audit
-from cp_knight.auditing.report import Audit
+from cp_knight.auditing.report import NOTHING_TO_TEST, Audit
 from cp_knight.cli.console import Console
 from cp_knight.cli.endings import Ending, Exit
 from cp_knight.cli.output import Output
@@ -38,6 +38,8 @@ def audit_command(options: Namespace, console: Console) -> Ending:
 def _ending(report: Audit) -> Ending:
     if report.tour:
         return Ending(Exit.NO, f"differ: {report.reason}")
+    if report.reason.startswith(NOTHING_TO_TEST):
+        return Ending(Exit.YES, report.reason)
     if report.agrees:
         return Ending(Exit.YES, f"agree: {report.reason}")
     return Ending(Exit.GAVE_UP, f"saw too little: {report.reason}")

@@ -2,27 +2,35 @@
 
 import json
 from argparse import Namespace
+from dataclasses import replace
+from itertools import islice
 
+from cp_knight.checker.paths import path_fault
+from cp_knight.checker.rules import faults, objective_of, written_once
 from cp_knight.cli.commands.given_tours import readings_of
 from cp_knight.cli.commands.judging import Judged, in_words, judge
 from cp_knight.cli.console import Console
 from cp_knight.cli.endings import Ending, Exit
 from cp_knight.cli.output import Output
 from cp_knight.cli.request import Request
+from cp_knight.values.context import Context
 from cp_knight.values.errors import describe
 from cp_knight.values.goals import Objective
 from cp_knight.values.tour import Tour
+
+MOST_FAULTS = 5
 
 
 def check_command(options: Namespace, console: Console) -> Ending:
     """A verdict on each tour."""
     request = Request(options, console)
     readings = readings_of(request.read(options.file), request)
-    judged = [judge(reading, request) for reading in readings]
+    context = Context()
+    judged = [judge(reading, request, context) for reading in readings]
     if request.format == "json":
-        lines = [json.dumps(_as_json(judged, request))]
+        lines = [json.dumps(_as_json(judged, request, context))]
     else:
-        lines = [in_words(one, request) + _objective_in_words(one, request) for one in judged]
+        lines = [line for one in judged for line in _lines(one, request, context)]
     Output(None, console).write(f"{line}\n" for line in lines)
     invalid = [number for number, (_, verdict) in enumerate(judged, start=1) if not verdict]
     if not invalid:
@@ -33,9 +41,30 @@ def check_command(options: Namespace, console: Console) -> Ending:
     return Ending(Exit.NO, remark)
 
 
-def _as_json(judged: list[Judged], request: Request) -> dict[str, object]:
+def _lines(judged: Judged, request: Request, context: Context) -> list[str]:
+    verdict = in_words(judged, request) + _objective_in_words(judged, request, context)
+    return [verdict, *(f"  {fault}" for fault in _further_faults(judged, request, context))]
+
+
+def _further_faults(judged: Judged, request: Request, context: Context) -> list[str]:
+    """A rule that is written once has no words of its own, so show a few of its constraints."""
+    tour, verdict = judged
+    if not tour or verdict or not request.states_board:
+        return []
+    problem = replace(request.problem, rules=written_once(request.problem))
+    if not problem.rules or path_fault(tour, problem.skips_squares):
+        return []
+    as_asked = Tour(tour.board, tour.indices, problem.closed)
+    found = map(str, islice(faults(as_asked, problem, context), MOST_FAULTS + 1))
+    further = [fault for fault in found if fault != verdict.fault]
+    if len(further) >= MOST_FAULTS:
+        further[MOST_FAULTS - 1 :] = ["and more"]
+    return further
+
+
+def _as_json(judged: list[Judged], request: Request, context: Context) -> dict[str, object]:
     """For several tours, the keys of the first that is invalid, or else the first; and `tours`."""
-    each = [_fields(one, request) for one in judged]
+    each = [_fields(one, request, context) for one in judged]
     if len(each) == 1:
         return each[0]
     invalid = [fields for fields in each if not fields["valid"]]
@@ -43,7 +72,7 @@ def _as_json(judged: list[Judged], request: Request) -> dict[str, object]:
     return first | {"tours": each}
 
 
-def _fields(judged: Judged, request: Request) -> dict[str, object]:
+def _fields(judged: Judged, request: Request, context: Context) -> dict[str, object]:
     tour, verdict = judged
     fields = {
         "valid": verdict.valid,
@@ -52,7 +81,7 @@ def _fields(judged: Judged, request: Request) -> dict[str, object]:
         "closed": tour.closed if tour else None,
     }
     if _goal(request):
-        fields["objective"] = _objective(judged, request)
+        fields["objective"] = _objective(judged, request, context)
     return fields
 
 
@@ -63,16 +92,17 @@ def _goal(request: Request) -> Objective | None:
     return None
 
 
-def _objective(judged: Judged, request: Request) -> int | None:
+def _objective(judged: Judged, request: Request, context: Context) -> int | None:
     """A valid tour's measure as `solve` counts it: for an open model, with no closing move."""
     tour, verdict = judged
     goal = _goal(request)
     if not tour or not verdict or not goal:
         return None
-    return goal.value(Tour(tour.board, tour.indices, request.problem.closed))
+    as_asked = Tour(tour.board, tour.indices, request.problem.closed)
+    return objective_of(goal, as_asked, request.problem, context)
 
 
-def _objective_in_words(judged: Judged, request: Request) -> str:
+def _objective_in_words(judged: Judged, request: Request, context: Context) -> str:
     """The end of a verdict's line, such as '; Prize: 6'."""
     tour, verdict = judged
     goal = _goal(request)
@@ -81,4 +111,4 @@ def _objective_in_words(judged: Judged, request: Request) -> str:
     name = describe(goal.measure)
     if tour.closed and not request.problem.closed:
         name += " without the closing move"
-    return f"; {name}: {_objective(judged, request)}"
+    return f"; {name}: {_objective(judged, request, context)}"

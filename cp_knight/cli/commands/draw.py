@@ -11,6 +11,7 @@ from cp_knight.cli.request import Request
 from cp_knight.formats.reading.candidates import NoTourError
 from cp_knight.formats.settings import apply
 from cp_knight.formats.svg import draw
+from cp_knight.values.context import Context
 from cp_knight.values.errors import InputError
 from cp_knight.values.problem import Problem
 from cp_knight.values.tour import Tour
@@ -29,7 +30,7 @@ def draw_command(options: Namespace, console: Console) -> Ending:
         else:
             if len(readings) > 1:
                 raise InputError(f"the input holds {len(readings)} tours; pick one with --tour N")
-            judged = judge(readings[0], request)
+            judged = judge(readings[0], request, Context())
             if not judged.tour or not judged.verdict:
                 return Ending(Exit.NO, in_words(judged, request))
             subject = judged.tour

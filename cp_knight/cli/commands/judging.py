@@ -3,10 +3,12 @@
 from dataclasses import replace
 from typing import NamedTuple
 
-from cp_knight.checker import Verdict, check, legal_moves
+from cp_knight.checker import Verdict, verdict_on
+from cp_knight.checker.paths import legal_moves
 from cp_knight.cli.request import Request
 from cp_knight.formats.reading.candidates import Reading
 from cp_knight.formats.settings import apply
+from cp_knight.values.context import Context
 from cp_knight.values.problem import Problem
 from cp_knight.values.tour import Tour
 from cp_knight.values.words import counted
@@ -19,7 +21,7 @@ class Judged(NamedTuple):
     verdict: Verdict
 
 
-def judge(reading: Reading, request: Request) -> Judged:
+def judge(reading: Reading, request: Request, context: Context) -> Judged:
     """The verdict on one reading, under the problem that the options state."""
     if reading.error:
         return Judged(None, Verdict(fault=str(reading.error)))
@@ -33,7 +35,7 @@ def judge(reading: Reading, request: Request) -> Judged:
     if tour.closed and "closed" not in settings and not request.options.model:
         problem = replace(problem, closed=True)
     tour = Tour(problem.board, tour.indices, tour.closed or problem.closed)
-    return Judged(tour, check(tour, problem))
+    return Judged(tour, verdict_on(tour, problem, context))
 
 
 def in_words(judged: Judged, request: Request) -> str:

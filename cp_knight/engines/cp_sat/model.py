@@ -10,12 +10,12 @@ from cp_knight.engines.cp_sat.circuit import DUMMY
 from cp_knight.engines.cp_sat.objective import post_objective
 from cp_knight.engines.cp_sat.step_numbers import StepNumbers
 from cp_knight.engines.cp_sat.variables import Steps, TourModel
+from cp_knight.posting.calling import post_rule
 from cp_knight.proofs.colours import possible_ends
 from cp_knight.values.board import Board
 from cp_knight.values.context import Context
-from cp_knight.values.errors import LimitError, RuleError, blaming, describe
+from cp_knight.values.errors import LimitError, RuleError, describe
 from cp_knight.values.goals import Objective
-from cp_knight.values.protocols import Model, Rule
 from cp_knight.values.tour import Tour
 
 
@@ -30,10 +30,8 @@ def build_model(
         _rule_out_ends(model)
 
     for rule in problem.rules:
-        model.reads.reader = rule
         post_rule(rule, model)
     if isinstance(problem.goal, Objective):
-        model.reads.reader = problem.goal.measure
         model.constant = post_objective(model, problem.goal)
 
     if problem.closed:
@@ -42,8 +40,6 @@ def build_model(
         _post_hint(model, context.options.hint)
     _merge_hints(model)
     record_size(model.cp, context)
-    compiled.asked_for_numbers = model.reads.numbers_by
-    compiled.asked_by_step = model.reads.by_step
     return model
 
 
@@ -54,15 +50,6 @@ def refuse_if_too_large(board: Board) -> None:
             "this needs one circuit over the whole board, which has a limit of"
             f" {MAX_CIRCUIT_SQUARES:,} squares, not {board.area:,}"
         )
-
-
-def post_rule(rule: Rule, model: Model) -> None:
-    """Call a rule's `constrain`, and name the rule if that goes wrong."""
-    with blaming(rule):
-        rule.constrain(model)
-    if model.cp.proto.has_objective() or model.cp.proto.has_floating_point_objective():
-        # Enumeration would then stop at the optimum, and call that every tour.
-        raise RuleError(f"{describe(rule)} sets an objective; that takes a measure")
 
 
 def _rule_out_ends(model: TourModel) -> None:

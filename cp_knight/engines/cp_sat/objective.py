@@ -1,44 +1,19 @@
 """A goal's measure as the model's objective, with the implied constraints that bound it."""
 
-from ortools.sat.python.cp_model import FlatFloatExpr, FlatIntExpr, LinearExpr
-
 from cp_knight.engines.cp_sat.circuit import DUMMY
 from cp_knight.engines.cp_sat.variables import TourModel
-from cp_knight.values.errors import RuleError, blaming, describe
+from cp_knight.posting.calling import post_measure
 from cp_knight.values.goals import Objective
 from cp_knight.values.move_table import parts
-from cp_knight.values.protocols import Model
 
 
 def post_objective(model: TourModel, goal: Objective) -> int:
     """Post the measure, and what bounds it. Returns its constant, which CP-SAT rounds."""
-    constant = post_measure(model, goal)
+    expression = post_measure(goal.measure, goal.sign, model)
     _state_degrees(model)
     if model.skips_squares:
         _state_one_part(model)
-    return constant
-
-
-def post_measure(model: Model, goal: Objective) -> int:
-    """Make the measure the objective, in whole numbers. Returns its constant, with its sign."""
-    with blaming(goal.measure):
-        expression = goal.measure.expression(model)
-    if isinstance(expression, LinearExpr):
-        flat = FlatIntExpr(expression) if expression.is_integer() else FlatFloatExpr(expression)
-        weights = [goal.whole(weight, "expression has") for weight in flat.coeffs]
-        terms = LinearExpr.weighted_sum(flat.vars, weights)
-        constant = goal.whole(flat.offset, "expression has")
-    else:
-        terms = LinearExpr.constant(0)
-        constant = goal.whole(expression, "expression has")
-
-    if goal.sign > 0:
-        model.cp.minimize(terms + constant)
-    else:
-        model.cp.maximize(terms + constant)
-    if "overflow in objective" in model.cp.validate():
-        raise RuleError(f"{describe(goal.measure)} can pass the solver's limit of 2**62")
-    return goal.sign * constant
+    return goal.sign * expression.constant
 
 
 def _state_degrees(model: TourModel) -> None:

@@ -12,6 +12,7 @@ from cp_knight.engines import MAX_CIRCUIT_SQUARES
 from cp_knight.engines.cp_sat.ends import Ends
 from cp_knight.engines.cp_sat.possible_steps import possible_steps
 from cp_knight.engines.cp_sat.step_numbers import as_domain
+from cp_knight.engines.reading import posted_if_possible
 from cp_knight.values.context import Context
 from cp_knight.values.move_table import move_table, neighbours_in
 
@@ -20,14 +21,24 @@ MOST_BOOLEANS = 60_000
 
 def number_worth_making(compiled: CompiledProblem, context: Context) -> int | None:
     """How many Booleans this encoding would make; None if too many, or if nothing needs them."""
-    has_clues_apart = not compiled.pins_form_one_run
-    if compiled.board.area > MAX_CIRCUIT_SQUARES or not (has_clues_apart or compiled.asked_by_step):
+    if compiled.board.area > MAX_CIRCUIT_SQUARES:
         return None
     # With a clue in every few steps there are few Booleans. With less, do not even count them.
     if len(compiled.board) ** 2 / (len(compiled.pins) + 1) > 10 * MOST_BOOLEANS:
         return None
+    if compiled.pins_form_one_run and not _asks_by_step(compiled, context):
+        return None
     number = int(np.count_nonzero(possible_steps(compiled, context)))
     return number if number <= MOST_BOOLEANS else None
+
+
+def _asks_by_step(compiled: CompiledProblem, context: Context) -> bool:
+    """Whether a rule asks where the tour is at some step."""
+    parts = compiled.problem.facts_by_part
+    if all(facts and not facts.reads_steps for _, facts in parts):
+        return False
+    posted = posted_if_possible(compiled, context)
+    return bool(posted and posted.is_at)
 
 
 class StepBooleans:

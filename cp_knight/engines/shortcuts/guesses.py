@@ -16,6 +16,7 @@ from cp_knight.rules import Begin
 from cp_knight.values.context import Context
 from cp_knight.values.errors import blaming, expect
 from cp_knight.values.problem import Problem
+from cp_knight.values.protocols import has_two_halves, is_trusted
 from cp_knight.values.squares import Indices
 from cp_knight.values.tour import Tour
 
@@ -48,9 +49,11 @@ def quick_tour(
 
 def admits(compiled: CompiledProblem, tour: Tour, context: Context) -> bool:
     """Whether a shortcut's tour is valid, and also suits users' `constrain`, which it never saw."""
-    if not is_valid(tour, compiled.problem):
+    if not is_valid(tour, compiled.problem, context):
         return False
-    if not compiled.untrusted or compiled.board.area > MAX_CIRCUIT_SQUARES:
+    # A rule that is written once has just been judged by its `constrain`.
+    unseen = [rule for rule in compiled.to_mend if has_two_halves(rule) and not is_trusted(rule)]
+    if not unseen or compiled.board.area > MAX_CIRCUIT_SQUARES:
         return True
     plain = CompiledProblem(compiled.problem.without_goal())
     return whole_board.score_of(tour, plain, context) is not None

@@ -66,7 +66,7 @@ def long_ones(compiled: CompiledProblem, context: Context, solving: Solving) -> 
     last_path = None
     any_valid = False
     for last_path in long_paths(compiled, context):
-        if is_valid(last_path, problem):
+        if is_valid(last_path, problem, context):
             any_valid = True
             yield Answer(cover_and_join.ROUTE, last_path)
     # A cover ignores rules on steps, but the squares that it has served may have a tour with them.

@@ -136,7 +136,7 @@ def _for_other_rules(compiled: CompiledProblem, context: Context) -> list[Route]
 
 def _refuse(compiled: CompiledProblem) -> None:
     """No route has taken the problem on, so it is past the limit of the one that would."""
-    if compiled.untrusted and compiled.board.area > MAX_WINDOWS_SQUARES:
+    if compiled.to_mend and compiled.board.area > MAX_WINDOWS_SQUARES:
         raise LimitError(
             f"a rule of your own can be kept up to a limit of {MAX_WINDOWS_SQUARES:,} squares,"
             f" not {compiled.board.area:,}, unless its facts are complete or it has guesses"

@@ -7,7 +7,7 @@ from enum import Enum, auto
 
 import numpy as np
 
-from cp_knight.checker import broken_rule
+from cp_knight.checker.rules import keeps_rules
 from cp_knight.engines.warnsdorff.beginning import Beginning
 from cp_knight.engines.warnsdorff.search_space import Ends, SearchSpace
 from cp_knight.values.tour import Tour
@@ -94,7 +94,7 @@ class Search:
             if self._is_finished():
                 context.deadline.check()  # A user's code may be slow.
                 tour = self._as_tour()
-                if not broken_rule(tour, space.compiled.problem):
+                if keeps_rules(tour, space.compiled.problem, context):
                     yield tour
             if can_finish:
                 stack.append((self._candidates(), self._last))

@@ -9,7 +9,7 @@ from functools import cache, partial
 
 import numpy as np
 
-from cp_knight.checker import legal_moves
+from cp_knight.checker.paths import legal_moves
 from cp_knight.formats.convention import FOR_GRIDS, FOR_PAIRS, Convention
 from cp_knight.formats.reading.candidates import (
     FEWEST_TO_GUESS,

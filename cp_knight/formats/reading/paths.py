@@ -8,7 +8,7 @@ the jump from one to the other, and each square that they share.
 
 from dataclasses import replace
 
-from cp_knight.checker import legal_moves
+from cp_knight.checker.paths import legal_moves
 from cp_knight.formats.reading.blocks import (
     AT_BLANK_LINES,
     AT_PROSE,

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from cp_knight.checker.rules import objective_of
 from cp_knight.compiled import CompiledProblem
 from cp_knight.engines import MAX_WINDOWS_SQUARES
 from cp_knight.engines.engine import Answer
@@ -31,7 +32,8 @@ def improve(compiled: CompiledProblem, context: Context) -> Iterator[Answer]:
         if answer.tour is None:
             yield answer
             return
-        if best.offer(answer.tour, goal.sign * goal.value(answer.tour), answer.route):
+        value = objective_of(goal, answer.tour, compiled.problem, context)
+        if best.offer(answer.tour, goal.sign * value, answer.route):
             yield best.answer()
         # A user's measure is not taken at its word before its other half has had a say.
         if best.is_proved and not compiled.problem.untrusted:

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator
 
-from cp_knight.checker import violations
+from cp_knight.checker.rules import faults, objective_of
 from cp_knight.compiled import CompiledProblem
 from cp_knight.engines import MAX_CIRCUIT_SQUARES
 from cp_knight.engines.engine import Answer
@@ -55,12 +55,13 @@ def _combed(
 ) -> Iterator[Answer]:
     """The combed tours that beat the first one, mended if they break a user's rule."""
     relaxed = Problem(plain.board, plain.closed, as_built_in_rules(plain.problem))
+    score_of_the_first = goal.sign * objective_of(goal, first, plain.problem, context)
     for tour in combed_tours(relaxed, context, routes.for_guesses(context), symmetric):
-        if goal.sign * goal.value(tour) >= goal.sign * goal.value(first):
+        if goal.sign * objective_of(goal, tour, plain.problem, context) >= score_of_the_first:
             continue
         if admits(plain, tour, context):
             yield Answer(cover_and_join.ROUTE, tour)
-        elif sum(1 for _ in violations(tour, plain.untrusted)) <= MOST_VIOLATIONS * len(tour):
+        elif sum(1 for _ in faults(tour, plain.problem, context)) <= MOST_VIOLATIONS * len(tour):
             yield from filter(None, repair.tries_from(tour, plain, context))
 
 

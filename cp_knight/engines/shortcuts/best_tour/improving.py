@@ -3,15 +3,15 @@
 import itertools
 from collections.abc import Iterable, Iterator
 
-from cp_knight.checker import is_valid
+from cp_knight.checker.rules import disagreement, objective_of
 from cp_knight.compiled import CompiledProblem
 from cp_knight.engines import MAX_CIRCUIT_SQUARES
 from cp_knight.engines.cp_sat import whole_board
 from cp_knight.engines.cp_sat.proving import BY_CORES, BY_RELAXATION, Provers
 from cp_knight.engines.engine import Answer
 from cp_knight.engines.shortcuts.best_tour.best import Best
-from cp_knight.engines.shortcuts.local_search.assignment import Assignment, solution_for
-from cp_knight.engines.shortcuts.local_search.posted import posted_if_possible
+from cp_knight.engines.shortcuts.local_search.assignment import best_assignment
+from cp_knight.engines.shortcuts.local_search.demands import demands_if_possible
 from cp_knight.engines.shortcuts.local_search.search import EFFORT, ROUTE, Search
 from cp_knight.values.context import Context
 from cp_knight.values.errors import GaveUpError, RuleError, describe
@@ -57,17 +57,14 @@ class Improver:
         """Put the best tour to the model, which also holds the measure's halves together."""
         tour = self._best.tour
         assert tour is not None
-        posted = posted_if_possible(self._compiled, self._context)
-        solution = posted and solution_for(tour, posted, self._context)
-        if posted and solution:
-            constant = posted.constant
-            if solution.cost + constant == self._best.score:
-                assignment = Assignment(posted, tour, solution.values.tolist(), self._context)
-                self._search = Search(assignment, self._context, self._workers)
-                self._best.raise_bound(posted.index.least_cost + constant)
-                return
+        demands = demands_if_possible(self._compiled, self._context)
+        assignment = demands and best_assignment(demands, tour, self._context)
+        if demands and assignment and assignment.score == self._best.score:
+            self._search = Search(assignment, self._context, self._workers)
+            self._best.raise_bound(demands.least_score)
+            return
         if self._compiled.board.area > MAX_CIRCUIT_SQUARES:
-            score = solution.cost + constant if posted and solution else None
+            score = assignment.score if assignment else None
         else:
             score = self._score_in_the_whole_model(tour)
         if score != self._best.score:
@@ -117,16 +114,15 @@ class Improver:
         """The provers' tours and bound. The windows go on from a better tour."""
         is_better = False
         for tour, score in found:
-            if self._best.offer(tour, score, whole_board.ROUTE):
+            if self._best.offer(tour, self._at_its_best(tour, score), whole_board.ROUTE):
                 is_better = True
                 yield self._best.answer()
         if self._best.raise_bound(provers.bound):
             yield self._best.answer()
         if is_better and self._search and self._best.tour:
-            posted = self._search.assignment.posted
-            if solution := solution_for(self._best.tour, posted, self._context):
-                values = solution.values.tolist()
-                self._search.move_to(Assignment(posted, self._best.tour, values, self._context))
+            demands = self._search.assignment.demands
+            if assignment := best_assignment(demands, self._best.tour, self._context):
+                self._search.move_to(assignment)
 
     def _windows(self, number: int) -> Iterator[Answer]:
         """Solve so many, and hand on their best tour if it is the best of all."""
@@ -135,7 +131,7 @@ class Improver:
         for _ in range(number):
             if self._search.step():
                 assignment = self._search.assignment
-                score = assignment.cost + assignment.posted.constant
+                score = assignment.score
                 if score < (self._found[1] if self._found else self._best.score):
                     self._found = assignment.tour, score
         yield from self._hand_on()
@@ -146,17 +142,21 @@ class Improver:
         (tour, score), self._found = self._found, None
         if not self._was_posted_in_full(tour, score):
             self._end_windows()
-        elif self._best.offer(tour, score, ROUTE):
+        elif self._best.offer(tour, self._at_its_best(tour, score), ROUTE):
             yield self._best.answer()
+
+    def _at_its_best(self, tour: Tour, score: int) -> int:
+        """A search may leave a measure's own variables worse than the tour allows."""
+        goal = self._goal
+        if hasattr(goal.measure, "value"):
+            return score
+        value = objective_of(goal, tour, self._compiled.problem, self._context)
+        return min(score, goal.sign * value)
 
     def _was_posted_in_full(self, tour: Tour, score: int) -> bool:
         """A rule that looks for the circuit's variables in `model.cp` misses them in windows."""
-        problem = self._compiled.problem
-        if not problem.untrusted or self._compiled.board.area > MAX_CIRCUIT_SQUARES:
+        if self._search is None or not self._search.assignment.demands.needs_confirming:
             return True
-        if is_valid(tour, problem) and self._goal.sign * self._goal.value(tour) == score:
-            return True
-        # If the whole model says the same, the halves differ, and the caller will say so.
         return self._score_in_the_whole_model(tour) == score
 
     def _score_in_the_whole_model(self, tour: Tour) -> int | None:
@@ -168,7 +168,8 @@ class Improver:
             return RuleError(
                 f"the two halves of {listed(parts, 'or')} disagree: the model refuses {tour!r}"
             )
-        return self._goal.disagreement(tour, self._goal.sign * score)
+        sign = self._goal.sign
+        return disagreement(self._goal.measure, sign * score, sign * int(self._best.score))
 
     def _end_windows(self) -> None:
         if self._search:

@@ -1,11 +1,12 @@
 """Local search: improve a tour window by window, against what its rules and measure have posted.
 
-1. `posted`: each rule posts itself once, to a `bare_model` of the tour's variables.
-   `constraints` reads back what it wrote, and `index` files that by variable.
+1. `demands`: the rules and the measure are read back by `cp_knight.posting`, and `index` files
+   their constraints by variable.
 2. `assignment`: on a given tour every variable has a value. That shows which constraints are
    broken, and what the measure costs.
 3. `places` picks a few squares round something that is broken or costly.
-4. `subproblem` makes a window of them, and `excerpt` copies in the constraints that it touches.
+4. `subproblem` makes a window of them, `ties` binds the posted variables to its circuit, and
+   `excerpt` copies in the constraints that those touch.
 5. `search` solves one such subproblem after another, and keeps what is no worse.
 
 `repair` uses that to make a tour keep a user's rules, once it has chosen `ends` that suit them.

@@ -1,15 +1,13 @@
 """A tour with a value for every posted variable: what is broken there, and what it costs."""
 
 from collections.abc import Mapping
-from itertools import pairwise
 
 import numpy as np
 
-from cp_knight.engines.shortcuts.local_search.constraints import Constraint, Opaque, Sum
-from cp_knight.engines.shortcuts.local_search.index import CONSTRAINTS_BETWEEN_CHECKS
-from cp_knight.engines.shortcuts.local_search.posted import Posted
-from cp_knight.or_tools.parameters import BRIEF, QUIET
-from cp_knight.or_tools.runner import Solution, attempt
+from cp_knight.engines.shortcuts.local_search.demands import Demands
+from cp_knight.posting.constraints import Constraint, Opaque, Sum
+from cp_knight.posting.posted import CONSTRAINTS_BETWEEN_CHECKS
+from cp_knight.posting.solved import solved_on
 from cp_knight.values.context import Context
 from cp_knight.values.squares import Indices
 from cp_knight.values.tour import Tour
@@ -17,45 +15,14 @@ from cp_knight.values.tour import Tour
 LEFT_OUT = -1
 
 
-def tour_variables_on(tour: Tour, posted: Posted) -> dict[int, int]:
-    """The value of each tour variable."""
-    steps = tour.steps.tolist()
-    walk = tour.walk.tolist()
-    made = set(pairwise(walk))
-    made |= {(posted.dummy, walk[0]), (int(tour.indices[-1]), posted.dummy)}
-
-    values = {variable: int(move in made) for move, variable in posted.moves.items()}
-    for (a, b), variable in posted.edges.items():
-        values[variable] = int((a, b) in made or (b, a) in made)
-    for square, variable in posted.visits.items():
-        values[variable] = int(steps[square] > 0)
-    for square, variable in posted.steps.items():
-        values[variable] = steps[square]
-    return values
-
-
-def solution_for(tour: Tour, posted: Posted, context: Context) -> Solution | None:
-    """The best values for the own variables on a tour. None if the constraints refuse the tour."""
-    cp = posted.cp.clone()
-    variables = cp.proto.variables
-    for variable, value in tour_variables_on(tour, posted).items():
-        domain = variables[variable].domain
-        domain[0] = domain[1] = value
-    with context.without_parameters():
-        solution, finished = attempt(cp, context, {**BRIEF, **QUIET})
-    if not finished:
-        raise context.deadline.out_of_time()
-    return solution
-
-
 class Assignment:
     """The tour is held as a `loop` of nodes, which passes through the dummy if it has a start."""
 
-    def __init__(self, posted: Posted, tour: Tour, values: list[int], context: Context) -> None:
-        self.posted = posted
-        self.index = index = posted.index
+    def __init__(self, demands: Demands, tour: Tour, values: list[int], context: Context) -> None:
+        self.demands = demands
+        self.index = index = demands.index
         self.values = values
-        loop = np.append(tour.indices, posted.dummy) if posted.has_a_start else tour.indices
+        loop = np.append(tour.indices, demands.dummy) if demands.has_a_start else tour.indices
         self.set_loop(loop)
 
         self.totals: dict[Sum, int] = {}
@@ -65,12 +32,11 @@ class Assignment:
             if place % CONSTRAINTS_BETWEEN_CHECKS == 0:
                 context.check()
             if isinstance(constraint, Sum):
-                terms = constraint.terms.items()
-                self.totals[constraint] = sum(weight * values[at] for at, weight in terms)
+                self.totals[constraint] = constraint.total(values)
                 self._judge(constraint)
 
         self.cost = 0
-        self.cost_at = np.zeros(posted.dummy)
+        self.cost_at = np.zeros(demands.dummy)
         """The cost of the variables that are at home on each square."""
         for variable, weight in index.objective.items():
             self._add_cost(variable, weight * values[variable])
@@ -81,11 +47,16 @@ class Assignment:
         return sum(self.broken.values())
 
     @property
+    def score(self) -> int:
+        """The cost, with the measure's constant."""
+        return self.cost + self.demands.constant
+
+    @property
     def tour(self) -> Tour:
         """The loop as a listing. It is not yet verified."""
-        compiled = self.posted.compiled
-        if self.posted.has_a_start:
-            listing = np.roll(self.loop, -self.places[self.posted.dummy])[1:]
+        compiled = self.demands.compiled
+        if self.demands.has_a_start:
+            listing = np.roll(self.loop, -self.places[self.demands.dummy])[1:]
         else:
             listing = np.roll(self.loop, -self.loop.argmin())
         return Tour(compiled.board, listing, compiled.closed)
@@ -93,8 +64,26 @@ class Assignment:
     def set_loop(self, loop: Indices) -> None:
         """Go on with another loop. `places[node]` is where it has a node, or LEFT_OUT."""
         self.loop = loop
-        self.places = np.full(self.posted.dummy + 1, LEFT_OUT, dtype=np.int32)
+        self.places = np.full(self.demands.dummy + 1, LEFT_OUT, dtype=np.int32)
         self.places[loop] = np.arange(len(loop), dtype=np.int32)
+
+    def is_locked(self, a: int, b: int) -> bool:
+        """Whether two nodes must stay together: no window moves the start of a loop."""
+        return self.demands.compiled.closed and self.demands.dummy in (a, b)
+
+    def neighbours_on_the_tour(self, square: int) -> list[int]:
+        """The squares before and after one; fewer at an end, or if it is left out."""
+        place = int(self.places[square])
+        if place == LEFT_OUT:
+            return []
+        neighbours = []
+        for way in (-1, 1):
+            node = self.loop.item((place + way) % len(self.loop))
+            if node != self.demands.dummy:
+                neighbours.append(node)
+            elif self.demands.compiled.closed:
+                neighbours.append(self.loop.item((place + 2 * way) % len(self.loop)))
+        return neighbours
 
     def change(self, values: Mapping[int, int], shortfalls: Mapping[Opaque, int]) -> None:
         """Give variables new values. Only the solver can say what the opaque constraints miss."""
@@ -128,3 +117,13 @@ class Assignment:
             self.cost += cost
             for square in self.index.homes.get(variable, ()):
                 self.cost_at[square] += cost
+
+
+def best_assignment(demands: Demands, tour: Tour, context: Context) -> Assignment | None:
+    """With the best values for the own variables. None if the constraints refuse the tour."""
+    posted = demands.posted
+    values = posted.values_on(tour)
+    solution = solved_on(values, posted.cp, demands.objective, posted, context)
+    if solution is None:
+        return None
+    return Assignment(demands, tour, solution.values.tolist(), context)

@@ -4,10 +4,10 @@ import numpy as np
 from ortools.sat.python.cp_model import CpModel, IntVar
 
 from cp_knight.engines.shortcuts.local_search.assignment import Assignment
-from cp_knight.engines.shortcuts.local_search.constraints import Constraint
 from cp_knight.engines.shortcuts.local_search.excerpt import Excerpt
 from cp_knight.or_tools.parameters import BRIEF, QUIET
 from cp_knight.or_tools.runner import attempt
+from cp_knight.posting.constraints import Constraint
 from cp_knight.proofs.colours import possible_ends
 from cp_knight.rules import End, Start
 from cp_knight.values.context import Context
@@ -19,8 +19,8 @@ OTHER_SQUARES_ON_OFFER = 20
 
 def ends_for(assignment: Assignment, context: Context) -> list[Rule]:
     """A start and an end that suit the constraints on ends alone, if any of those is broken."""
-    posted = assignment.posted
-    board, dummy = posted.compiled.board, posted.dummy
+    compiled, posted = assignment.demands.compiled, assignment.demands.posted
+    board, dummy = posted.board, posted.dummy
     starts = {b: variable for (a, b), variable in posted.moves.items() if a == dummy}
     ends = {a: variable for (a, b), variable in posted.moves.items() if b == dummy}
     constraints = _on_these_alone({*starts.values(), *ends.values()}, assignment)
@@ -33,8 +33,8 @@ def ends_for(assignment: Assignment, context: Context) -> list[Rule]:
         np.flatnonzero(board.present).tolist(), k=OTHER_SQUARES_ON_OFFER
     )
     squares = {*starts, *ends, *others}
-    squares |= {near for end in ends for near in posted.compiled.neighbours(end)}
-    squares |= {near for start in starts for near in posted.compiled.neighbours(start)}
+    squares |= {near for end in ends for near in compiled.neighbours(end)}
+    squares |= {near for start in starts for near in compiled.neighbours(start)}
     first = _one_of(sorted(squares), starts, excerpt, cp)
     last = _one_of(sorted(squares), ends, excerpt, cp)
     _pair_up(first, last, assignment, cp)
@@ -78,7 +78,7 @@ def _pair_up(
     first: dict[int, IntVar], last: dict[int, IntVar], assignment: Assignment, cp: CpModel
 ) -> None:
     """The ends of a loop are a move apart, and those of a path have the colours that suit."""
-    compiled = assignment.posted.compiled
+    compiled = assignment.demands.compiled
     board = compiled.board
     if compiled.closed:
         for square, starts_here in first.items():

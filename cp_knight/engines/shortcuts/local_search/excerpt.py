@@ -6,21 +6,13 @@ broken gets *slack*: variables that make up for what it misses, and that the sol
 There are thousands of constraints to copy each second, so they are written straight to the proto.
 """
 
-import re
 from collections.abc import Iterable, Sequence
 
 from ortools.sat.python.cp_model import INT_MAX, INT_MIN, CpModel
 
 from cp_knight.engines.shortcuts.local_search.assignment import Assignment
-from cp_knight.engines.shortcuts.local_search.constraints import (
-    INTERVAL,
-    REFERENCE,
-    Constraint,
-    Opaque,
-    Sum,
-    is_true,
-    variable_of,
-)
+from cp_knight.or_tools.messages import add_copy
+from cp_knight.posting.constraints import Constraint, Opaque, Sum, is_true, variable_of
 from cp_knight.values.squares import Indices
 
 
@@ -34,6 +26,7 @@ class Excerpt:
         self.shortfall = 0
         """What the slacks have to make up for, as things are."""
         self._index = assignment.index
+        self._cp = cp
         self._variables = cp.proto.variables
         self._constraints = cp.proto.constraints
         self._constants: dict[int, int] = {}
@@ -100,29 +93,38 @@ class Excerpt:
                 low, high = weight * domains[variable][0], weight * domains[variable][-1]
                 least += min(low, high)
                 most += max(low, high)
-        domain = [end if end in (INT_MIN, INT_MAX) else end - constant for end in constraint.domain]
+        domain = [_shifted(end, constant) for end in constraint.domain]
         if len(domain) == 2 and domain[0] <= least and most <= domain[1]:
             return  # It holds whatever they do.
 
         if constraint.is_clause:
-            self._add_clause(variables, weights, with_slack)
+            self._copy_clause(variables, weights, with_slack)
             return
         if with_slack:
             for weight, room in _room_for_slack(least, most, domain):
                 variables.append(self._new_slack(room))
                 weights.append(weight)
-        self._add_linear(variables, weights, domain, conditions)
+        self.add_linear(variables, weights, domain, conditions)
 
-    def _add_clause(self, variables: list[int], weights: list[int], with_slack: bool) -> None:
+    def _copy_clause(self, variables: list[int], weights: list[int], with_slack: bool) -> None:
         terms = zip(variables, weights, strict=True)
         literals = [variable if weight > 0 else ~variable for variable, weight in terms]
         if with_slack:
             literals.append(self._new_slack(1))
+        self.add_clause(literals)
+
+    def add_clause(self, literals: list[int]) -> None:
+        """`add_bool_or` on local indices."""
         self._constraints.add().bool_or.literals.extend(literals)
 
-    def _add_linear(
-        self, variables: list[int], weights: list[int], domain: list[int], conditions: list[int]
+    def add_linear(
+        self,
+        variables: list[int],
+        weights: list[int],
+        domain: list[int],
+        conditions: Sequence[int] = (),
     ) -> None:
+        """A linear constraint on local indices."""
         copy = self._constraints.add()
         linear = copy.linear
         linear.vars.extend(variables)
@@ -139,20 +141,14 @@ class Excerpt:
             for variable, real in local.items():
                 local[variable] = self._new_variable(self._index.domains[variable])
                 differs = self._new_slack(1)
-                self._add_linear([local[variable], real], [1, -1], [0, 0], conditions=[~differs])
+                self.add_linear([local[variable], real], [1, -1], [0, 0], conditions=[~differs])
                 self._slacks_of[constraint].append(differs)
 
-        def renumbered(reference: re.Match[str]) -> str:
-            literal = int(reference["literal"])
-            return f"{reference['field']}: {local[literal] if literal >= 0 else ~local[~literal]}"
-
-        places = {}
-        for index, text in constraint.intervals.items():
-            places[index] = len(self._constraints)
-            self._constraints.add().merge_text_format(REFERENCE.sub(renumbered, text))
-        text = REFERENCE.sub(renumbered, constraint.text)
-        text = INTERVAL.sub(lambda found: f"intervals: {places[int(found['index'])]}", text)
-        self._constraints.add().merge_text_format(text)
+        intervals = {
+            place: add_copy(interval, self._cp, local, intervals={})
+            for place, interval in constraint.intervals.items()
+        }
+        add_copy(constraint.message, self._cp, local, intervals)
 
     def _local_or_constant(self, variable: int) -> int:
         if variable in self.local:
@@ -180,3 +176,10 @@ def _room_for_slack(least: int, most: int, domain: list[int]) -> list[tuple[int,
     )
     rooms = [(1, max(domain[0] - least, widest_gap)), (-1, max(most - domain[-1], widest_gap))]
     return [(sign, room) for sign, room in rooms if room > 0]
+
+
+def _shifted(bound: int, constant: int) -> int:
+    """A bound with a constant taken off. One that stands for "none" must not pass 64 bits."""
+    if bound in (INT_MIN, INT_MAX):
+        return bound
+    return min(max(bound - constant, INT_MIN), INT_MAX)

@@ -6,69 +6,50 @@ from functools import cached_property
 from itertools import islice
 
 import numpy as np
-from ortools.sat.python.cp_model import CpModel
+from ortools.sat.python.cp_model import Domain
 
-from cp_knight.engines.shortcuts.local_search.constraints import (
-    Constraint,
-    Sum,
-    as_message,
-    read_back,
-)
+from cp_knight.posting.constraints import Constraint, Sum, nearest_to_zero
+from cp_knight.posting.posted import CONSTRAINTS_BETWEEN_CHECKS, Posted
 from cp_knight.values.context import Context
+from cp_knight.values.protocols import is_tailored
 from cp_knight.values.squares import Mask
 
 # A constraint with more variables than this is about the whole board, and not about one place.
 MOST_IN_A_LOCAL_CONSTRAINT = 32
-CONSTRAINTS_BETWEEN_CHECKS = 4096
+# The domains of a model must add up within 64 bits, and a window copies each several times. It
+# looks no further than this, which can only cost it a solution.
+WIDEST = 2**40
 
 
 class Index:
     """The constraints on each variable, and where on the board each variable is at home."""
 
-    def __init__(
-        self,
-        cp: CpModel,
-        squares_of: dict[int, tuple[int, ...]],
-        area: int,
-        negotiable: set[int],
-        context: Context,
-    ) -> None:
-        message = as_message(cp)
-        self.domains = [tuple(variable.domain) for variable in message.variables]
-        self.objective = dict(zip(message.objective.vars, message.objective.coeffs, strict=True))
-        """The weight of each variable in the cost. Less is better, whatever the goal."""
-        self._area = area
-        self._tour_variables = squares_of
-        self.own = {
-            variable
-            for variable, domain in enumerate(self.domains)
-            if variable not in self._tour_variables and domain[0] != domain[-1]
-        }
+    def __init__(self, posted: Posted, objective: dict[int, int], context: Context) -> None:
+        self.objective = objective
+        self._area = posted.board.area
+        self._tour_variables = _squares_of_tour_variables(posted)
+        # A window fixes where the tour is at a step through the step's number, as a rule would.
+        self.own = posted.own | set(posted.is_at.values())
+        self.domains = list(posted.domains)
+        for variable in posted.own:
+            self.domains[variable] = _narrowed(self.domains[variable])
 
-        self.constraints = list[Constraint]()
+        self.constraints = posted.constraints
         self.negotiable = set[Constraint]()
         """Those of users' rules, which the search may break for a while."""
         self.constraints_on: list[list[Constraint]] = [[] for _ in self.domains]
-        for place, written in enumerate(message.constraints):
-            if place % CONSTRAINTS_BETWEEN_CHECKS == 0:
+        for number, constraint in enumerate(self.constraints):
+            if number % CONSTRAINTS_BETWEEN_CHECKS == 0:
                 context.check()
-            for constraint in read_back(written, place, cp):
-                self.constraints.append(constraint)
-                if place in negotiable:
-                    self.negotiable.add(constraint)
-                for variable in constraint.variables:
-                    self.constraints_on[variable].append(constraint)
+            if not is_tailored(posted.poster_of(constraint)):
+                self.negotiable.add(constraint)
+            for variable in constraint.variables:
+                self.constraints_on[variable].append(constraint)
 
         self.homes = self._homes(context)
         """Squares for each variable, but for own ones such as a total, which have no one place."""
         self._neighbours: dict[int, list[int]] = {}
         self._followers: dict[Constraint, list[int]] = {}
-
-    @property
-    def least_cost(self) -> int:
-        """The bound that the domains of the objective's terms give."""
-        terms = ((weight, self.domains[variable]) for variable, weight in self.objective.items())
-        return sum(min(weight * domain[0], weight * domain[-1]) for weight, domain in terms)
 
     @cached_property
     def counts_in_the_cost(self) -> Mask:
@@ -138,3 +119,25 @@ class Index:
 
 def _is_local(constraint: Constraint) -> bool:
     return len(constraint.variables) <= MOST_IN_A_LOCAL_CONSTRAINT
+
+
+def _squares_of_tour_variables(posted: Posted) -> dict[int, tuple[int, ...]]:
+    squares: dict[int, tuple[int, ...]] = {
+        variable: edge for edge, variable in posted.edges.items()
+    }
+    for move, variable in posted.moves.items():
+        squares[variable] = tuple(square for square in move if square != posted.dummy)
+    for (_, square, _), variable in posted.bends.items():
+        squares[variable] = (square,)
+    for square, variable in [*posted.visits.items(), *posted.steps.items()]:
+        squares[variable] = (square,)
+    return squares
+
+
+def _narrowed(domain: tuple[int, ...]) -> tuple[int, ...]:
+    """The part of a very wide domain that lies round its value nearest to 0."""
+    if domain[-1] - domain[0] <= WIDEST:
+        return domain
+    centre = nearest_to_zero(domain)
+    near = Domain(centre - WIDEST, centre + WIDEST)
+    return tuple(near.intersection_with(Domain.from_flat_intervals(domain)).flattened_intervals())

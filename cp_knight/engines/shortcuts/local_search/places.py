@@ -7,8 +7,8 @@ from random import Random
 import numpy as np
 
 from cp_knight.engines.shortcuts.local_search.assignment import Assignment
-from cp_knight.engines.shortcuts.local_search.constraints import Constraint, Opaque, variable_of
 from cp_knight.engines.shortcuts.window import moves_among
+from cp_knight.posting.constraints import Constraint, Opaque, variable_of
 from cp_knight.values.squares import Indices
 
 # A window reaches from one square towards another, at most this far for each square in it.
@@ -33,8 +33,8 @@ class Places:
     def __init__(self, assignment: Assignment, chance: Random) -> None:
         self._assignment = assignment
         self._index = assignment.index
-        self._board = assignment.posted.compiled.board
-        self._table = assignment.posted.compiled.table
+        self._board = assignment.demands.compiled.board
+        self._table = assignment.demands.compiled.table
         self._chance = chance
         self._numbers = np.random.default_rng(chance.randrange(2**32))
 
@@ -51,7 +51,7 @@ class Places:
 
     def from_an_end(self, size: int) -> Place:
         """From an end of an open tour towards a fault, which may need the end to move there."""
-        place_of_dummy = self._assignment.places[self._assignment.posted.dummy]
+        place_of_dummy = self._assignment.places[self._assignment.demands.dummy]
         ends = self._assignment.loop.take([place_of_dummy - 1, place_of_dummy + 1], mode="wrap")
         end = self._any_of(ends)
         fault = self._chance.choice(self._faults())
@@ -156,8 +156,8 @@ class Places:
             loop.take(places[at] + np.arange(1, gaps[at]), mode="wrap")
             for at in np.argsort(-gaps)[:2]
         )
-        second = second[second != self._assignment.posted.dummy]
-        longest = longest[longest != self._assignment.posted.dummy]
+        second = second[second != self._assignment.demands.dummy]
+        longest = longest[longest != self._assignment.demands.dummy]
         meeting = second[np.isin(self._table[:, second], longest).any(axis=0)]
         if not meeting.size:
             return []
@@ -166,7 +166,7 @@ class Places:
 
     def _with_twins(self, squares: list[int]) -> list[int]:
         """With the squares of each edge that has to change with one of theirs, and so on."""
-        posted, twins = self._assignment.posted, self._index.twins
+        posted, twins = self._assignment.demands.posted, self._index.twins
         found = dict.fromkeys(squares)
         if twins:
             moves = moves_among(squares, self._table)
@@ -179,12 +179,12 @@ class Places:
                     if twin not in seen:
                         seen.add(twin)
                         tied.append(twin)
-                        found |= dict.fromkeys(posted.squares_of[twin])
+                        found |= dict.fromkeys(self._index.homes[twin])
         return list(found)
 
     def _any_square_of_the_tour(self) -> int:
         loop = self._assignment.loop
-        return self._any_of(loop[loop != self._assignment.posted.dummy])
+        return self._any_of(loop[loop != self._assignment.demands.dummy])
 
     def _any_of(self, squares: Indices) -> int:
         return int(squares[self._chance.randrange(len(squares))])

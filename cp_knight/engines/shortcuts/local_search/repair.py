@@ -18,18 +18,14 @@ from cp_knight.engines.cp_sat import whole_board
 from cp_knight.engines.engine import Answer, Tries
 from cp_knight.engines.shortcuts.combing import combed_tours
 from cp_knight.engines.shortcuts.guesses import Solving, quick_tour
-from cp_knight.engines.shortcuts.local_search.assignment import (
-    Assignment,
-    solution_for,
-    tour_variables_on,
-)
-from cp_knight.engines.shortcuts.local_search.constraints import Constraint, Opaque
+from cp_knight.engines.shortcuts.local_search.assignment import Assignment, best_assignment
+from cp_knight.engines.shortcuts.local_search.demands import Demands, demands_if_possible
 from cp_knight.engines.shortcuts.local_search.ends import ends_for
 from cp_knight.engines.shortcuts.local_search.excerpt import Excerpt
-from cp_knight.engines.shortcuts.local_search.posted import Posted, posted_if_possible
 from cp_knight.engines.shortcuts.local_search.search import ROUTE, Search
 from cp_knight.or_tools.parameters import BRIEF, QUIET
 from cp_knight.or_tools.runner import attempt
+from cp_knight.posting.constraints import Constraint, Opaque
 from cp_knight.rules.derived import as_built_in_rules
 from cp_knight.values.context import Context
 from cp_knight.values.errors import RuleError, describe
@@ -53,18 +49,18 @@ def can_repair(compiled: CompiledProblem, context: Context) -> bool:
     area = compiled.board.area
     if context.options.parameters and area <= whole_board.SMALL_BOARD:
         return False  # Someone who tunes the solver wants to see it search.
-    return bool(compiled.untrusted) and area <= MAX_WINDOWS_SQUARES and len(compiled.board) > 3
+    return bool(compiled.to_mend) and area <= MAX_WINDOWS_SQUARES and len(compiled.board) > 3
 
 
 def tries(compiled: CompiledProblem, context: Context, solving: Solving) -> Tries:
     """Mend one tour after another."""
-    posted = posted_if_possible(CompiledProblem(compiled.problem.without_goal()), context)
-    if posted is None:
+    demands = demands_if_possible(CompiledProblem(compiled.problem.without_goal()), context)
+    if demands is None:
         return
-    relaxed = replace(posted.compiled.problem, rules=as_built_in_rules(compiled.problem))
-    first_patience = _first_patience(posted)
+    relaxed = replace(demands.compiled.problem, rules=as_built_in_rules(compiled.problem))
+    first_patience = _first_patience(demands)
     for patience in range(first_patience, MOST_PATIENCE + 1, first_patience):
-        assignment = _first_assignment(relaxed, posted, context, solving)
+        assignment = _first_assignment(relaxed, demands, context, solving)
         if assignment:
             yield from _mend(assignment, context, patience)
         yield None
@@ -72,41 +68,41 @@ def tries(compiled: CompiledProblem, context: Context, solving: Solving) -> Trie
 
 def tries_from(tour: Tour, compiled: CompiledProblem, context: Context) -> Tries:
     """Mend a given tour."""
-    if posted := posted_if_possible(compiled, context):
-        yield from _mend(_assignment_for(tour, posted, context), context, PATIENCE)
+    if demands := demands_if_possible(compiled, context):
+        yield from _mend(_assignment_for(tour, demands, context), context, PATIENCE)
 
 
-def _first_patience(posted: Posted) -> int:
+def _first_patience(demands: Demands) -> int:
     """Steps depend on the course of the whole tour, so with those a stall calls for another."""
-    if posted.is_about_steps:
+    if demands.is_about_steps:
         # Another tour costs more on a larger board.
-        return math.ceil(len(posted.compiled.board) / SQUARES_FOR_AN_IDLE_WINDOW)
+        return math.ceil(len(demands.compiled.board) / SQUARES_FOR_AN_IDLE_WINDOW)
     return PATIENCE
 
 
 def _first_assignment(
-    relaxed: Problem, posted: Posted, context: Context, solving: Solving
+    relaxed: Problem, demands: Demands, context: Context, solving: Solving
 ) -> Assignment | None:
     """A tour that keeps the built-in rules, and is as near to keeping the others as is easy."""
     found = quick_tour(relaxed, context, solving, TRIES_FOR_A_FIRST_TOUR)
     if not found or not found.tour:
         return None
     tour = found.tour
-    if relaxed.closed and posted.has_a_start and not relaxed.facts.reads_steps:
+    if relaxed.closed and demands.has_a_start and not relaxed.facts.reads_steps:
         # No window moves the start of a loop, so each first tour has another.
         tour = tour.rotated(context.chance.randrange(len(tour)))
-    assignment = _assignment_for(tour, posted, context)
+    assignment = _assignment_for(tour, demands, context)
 
     if ends := ends_for(assignment, context):
         relaxed = relaxed.with_rules(*ends)
         found = quick_tour(relaxed, context, solving, TRIES_FOR_A_FIRST_TOUR)
         if not found or not found.tour:
             return None
-        assignment = _assignment_for(found.tour, posted, context)
+        assignment = _assignment_for(found.tour, demands, context)
 
     if assignment.shortfall > SHORTFALL_WORTH_COMBING * len(relaxed.board):
         combed = combed_tours(relaxed, context, solving)
-        candidates = [assignment, *(_assignment_for(tour, posted, context) for tour in combed)]
+        candidates = [assignment, *(_assignment_for(tour, demands, context) for tour in combed)]
         return min(candidates, key=lambda candidate: candidate.shortfall)
     return assignment
 
@@ -120,23 +116,22 @@ def _mend(assignment: Assignment, context: Context, patience: int) -> Tries:
             context.progress.update(f"mending a tour, {assignment.shortfall} from the goal")
             search.step()
             # On steps, or in a stall, a window gains little. Then the circuit comes sooner.
-            is_slow = assignment.posted.is_about_steps or search.idle > WINDOWS_IN_A_TRY
+            is_slow = assignment.demands.is_about_steps or search.idle > WINDOWS_IN_A_TRY
             if is_slow or windows % WINDOWS_IN_A_TRY == 0:
                 yield None
 
-    tour, posted = assignment.tour, assignment.posted
+    tour, demands = assignment.tour, assignment.demands
     if assignment.broken:
-        _refuse_if_needless(tour, posted, context)
-    elif _was_posted_in_full(tour, posted.compiled, context):
+        _refuse_if_needless(tour, demands, context)
+    elif _was_posted_in_full(tour, demands, context):
         yield Answer(ROUTE, tour)
 
 
-def _was_posted_in_full(tour: Tour, compiled: CompiledProblem, context: Context) -> bool:
+def _was_posted_in_full(tour: Tour, demands: Demands, context: Context) -> bool:
     """A rule that looks for the circuit's own variables in `model.cp` misses them in windows."""
-    if compiled.board.area > MAX_CIRCUIT_SQUARES or is_valid(tour, compiled.problem):
+    if not demands.needs_confirming:
         return True
-    # If the whole model allows it too, it is the halves that differ, and the checker will say so.
-    return whole_board.score_of(tour, compiled, context) is not None
+    return whole_board.score_of(tour, demands.compiled, context) is not None
 
 
 def _can_be_mended(assignment: Assignment) -> bool:
@@ -148,25 +143,22 @@ def _can_be_mended(assignment: Assignment) -> bool:
     )
 
 
-def _refuse_if_needless(tour: Tour, posted: Posted, context: Context) -> None:
+def _refuse_if_needless(tour: Tour, demands: Demands, context: Context) -> None:
     """Where no circuit can find a tour that suits both halves of a rule, say that they differ."""
-    compiled = posted.compiled
-    if compiled.board.area <= MAX_CIRCUIT_SQUARES or not is_valid(tour, compiled.problem):
+    compiled = demands.compiled
+    if compiled.board.area <= MAX_CIRCUIT_SQUARES or not is_valid(tour, compiled.problem, context):
         return
-    if not solution_for(tour, posted, context):
+    if not best_assignment(demands, tour, context):
         raise RuleError(
-            f"the two halves of {listed(map(describe, compiled.untrusted), 'or')} disagree:"
+            f"the two halves of {listed(map(describe, compiled.to_mend), 'or')} disagree:"
             f" constrain refuses {tour!r}, but violations finds nothing wrong with it"
         )
 
 
-def _assignment_for(tour: Tour, posted: Posted, context: Context) -> Assignment:
+def _assignment_for(tour: Tour, demands: Demands, context: Context) -> Assignment:
     """Values for the own variables that leave few constraints broken."""
-    index = posted.index
-    values = [domain[0] for domain in index.domains]
-    for variable, value in tour_variables_on(tour, posted).items():
-        values[variable] = value
-    assignment = Assignment(posted, tour, values, context)
+    index = demands.index
+    assignment = Assignment(demands, tour, demands.posted.values_on(tour), context)
 
     for constraint in index.constraints:
         if isinstance(constraint, Opaque):

@@ -119,7 +119,7 @@ class Search:
     def _place(self, size: int, is_stuck: bool) -> Place:
         if not self.assignment.broken:
             return self._places.round_a_cost(size)
-        is_open = not self.assignment.posted.compiled.closed
+        is_open = not self.assignment.demands.compiled.closed
         if is_open and self.idle >= IDLE_BEFORE_ENDS_MOVE and self._context.chance.random() < 0.5:
             return self._places.from_an_end(size)
         return self._places.round_a_fault(size, with_a_patch=is_stuck)

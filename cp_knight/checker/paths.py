@@ -1,91 +1,10 @@
-"""What is wrong with this tour for this problem? Own move arithmetic, and no solver."""
-
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+"""What is wrong with a path, whatever the rules? This has its own move arithmetic."""
 
 import numpy as np
 
-from cp_knight.measures import Crossings, Turns
 from cp_knight.values.board import Board
-from cp_knight.values.errors import EngineError, RuleError, blaming, describe, expect
-from cp_knight.values.problem import Problem
-from cp_knight.values.protocols import Rule
 from cp_knight.values.squares import Indices, Mask
 from cp_knight.values.tour import Tour
-
-
-@dataclass(frozen=True, kw_only=True)
-class Verdict:
-    """A tour's first fault, or else its figures. True if the tour is valid."""
-
-    fault: str | None = None
-    turns: int | None = None
-    crossings: int | None = None
-    """None on a wrapped board."""
-
-    @property
-    def valid(self) -> bool:
-        """Whether no fault was found."""
-        return self.fault is None
-
-    def __bool__(self) -> bool:
-        return self.valid
-
-
-def check(tour: Tour, problem: Problem | None = None) -> Verdict:
-    """Judge a tour against a problem; by default, as a tour of its own board without rules.
-
-    Where the problem is open, a closed tour passes if it does without its closing move.
-    """
-    expect(tour, Tour, "Tour(board, squares) or read_tour(text)")
-    if problem is None:
-        problem = Problem(tour.board, tour.closed)
-    expect(problem, Problem, "Problem(Board(8, 8))")
-    if tour.board != problem.board:
-        return Verdict(fault=f"the tour is on the {tour.board}, not the {problem.board}")
-    tour = Tour(tour.board, tour.indices, tour.closed or problem.closed)
-    as_asked = Tour(tour.board, tour.indices, problem.closed)
-    if fault := path_fault(tour, problem.skips_squares):
-        return Verdict(fault=fault)
-    if broken := broken_rule(as_asked, problem):
-        rule, how = broken
-        return Verdict(fault=f"{describe(rule)} is broken: {how}")
-    crossings = None if tour.board.wrap else Crossings().value(tour)
-    return Verdict(turns=Turns().value(tour), crossings=crossings)
-
-
-def is_valid(tour: Tour, problem: Problem) -> bool:
-    """The bare answer of `check`, without the figures."""
-    return not path_fault(tour, problem.skips_squares) and not broken_rule(tour, problem)
-
-
-def verify(tour: Tour, problem: Problem, maker: str) -> Tour:
-    """Pass on a tour that we have made, or raise if it is not valid."""
-    if fault := path_fault(tour, problem.skips_squares):
-        raise EngineError(f"{maker} made a wrong tour: {fault}")
-    if broken := broken_rule(tour, problem):
-        rule, how = broken
-        raise RuleError(
-            f"the two halves of {describe(rule)} disagree: constrain allows a tour of"
-            f" which violations says: {how}"
-        )
-    return tour
-
-
-def broken_rule(tour: Tour, problem: Problem) -> tuple[Rule, str] | None:
-    """The first rule that a sound path breaks, and how."""
-    return next(violations(tour, problem.rules), None)
-
-
-def violations(tour: Tour, rules: Iterable[Rule]) -> Iterator[tuple[Rule, str]]:
-    """Each way in which a sound path breaks the rules."""
-    for rule in rules:
-        with blaming(rule):
-            found = rule.violations(tour)
-            if isinstance(found, str) and found:
-                found = [found]
-            for violation in found:
-                yield rule, str(violation)
 
 
 def path_fault(tour: Tour, may_skip: bool) -> str | None:

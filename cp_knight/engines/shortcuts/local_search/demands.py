@@ -1,0 +1,103 @@
+"""What a problem demands of every window: what it has posted, and what follows from that."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from functools import cached_property
+
+import numpy as np
+
+from cp_knight.compiled import CompiledProblem
+from cp_knight.engines import MAX_CIRCUIT_SQUARES
+from cp_knight.engines.cp_sat.model import build_model, record_size
+from cp_knight.engines.shortcuts.local_search.index import Index
+from cp_knight.posting.remembering import posted_by
+from cp_knight.values.context import Context
+from cp_knight.values.errors import RuleError
+from cp_knight.values.goals import Objective
+from cp_knight.values.squares import Mask
+
+
+class Demands:
+    """A *score* is the goal's measure with its sign, so less is always better."""
+
+    def __init__(self, compiled: CompiledProblem, context: Context) -> None:
+        problem = compiled.problem
+        self.compiled = compiled
+        self.posted = posted = posted_by(problem.rules, problem.measure, problem, context)
+        self.dummy = posted.dummy
+        record_size(posted.cp, context)
+
+        sign = problem.goal.sign if isinstance(problem.goal, Objective) else 1
+        self.objective = {variable: sign * weight for variable, weight in posted.measure.items()}
+        """The weight of each variable in the score."""
+        self.constant = sign * posted.constant
+        """The rest of the score."""
+        self._context = context
+
+    @cached_property
+    def index(self) -> Index:
+        """The constraints by variable."""
+        return Index(self.posted, self.objective, self._context)
+
+    @property
+    def least_score(self) -> int:
+        """The bound that the domains of the measure's terms give."""
+        domains = self.posted.domains
+        terms = ((weight, domains[variable]) for variable, weight in self.objective.items())
+        least = sum(min(weight * domain[0], weight * domain[-1]) for weight, domain in terms)
+        return least + self.constant
+
+    @property
+    def needs_confirming(self) -> bool:
+        """Whether a rule may have said more to the whole model, and there can be such a model."""
+        return self.posted.opens_the_proto and self.compiled.board.area <= MAX_CIRCUIT_SQUARES
+
+    @cached_property
+    def has_a_start(self) -> bool:
+        """Whether the tour is open, or it matters where its loop begins."""
+        compiled = self.compiled
+        return not compiled.closed or compiled.facts.reads_steps or bool(self.posted.reads.steps_by)
+
+    @cached_property
+    def is_about_steps(self) -> bool:
+        """Whether steps were asked for, and users' rules say nothing of moves."""
+        posted = self.posted
+        if not posted.steps:
+            return False
+        of_moves = {*posted.edges.values(), *posted.moves.values(), *posted.bends.values()}
+        return all(of_moves.isdisjoint(each.variables) for each in self.index.negotiable)
+
+    @cached_property
+    def bends_at(self) -> dict[int, list[tuple[int, int, int]]]:
+        """For each square, its posted bends: two neighbours, and the variable."""
+        bends_at = defaultdict(list)
+        for (a, b, c), variable in self.posted.bends.items():
+            bends_at[b].append((a, c, variable))
+        return dict(bends_at)
+
+    @cached_property
+    def on_a_move(self) -> Mask:
+        """For each node, whether a rule has asked in which direction one of its moves runs."""
+        moves = [move for move in self.posted.moves if self.dummy not in move]
+        return self._mask(square for move in moves for square in move)
+
+    @cached_property
+    def numbered(self) -> Mask:
+        """For each node, whether a rule has asked for its step."""
+        return self._mask(self.posted.steps)
+
+    def _mask(self, squares: Iterable[int]) -> Mask:
+        mask = np.zeros(self.dummy + 1, dtype=bool)
+        mask[list(squares)] = True
+        return mask
+
+
+def demands_if_possible(compiled: CompiledProblem, context: Context) -> Demands | None:
+    """None if a rule fails on the bare model only, since it looks for the circuit in `model.cp`."""
+    try:
+        return Demands(compiled, context)
+    except RuleError:
+        if compiled.board.area > MAX_CIRCUIT_SQUARES:
+            raise
+    build_model(compiled, context)
+    return None
