@@ -10,7 +10,7 @@ from cp_knight.formats.svg import draw
 from cp_knight.formats.write import write_tour
 from cp_knight.solving.building import build_model
 from cp_knight.solving.compare import compare
-from cp_knight.solving.counting import count, estimate
+from cp_knight.solving.counting import census, count, estimate
 from cp_knight.solving.listing import tours
 from cp_knight.solving.solve import solve
 from cp_knight.solving.starts import starts
@@ -59,6 +59,7 @@ __all__ = [
     "audit",
     "build_model",
     "bundled_models",
+    "census",
     "check",
     "compare",
     "count",

@@ -9,7 +9,7 @@ from cp_knight.values.board import NOWHERE
 from cp_knight.values.facts import LAST_STEP
 from cp_knight.values.move_table import move_table, neighbours_in
 from cp_knight.values.problem import Problem
-from cp_knight.values.protocols import AnyRule, is_tailored
+from cp_knight.values.protocols import AnyMeasure, AnyRule, is_tailored
 from cp_knight.values.squares import Indices
 from cp_knight.values.tour import Tour
 
@@ -20,8 +20,12 @@ Observer = Callable[["CompiledProblem"], list[object]]
 class CompiledProblem:
     """Made once for a problem. A square is its index, and a pin is a (step, square) pair."""
 
-    def __init__(self, problem: Problem, observe: Observer | None = None) -> None:
+    def __init__(
+        self, problem: Problem, observe: Observer | None = None, census: AnyMeasure | None = None
+    ) -> None:
         self.problem = problem
+        self.census = census
+        """The measure by which a count is to sort the tours."""
         self.board = problem.board
         self.closed = problem.closed
         self.skips_squares = problem.skips_squares

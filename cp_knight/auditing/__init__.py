@@ -4,8 +4,8 @@
 and ends with a `report`. The half that is constraints answers through `rule_model`.
 
 `samples` chooses the tours: all there are on a small board, and elsewhere those at the edge of
-the rule. It has them from `probes`, which are short searches, and from `variants`, which are small
-changes. A probe has one of the `aims`, most of which are at one of the rule's constraints:
+the rule. It has them from `probes`, which are short searches, and from small changes to
+those. A probe has one of the `aims`, most of which are at one of the rule's constraints:
 `recording` finds out which those are.
 """
 

@@ -72,6 +72,11 @@ class Output:
             with suppress(OSError):
                 self._draft.unlink()
 
+    @property
+    def is_a_terminal(self) -> bool:
+        """Whether a person reads it as it is written."""
+        return self._stream is not None and self._stream.isatty()
+
     def write(self, pieces: Iterable[str]) -> None:
         """Write some text, and send it on at once."""
         with self._writing() as stream:

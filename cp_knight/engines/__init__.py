@@ -8,6 +8,7 @@ imported only when it is used, since imports are most of a short run.
 # ruff: noqa: PLC0415
 
 import logging
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from typing import ClassVar
 
@@ -15,7 +16,7 @@ from cp_knight.compiled import CompiledProblem
 from cp_knight.engines.engine import Answer, Engine, Survey, Task
 from cp_knight.values.board import MAX_SQUARES
 from cp_knight.values.context import Context
-from cp_knight.values.errors import InputError, LimitError, describe
+from cp_knight.values.errors import InputError, LimitError
 from cp_knight.values.result import Estimate
 from cp_knight.values.squares import Indices
 from cp_knight.values.tour import Tours
@@ -100,20 +101,14 @@ class Frontier(Engine):
         "estimate": MAX_FRONTIER_SQUARES,
     }
 
-    def cannot_keep(self, compiled: CompiledProblem) -> str | None:
-        if compiled.skips_squares:
-            return "--may-skip: cp-sat and warnsdorff count such paths, and nothing estimates them"
-        kept = "only a start, an end, a beginning, and used and avoided moves"
-        for rule, facts in compiled.problem.facts_by_part:
-            if not facts or not facts.complete or facts.order:
-                return f"{describe(rule)}: {kept}"
-        if compiled.pins_form_one_run:
-            return None
-        if compiled.closed:
-            return "clues on a closed tour unless they are all in a row"
-        return "clues unless they are in a row from the start, or up to the end"
+    def cannot_keep(self, task: Task, compiled: CompiledProblem, context: Context) -> str | None:
+        from cp_knight.engines import frontier
 
-    def count(self, compiled: CompiledProblem, context: Context, undirected: bool) -> int:
+        if task == "count distinct" and compiled.skips_squares:
+            return "--may-skip together with --distinct: cp-sat and warnsdorff count such paths"
+        return frontier.obstacle(compiled, context)
+
+    def count(self, compiled: CompiledProblem, context: Context, undirected: bool) -> Counter[int]:
         from cp_knight.engines import frontier
 
         with frontier.advising_an_estimate():
@@ -121,7 +116,7 @@ class Frontier(Engine):
 
     def count_distinct(
         self, compiled: CompiledProblem, context: Context, symmetries: Sequence[Indices]
-    ) -> int:
+    ) -> Counter[int]:
         from cp_knight.engines import frontier
 
         with frontier.advising_an_estimate():
@@ -141,20 +136,31 @@ class Frontier(Engine):
 ENGINES = {engine.name: engine for engine in (CpSat(), Warnsdorff(), Frontier())}
 
 
-def choose(task: Task, compiled: CompiledProblem, asked: str = "auto") -> Engine:
-    """The engine that was asked for, or else the best for the task. Nothing is imported yet."""
+def first_choice(task: Task, asked: str = "auto") -> Engine:
+    """The engine that was asked for, or else the first with the task. Nothing is imported yet."""
     if asked != "auto":
         return ENGINES[asked]
-    able = [engine for engine in ENGINES.values() if task in engine.most_squares]
-    # Counting without listing is far quicker, where an engine can keep the rules.
-    for engine in able:
-        if not engine.lists and not refusal(engine, task, compiled):
-            return engine
-    return able[0]  # That is cp-sat, wherever it has the task.
+    return next(engine for engine in ENGINES.values() if task in engine.most_squares)
 
 
-def refusal(engine: Engine, task: Task, compiled: CompiledProblem) -> InputError | None:
-    """Why an engine cannot take on a task, known before any work is done."""
+def choose(task: Task, compiled: CompiledProblem, context: Context, asked: str = "auto") -> Engine:
+    """The same; but counting without listing is far quicker, where an engine can keep the rules."""
+    first = first_choice(task, asked)
+    if asked != "auto" or not first.lists:
+        return first
+    for engine in ENGINES.values():
+        if task in engine.most_squares and not engine.lists:
+            reason = refusal(engine, task, compiled, context)
+            if reason is None:
+                return engine
+            context.progress.tell(f"the tours are listed, as {reason}")
+    return first
+
+
+def refusal(
+    engine: Engine, task: Task, compiled: CompiledProblem, context: Context
+) -> InputError | None:
+    """Why an engine cannot take on a task, known before it begins."""
     if task not in engine.most_squares:
         able = next(other for other in ENGINES.values() if task in other.most_squares)
         return InputError(f"the {engine.name} engine cannot {task} tours: use {able.name}")
@@ -163,6 +169,6 @@ def refusal(engine: Engine, task: Task, compiled: CompiledProblem) -> InputError
             f"the {engine.name} engine can {task} tours up to a limit of"
             f" {engine.most_squares[task]:,} squares, not {compiled.board.area:,}"
         )
-    if beyond := engine.cannot_keep(compiled):
+    if beyond := engine.cannot_keep(task, compiled, context):
         return InputError(f"the {engine.name} engine cannot keep {beyond}")
     return None

@@ -1,5 +1,6 @@
 """What an engine is: the tasks that it may take on, and what it hands back."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
@@ -37,6 +38,8 @@ class Prospect(Enum):
     """The count itself should take only a moment."""
     SAMPLED = auto()
     """A small sample gave a rough number."""
+    NEAR_AN_EXTREME = auto()
+    """The same, but a rule allows only extreme tours, which are hard to list however few."""
     NONE_OR_VAST = auto()
     """It saw no tour, but so many moves are free that one would mean a vast number."""
 
@@ -70,7 +73,7 @@ class Engine:
         """Import what the engine needs. Returns what went wrong, if anything."""
         return None
 
-    def cannot_keep(self, compiled: CompiledProblem) -> str | None:
+    def cannot_keep(self, task: Task, compiled: CompiledProblem, context: Context) -> str | None:
         """What the problem asks that is beyond the engine, if anything."""
         return None
 
@@ -86,14 +89,14 @@ class Engine:
         """Ever better tours and bounds. If they end by themselves, the last tour is the best."""
         raise NotImplementedError
 
-    def count(self, compiled: CompiledProblem, context: Context, undirected: bool) -> int:
-        """The number of listings."""
+    def count(self, compiled: CompiledProblem, context: Context, undirected: bool) -> Counter[int]:
+        """The number of listings with each value of the census; without one, under 0."""
         raise NotImplementedError
 
     def count_distinct(
         self, compiled: CompiledProblem, context: Context, symmetries: Sequence[Indices]
-    ) -> int:
-        """The number of tours that neither a reversal nor a symmetry takes to one another."""
+    ) -> Counter[int]:
+        """The same for tours that neither a reversal nor a symmetry takes to one another."""
         raise NotImplementedError
 
     def estimate(self, compiled: CompiledProblem, context: Context, undirected: bool) -> Estimate:

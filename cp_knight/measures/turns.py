@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import math
 from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import product
 from typing import TYPE_CHECKING
@@ -20,7 +21,7 @@ from cp_knight.values.protocols import Model, trusted
 from cp_knight.values.tour import Tour
 
 if TYPE_CHECKING:
-    from ortools.sat.python.cp_model import IntVar, LinearExpr, LinearExprT
+    from ortools.sat.python.cp_model import LinearExprT
 
 Leap = tuple[int, int]
 
@@ -31,12 +32,22 @@ class Turns:
     """The number of squares where the direction changes. An open tour's ends are not turns."""
 
     def expression(self, model: Model) -> LinearExprT:
-        passed_through = _squares_passed_through(model)
-        ways = _straight_ways(model.board)
-        straight = []
-        for square in model.board.squares:
-            straight += _straight(square, ways, model)
-        return passed_through - sum(straight)
+        board = model.board
+        straight = set(_straight_bends(board))
+        if model.skips_squares and not model.closed:
+            # The path may be one square, with one end, so the squares do not tell the bends.
+            turns = [
+                bend
+                for bend in board.bends()
+                if bend not in straight and bend[::-1] not in straight
+            ]
+            return sum(model.bend(*bend) for bend in turns)
+        passed_through: LinearExprT
+        if model.skips_squares:
+            passed_through = sum(model.visits(square) for square in board.squares)
+        else:
+            passed_through = len(board) if model.closed else max(len(board) - 2, 0)
+        return passed_through - sum(model.bend(*bend) for bend in sorted(straight))
 
     def value(self, tour: Tour) -> int:
         board = tour.board
@@ -78,36 +89,14 @@ def _straight_ways(board: Board) -> list[tuple[Leap, Leap]]:
     return ways
 
 
-def _squares_passed_through(model: Model) -> LinearExpr | int:
-    """All that are visited but for the two ends, which are one square if the tour has no more."""
-    squares = model.board.squares
-    visited = sum(model.visits(square) for square in squares)
-    if model.closed:
-        return visited
-    passed_through = model.cp.new_int_var(0, max(len(squares) - 2, 0), "passed through")
-    model.cp.add_max_equality(passed_through, [visited - 2, 0])
-    return passed_through
-
-
-def _straight(square: str, ways: list[tuple[Leap, Leap]], model: Model) -> list[IntVar]:
-    """A Boolean for each line along which the tour could go straight through the square."""
-    board = model.board
-    cp = model.cp
-    file, rank = board.coordinates(square)
-    lines = {}
-    for (x, y), (other_x, other_y) in ways:
-        a = board.square_at(file + x, rank + y)
-        b = board.square_at(file + other_x, rank + other_y)
-        # On a small wrapped board leaps coincide, or land where they began.
-        if a and b and a < b and (a, b) not in lines and square not in (a, b):
-            along = cp.new_bool_var(f"straight {a}-{square}-{b}")
-            lines[a, b] = along
-            # Inequalities, not clauses, so that they go into the linear relaxation.
-            cp.add(along <= model.edge(square, a))
-            cp.add(along <= model.edge(square, b))
-            cp.add_bool_or(along, ~model.edge(square, a), ~model.edge(square, b))
-    # Implied, but it makes the relaxation exact at this square: a move rules out the other lines.
-    for neighbour in board.neighbours(square):
-        if others := [along for line, along in lines.items() if neighbour not in line]:
-            cp.add(model.edge(square, neighbour) + sum(others) <= 1)
-    return list(lines.values())
+def _straight_bends(board: Board) -> Iterator[tuple[str, str, str]]:
+    """Each line along which a tour could go straight through a square."""
+    ways = _straight_ways(board)
+    for square in board.squares:
+        file, rank = board.coordinates(square)
+        for (x, y), (other_x, other_y) in ways:
+            a = board.square_at(file + x, rank + y)
+            b = board.square_at(file + other_x, rank + other_y)
+            # On a small wrapped board leaps coincide, or land where they began.
+            if a and b and a < b and square not in (a, b):
+                yield a, square, b

@@ -18,7 +18,9 @@ Key = TypeVar("Key", int, Move, Bend)
 class WatchedCp(CpModel):
     """A rule that opens the proto may be looking for the circuit's variables, and miss them."""
 
-    was_opened = False
+    def __init__(self) -> None:
+        super().__init__()
+        self.was_opened = False
 
     @property
     def proto(self) -> CpModelProto:

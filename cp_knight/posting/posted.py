@@ -111,6 +111,11 @@ class Posted:
         """The rule or measure that has posted a constraint."""
         return self.parts[bisect_right(self._ends_of_parts, constraint.place)]
 
+    def number_of(self, constraint: Constraint) -> int:
+        """Which of its poster's constraints it is, counted from 1."""
+        earlier_parts = bisect_right(self._ends_of_parts, constraint.place)
+        return constraint.place + 1 - [0, *self._ends_of_parts][earlier_parts]
+
     def is_the_measures(self, constraint: Constraint) -> bool:
         """Whether the last part has posted it. One object may be a rule as well as the measure."""
         return bisect_right(self._ends_of_parts, constraint.place) == len(self.parts) - 1

@@ -5,13 +5,14 @@ from typing import Unpack
 
 from cp_knight.checker import verify
 from cp_knight.compiled import CompiledProblem
-from cp_knight.engines import ENGINES, choose, refusal
+from cp_knight.engines import ENGINES, choose, first_choice, refusal
 from cp_knight.engines.engine import Answer, Engine, Task
 from cp_knight.proofs import refute
 from cp_knight.solving.keywords import Limits, context_for
 from cp_knight.solving.rotations import step_readers
 from cp_knight.values.errors import InputError, expect
 from cp_knight.values.problem import Problem
+from cp_knight.values.protocols import AnyMeasure
 from cp_knight.values.tour import Tour
 from cp_knight.values.words import quoted, suggestion
 
@@ -30,25 +31,28 @@ class Call:
         self.context = context_for(limits, problem.board)
         self.compiled = self.compile(problem)
 
-        self.engine = choose(task, self.compiled, engine)
+        self.engine = first_choice(task, engine)
         """The engine that has worked last, or else the one that would begin."""
-        # An engine that lists tours keeps every rule, and can object only to the board's size.
-        # That objection waits, since a quick proof may settle the problem. Any other is made now.
-        lacks_the_task = task not in self.engine.most_squares
-        if lacks_the_task or not self.engine.lists:
+        # Any other objection waits, since a quick proof may settle the problem.
+        if task not in self.engine.most_squares:
             self._refuse_if_unable(task, self.compiled)
 
-    def compile(self, problem: Problem) -> CompiledProblem:
+    def compile(self, problem: Problem, census: AnyMeasure | None = None) -> CompiledProblem:
         """The call's problem, or one that the call derives from it."""
-        return CompiledProblem(problem, lambda compiled: step_readers(compiled, self.context))
+        return CompiledProblem(
+            problem, lambda compiled: step_readers(compiled, self.context), census
+        )
 
     def engine_for(
         self, task: Task, compiled: CompiledProblem, *, needs_tours: bool = False
     ) -> Engine:
         """An engine that is ready for the task; if it `needs_tours`, not one that only counts."""
-        self.engine = choose(task, compiled, self.asked)
-        if needs_tours and not self.engine.lists:
-            self.engine = choose("list", compiled)
+        if not needs_tours:
+            self.engine = choose(task, compiled, self.context, self.asked)
+        elif first_choice(task, self.asked).lists:
+            self.engine = first_choice(task, self.asked)
+        else:
+            self.engine = first_choice("list")
         self._load_engine()
         self._refuse_if_unable(task, compiled)
         return self.engine
@@ -70,7 +74,7 @@ class Call:
             tell(notice, logging.WARNING)
 
     def _refuse_if_unable(self, task: Task, compiled: CompiledProblem) -> None:
-        if error := refusal(self.engine, task, compiled):
+        if error := refusal(self.engine, task, compiled, self.context):
             raise error
 
     def prove(self, compiled: CompiledProblem) -> Answer | None:

@@ -87,14 +87,18 @@ def _is_a_puzzle(compiled: CompiledProblem) -> bool:
 def _lesser_direction(tour: Tour, inquiry: Inquiry) -> Tour:
     """The tour, or its reverse if that is the lesser listing and keeps the rules too."""
     compiled = inquiry.compiled
-    reverse = tour.backwards()
-    if compiled.closed:
-        # The reverse of a loop keeps one step in place, so that a rule like --start allows both.
-        reverse = reverse.rotated(1 - 2 * _earliest_given_step(tour, compiled))
+    reverse = reverse_of(tour, compiled)
     is_lesser = reverse.indices.tolist() < tour.indices.tolist()
     if is_lesser and is_valid(reverse, compiled.problem, inquiry.context):
         return reverse
     return tour
+
+
+def reverse_of(tour: Tour, compiled: CompiledProblem) -> Tour:
+    """That of a loop keeps one step in place, so that a rule like --start allows both."""
+    if not compiled.closed:
+        return tour.backwards()
+    return tour.backwards().rotated(1 - 2 * _earliest_given_step(tour, compiled))
 
 
 def _earliest_given_step(tour: Tour, compiled: CompiledProblem) -> int:

@@ -90,3 +90,4 @@ class Outcome:
     seconds: float
     engine: str
     estimate: Estimate | None = None
+    census: dict[int, int] | None = None

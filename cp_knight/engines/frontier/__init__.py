@@ -15,30 +15,42 @@ Here is the sweep of four nodes that are all joined to one another. B~C is a pat
 In C~D, B has taken both B-C and B-D, which closes a loop through all four nodes. B~C could not take
 the edge B-C, as that would have closed a loop without D.
 
+From a problem to a graph:
+
     graph         loops in a graph, and paths as loops through a dummy node
-    translation   a problem as such a graph
-    reduction     the smaller graph that is left once the forced edges are laid down
+    translation   a problem as such graphs, with `ends` for its given steps
+    sums, ways    the rules that its facts leave unsaid, as tables of the ways through each node
+    symmetry      the loops that a symmetry leaves unchanged; `twins` sees if rules demand one
+
+From a graph to a plan:
+
+    reduction     the smaller graph that is left after `tightening`, `forcing` and `prices`
     order         the search for an order of the nodes that keeps the states few
     plan          that order as the steps of a sweep
-    states        how states are stored, and what one step makes of them: the heart of the engine
+    memories      what a state has to remember of a node's table; `ledger` plans where
+
+The sweep:
+
+    states        what one step makes of the states: the heart of the engine
+    notes         what it makes of their memories and running totals
+    storage       states as arrays
     sweep         the exact count
-    sampling      the estimate, from sweeps that keep only some of the states
-    completions   the guess by which those states are chosen
-    symmetry      the loops that a symmetry leaves unchanged, for a count of distinct tours
+    sampling      the estimate, from sweeps that keep only some states, chosen by `completions`
 """
 
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from functools import partial
 
 from cp_knight.compiled import CompiledProblem
 from cp_knight.engines.engine import Prospect, Survey
-from cp_knight.engines.frontier.graph import Graph
-from cp_knight.engines.frontier.plan import TooWideError, make_plan
+from cp_knight.engines.frontier.graph import Graph, TooWideError
+from cp_knight.engines.frontier.plan import Plan, make_plan
+from cp_knight.engines.frontier.prices import NEAR
 from cp_knight.engines.frontier.reduction import ReducedGraph, reduced
 from cp_knight.engines.frontier.sampling import Sampler
+from cp_knight.engines.frontier.sums import ObstacleError
 from cp_knight.engines.frontier.sweep import count_loops
-from cp_knight.engines.frontier.symmetry import unchanged_loops
 from cp_knight.engines.frontier.translation import Translation
 from cp_knight.values.context import Context
 from cp_knight.values.errors import GaveUpError
@@ -50,7 +62,7 @@ EFFORT_TO_COUNT = 5e7
 EFFORT_TO_ESTIMATE = 1e6
 EFFORT_TO_SURVEY = 0
 STATES_IN_A_SURVEY = 500
-# An order that costs no more than this is counted in about a second.
+# An order that costs no more than this is counted in about a second, unless there are notes.
 QUICK_COST = 3e7
 # Free moves beyond two for each square. A plain 15x15 board has about so many.
 MANY_SPARE_MOVES = 300
@@ -67,90 +79,109 @@ def advising_an_estimate() -> Iterator[None]:
         raise GaveUpError(f"{cause}; try --estimate") from None
 
 
-def count(compiled: CompiledProblem, context: Context, undirected: bool) -> int:
-    """The number of listings."""
-    translation = Translation(compiled)
-    tours = translation.evident_count()
-    if tours is None:
-        tours = _loops_in(translation.graph(), context)
-    return tours * translation.listings_per_tour(undirected)
+def obstacle(compiled: CompiledProblem, context: Context) -> str | None:
+    """What the problem asks that no graph can say, if anything."""
+    try:
+        Translation(compiled, context)
+    except ObstacleError as error:
+        return str(error)
+    return None
+
+
+def count(
+    compiled: CompiledProblem, context: Context, undirected: bool, nearness: float = NEAR
+) -> Counter[int]:
+    """The number of listings with each value of the census."""
+    translation = Translation(compiled, context)
+    each = translation.ends.listings_per_loop(undirected)
+    loops = _loops_in(translation.graphs(), context, nearness)
+    listings = Counter({value: number * each for value, number in loops.items()})
+    return listings + translation.lone_squares()
 
 
 def count_distinct(
     compiled: CompiledProblem, context: Context, symmetries: Sequence[Indices]
-) -> int:
+) -> Counter[int]:
     """The number of classes: by Burnside, the mean number of tours that a symmetry leaves alone.
 
     Each symmetry maps the squares' indices, and the first is the identity.
     """
-    translation = Translation(compiled)
-    evident = translation.evident_count()
-    if evident is not None:
-        return evident
-    loops_in = partial(_loops_in, context=context)
-    unchanged = loops_in(translation.graph())
-    graph = translation.symmetric_graph()
+    translation = Translation(compiled, context)
+    unchanged = _loops_in(translation.graphs(), context)
     for symmetry in symmetries[1:]:
-        unchanged += unchanged_loops(graph, translation.node_images(symmetry), loops_in)
-    return unchanged // len(symmetries)
+        unchanged += _loops_in(translation.graphs(unchanged_by=symmetry.tolist()), context)
+    classes = Counter({value: number // len(symmetries) for value, number in unchanged.items()})
+    return classes + translation.lone_squares()
 
 
 def estimate(compiled: CompiledProblem, context: Context, undirected: bool) -> Estimate:
     """The number of listings with a 95% interval, or exactly where that is as quick."""
-    translation = Translation(compiled)
-    graph = _graph_to_sweep(translation)
-    if graph is not None:
+    translation = Translation(compiled, context)
+    each = translation.ends.listings_per_loop(undirected)
+    value = low = high = translation.lone_squares().total()
+    for graph in _reduced(translation.graphs(), context):
         plan = make_plan(graph, EFFORT_TO_ESTIMATE, context)
-        if plan.order.cost > QUICK_COST:
-            tours = Sampler(plan, context).estimate()
-            each = translation.listings_per_tour(undirected)
-            return Estimate(tours.value * each, tours.low * each, tours.high * each)
-    exact = count(compiled, context, undirected)
-    return Estimate(exact, exact, exact)
+        if _is_quick(plan):
+            exact = count_loops(plan, context).total()
+            loops = Estimate(exact, exact, exact)
+        else:
+            loops = Sampler(plan, context).estimate()
+        value += loops.value * each
+        low += loops.low * each
+        high += loops.high * each
+    return Estimate(value, low, high)
 
 
 def survey(compiled: CompiledProblem, context: Context, undirected: bool) -> Survey:
     """A first look at a count that may be out of reach."""
-    translation = Translation(compiled)
-    graph = _graph_to_sweep(translation)
-    if graph is None:
-        return Survey(Prospect.QUICK)
+    translation = Translation(compiled, context)
+    graphs = list[ReducedGraph]()
     try:
-        plan = make_plan(graph, EFFORT_TO_SURVEY, context)
+        graphs += _reduced(translation.graphs(), context)
+        plans = [make_plan(graph, EFFORT_TO_SURVEY, context) for graph in graphs]
     except TooWideError:
-        return _survey_that_saw_no_tour(graph)
-    if plan.order.cost <= QUICK_COST:
+        return _survey_that_saw_no_tour(graphs, compiled)
+    if all(map(_is_quick, plans)):
         return Survey(Prospect.QUICK)
 
-    sampler = Sampler(plan, context)
-    sampled = sampler.one_run(STATES_IN_A_SURVEY)
-    certain = sampler.lower_bound(STATES_IN_A_SURVEY)
-    if not sampled and not certain:
-        return _survey_that_saw_no_tour(graph)
-    roughly = round(sampled) if sampled else certain
-    each = translation.listings_per_tour(undirected)
-    return Survey(Prospect.SAMPLED, roughly=roughly * each, at_least=certain * each)
+    roughly = certain = 0
+    for plan in plans:
+        sampler = Sampler(plan, context)
+        at_least = sampler.lower_bound(STATES_IN_A_SURVEY)
+        certain += at_least
+        roughly += round(sampler.one_run(STATES_IN_A_SURVEY)) or at_least
+    each = translation.ends.listings_per_loop(undirected)
+    if any(plan.has_prices for plan in plans):
+        return Survey(Prospect.NEAR_AN_EXTREME, roughly * each, certain * each)
+    if not roughly:
+        return _survey_that_saw_no_tour(graphs, compiled)
+    return Survey(Prospect.SAMPLED, roughly * each, certain * each)
 
 
-def _survey_that_saw_no_tour(graph: Graph) -> Survey:
-    """With few moves to spare, any tours that were missed are few too."""
-    spare_moves = len(graph.edges) - 2 * graph.size
-    if spare_moves > MANY_SPARE_MOVES:
+def _survey_that_saw_no_tour(graphs: list[ReducedGraph], compiled: CompiledProblem) -> Survey:
+    """With few moves to spare, any tours that were missed are few too. Under a rule they may be."""
+    spare_moves = sum(len(graph.edges) - 2 * graph.size for graph in graphs)
+    if spare_moves > MANY_SPARE_MOVES and not compiled.beyond_facts and not compiled.skips_squares:
         return Survey(Prospect.NONE_OR_VAST)
     return Survey(Prospect.SAMPLED)
 
 
-def _graph_to_sweep(translation: Translation) -> ReducedGraph | None:
-    """None if the count is known without a sweep."""
-    if translation.evident_count() is not None:
-        return None
-    return reduced(translation.graph())
+def _is_quick(plan: Plan) -> bool:
+    return plan.order.cost <= QUICK_COST and not plan.ledger.width
 
 
-def _loops_in(graph: Graph, context: Context) -> int:
+def _reduced(
+    graphs: Iterable[Graph], context: Context, nearness: float = NEAR
+) -> Iterator[ReducedGraph]:
+    """What is left of those that may have a loop."""
+    for graph in graphs:
+        if rest := reduced(graph, context, nearness):
+            yield rest
+
+
+def _loops_in(graphs: Iterable[Graph], context: Context, nearness: float = NEAR) -> Counter[int]:
     """The whole method: lay down what is forced, plan a sweep of the rest, and run it."""
-    rest = reduced(graph)
-    if rest is None:
-        return 0
-    plan = make_plan(rest, EFFORT_TO_COUNT, context)
-    return count_loops(plan, context)
+    loops = Counter[int]()
+    for graph in _reduced(graphs, context, nearness):
+        loops += count_loops(make_plan(graph, EFFORT_TO_COUNT, context), context)
+    return loops

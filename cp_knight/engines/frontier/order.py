@@ -6,6 +6,7 @@ the node's edges are behind it: that is, lead to nodes that have had their turn.
 """
 
 import math
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -72,8 +73,9 @@ class _Beam:
     def __init__(self, graph: ReducedGraph) -> None:
         nodes = range(graph.size)
         self._neighbours = [np.array(graph.neighbours(node)) for node in nodes]
+        weights = [_weights(graph.needs[node], len(graph.edges_at[node])) for node in nodes]
         self._all_neighbours, self._first_neighbours = _end_to_end(self._neighbours)
-        self._weights, first_weights = _end_to_end([_weights(graph, node) for node in nodes])
+        self._weights, first_weights = _end_to_end(weights)
         self._labels = np.random.default_rng(0).integers(2**62, size=graph.size)
 
         self._waiting = np.ones((1, graph.size), dtype=bool)
@@ -135,10 +137,9 @@ def _traced_back(history: list[_Extensions]) -> Order:
     return Order(nodes[::-1], guesses[::-1])
 
 
-def _weights(graph: ReducedGraph, node: int) -> Floats:
+@lru_cache(maxsize=256)
+def _weights(need: int, degree: int) -> Floats:
     """A node's weight with 0, 1, 2... edges behind it; and one more, so that a look ahead fits."""
-    need = graph.needs[node]
-    degree = len(graph.edges_at[node])
     factors = [_factor(need, behind, degree - behind) for behind in range(degree + 1)]
     return np.log([*factors, 1])
 

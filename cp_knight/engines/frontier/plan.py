@@ -5,30 +5,33 @@ a later node can have that slot, so a state is only as long as the frontier is w
 """
 
 import heapq
-from dataclasses import dataclass
+import math
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import combinations
 from typing import NamedTuple
 
+from cp_knight.engines.frontier.graph import TooWideError
+from cp_knight.engines.frontier.ledger import Ledger
+from cp_knight.engines.frontier.notes import Entry
 from cp_knight.engines.frontier.order import Order, search_order
 from cp_knight.engines.frontier.reduction import ReducedGraph
 from cp_knight.values.context import Context
-from cp_knight.values.errors import GaveUpError
 
 # A slot's number has to fit in a byte, with one value to spare.
 MOST_SLOTS = 255
+# Where nodes may be left out, this slot is no node's. It tells whether a state's loop has closed.
+WATCH = 0
 BEAM_WIDTHS = (1, 8, 64, 512, 4096)
 # The search for an order should cost little beside the sweep that it expects.
 EFFORT_FOR_EACH_GUESSED_STATE = 0.05
 
 
-class TooWideError(GaveUpError):
-    """No order keeps the frontier narrow enough even to sample."""
-
-
 class Link(NamedTuple):
-    """An edge to the later node that holds `slot`."""
+    """An edge, by its number, to the later node that holds `slot`."""
 
     slot: int
-    sign: int
+    edge: int
 
 
 @dataclass(frozen=True)
@@ -45,7 +48,16 @@ class Step:
     frontier: dict[int, int]
     """The slot of each node that is in the frontier afterwards."""
     may_close: bool
-    """Whether every node has entered, so that a loop could be the whole tour."""
+    """Whether every node that must be visited has entered, so that a loop could be the tour."""
+    optional: frozenset[int]
+    """The slots, during the step, whose nodes may be left out."""
+    entry: Entry | None = None
+    """What the step does to a state's notes."""
+
+    @cached_property
+    def choices(self) -> list[tuple[Link, ...]]:
+        """Every set of at most two links, the empty one first."""
+        return [links for number in (0, 1, 2) for links in combinations(self.links, number)]
 
 
 @dataclass(frozen=True)
@@ -55,46 +67,72 @@ class Plan:
     graph: ReducedGraph
     order: Order
     steps: list[Step]
+    ledger: Ledger
 
     @property
     def slots(self) -> int:
         """How wide the frontier gets."""
-        return 1 + max(step.slot for step in self.steps)
+        return _slots_in(self.steps)
+
+    @property
+    def has_prices(self) -> bool:
+        """If so, the states grow far less than the order's guesses say."""
+        return any(total.has_prices for total in self.graph.totals.values())
 
 
 def make_plan(graph: ReducedGraph, most_effort: float, context: Context) -> Plan:
     """The cheapest plan from ever wider beams. The narrowest is tried whatever the effort."""
     context.progress.update("choosing an order of the squares")
-    best: Plan | None = None
+    best: tuple[Order, list[Step]] | None = None
+    cost = math.inf
     for width in BEAM_WIDTHS:
         # A search looks at every edge, for each node and each row of its beam.
         effort = width * graph.size * len(graph.edges)
-        if best and effort > min(most_effort, best.order.cost * EFFORT_FOR_EACH_GUESSED_STATE):
+        if best and effort > min(most_effort, cost * EFFORT_FOR_EACH_GUESSED_STATE):
             break
         order = search_order(graph, width, context)
         if order is None:
             break
-        plan = Plan(graph, order, _steps(graph, order.nodes))
-        if plan.slots > MOST_SLOTS:
+        steps = _steps(graph, order.nodes)
+        if _slots_in(steps) > MOST_SLOTS:
             break
-        if best is None or order.cost < best.order.cost:
-            best = plan
+        if order.cost < cost:
+            best = order, steps
+            cost = order.cost
     if best is None:
-        raise TooWideError("the board is too wide to count or to estimate")
-    return best
+        raise TooWideError
+
+    order, steps = best
+    ledger = Ledger(graph)
+    if graph.ways:
+        steps = [_with_its_entry(step, ledger, context) for step in steps]
+    return Plan(graph, order, steps, ledger)
+
+
+def _slots_in(steps: list[Step]) -> int:
+    return 1 + max(step.slot for step in steps)
+
+
+def _with_its_entry(step: Step, ledger: Ledger, context: Context) -> Step:
+    context.check()
+    edges = [link.edge for link in step.links]
+    choices = [frozenset(link.edge for link in choice) for choice in step.choices]
+    return replace(step, entry=ledger.entry(step.node, edges, choices))
 
 
 def _steps(graph: ReducedGraph, nodes: list[int]) -> list[Step]:
     """Follow the frontier through the nodes, and give each newcomer the lowest free slot."""
     edges_ahead = [len(edges) for edges in graph.edges_at]
-    free_slots = list(range(graph.size))
+    first_slot = WATCH + 1 if graph.optional else 0
+    free_slots = list(range(first_slot, first_slot + graph.size))
+    yet_to_enter = set(range(graph.size)) - graph.optional
     slot_of: dict[int, int] = {}
     done: set[int] = set()
     steps = []
     for node in nodes:
-        edges = [graph.edges[number] for number in graph.edges_at[node]]
-        onward = [edge for edge in edges if edge.other(node) not in done]
-        later = [edge.other(node) for edge in onward]
+        far_sides = {number: graph.edges[number].other(node) for number in graph.edges_at[node]}
+        onward = {number: other for number, other in far_sides.items() if other not in done}
+        later = list(onward.values())
         for other in later:
             edges_ahead[other] -= 1
 
@@ -104,6 +142,10 @@ def _steps(graph: ReducedGraph, nodes: list[int]) -> list[Step]:
         for new in sorted(newcomers):
             slot_of[new] = heapq.heappop(free_slots)
         entering = {slot_of[new]: slot_of[graph.mates[new]] for new in newcomers}
+        yet_to_enter -= newcomers
+        optional = {slot for each, slot in slot_of.items() if each in graph.optional}
+        if graph.optional:
+            optional.add(WATCH)
 
         slot = slot_of.pop(node)
         heapq.heappush(free_slots, slot)
@@ -112,11 +154,12 @@ def _steps(graph: ReducedGraph, nodes: list[int]) -> list[Step]:
             Step(
                 node=node,
                 slot=slot,
-                links=[Link(slot_of[edge.other(node)], edge.sign) for edge in onward],
+                links=[Link(slot_of[other], number) for number, other in onward.items()],
                 entering=entering,
                 edges_ahead={slot_of[other]: edges_ahead[other] for other in later},
                 frontier=dict(slot_of),
-                may_close=len(done) + len(slot_of) == graph.size,
+                may_close=not yet_to_enter,
+                optional=frozenset(optional),
             )
         )
     return steps

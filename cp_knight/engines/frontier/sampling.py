@@ -14,7 +14,8 @@ import numpy as np
 from cp_knight.engines.frontier.completions import completion_tables, promises
 from cp_knight.engines.frontier.graph import Floats
 from cp_knight.engines.frontier.plan import Plan
-from cp_knight.engines.frontier.states import States, advanced
+from cp_knight.engines.frontier.states import advanced
+from cp_knight.engines.frontier.storage import States
 from cp_knight.engines.frontier.sweep import Capacity, TooManyStatesError, count_loops
 from cp_knight.values.context import Context
 from cp_knight.values.errors import GaveUpError
@@ -81,14 +82,14 @@ class Sampler:
         """The exact count, unless it turns out to be more work than the runs with this cap."""
         affordable = min(RUNS * cap * COST_OF_A_SAMPLED_STATE, MOST_EXACT_STATES)
         try:
-            exact = count_loops(self._plan, self._context, Capacity(most_states=affordable))
+            exact = count_loops(self._plan, self._context, Capacity(most_states=affordable)).total()
         except TooManyStatesError:
             return None
         return Estimate(exact, exact, exact)
 
     def _capped_sweep(self, cap: int, thinned: Thinning) -> Fraction:
         """A sweep that thins the states whenever they pass the cap."""
-        states = States.at_first(self._plan.slots, 1.0)
+        states = States.at_first(self._plan, 1.0)
         # The counts of a large board would pass the largest float, so a power of 2 is kept apart.
         exponent = 0
         for step, table in zip(self._plan.steps, self._tables, strict=True):
@@ -97,11 +98,15 @@ class Sampler:
             if not states.size:
                 return Fraction(0)
             if states.size > cap:
-                states = thinned(states, promises(states, table), cap)
+                promise = promises(states, table)
+                if step.optional:
+                    # The loops that have closed are counted already, and must not be gambled with.
+                    promise[states.have_closed()] = 1
+                states = thinned(states, promise, cap)
             _, shift = math.frexp(states.counts.max())
             states.counts[:] *= 2.0**-shift
             exponent += shift
-        return Fraction(states.counts.sum()) * Fraction(2) ** exponent
+        return Fraction(states.counts[states.have_closed()].sum()) * Fraction(2) ** exponent
 
     def _fair_sample(self, states: States, promise: Floats, cap: int) -> States:
         """Keep states with chances that go by promise, and divide each count by its chance."""
@@ -109,8 +114,8 @@ class Sampler:
         # Lay the chances end to end, and keep those that a comb with teeth 1 apart hits.
         teeth_so_far = np.floor(chances.cumsum() + self._context.chance.random())
         kept = np.diff(teeth_so_far, prepend=0).nonzero()[0]
-        mates, counts = states.take(kept)
-        return States(mates, counts / chances[kept])
+        mates, notes, counts = states.take(kept)
+        return States(mates, notes, counts / chances[kept])
 
 
 def _most_promising(states: States, promise: Floats, cap: int) -> States:

@@ -1,4 +1,4 @@
-"""Many states of the frontier at once, and what one step makes of them.
+"""What one step makes of the states of the frontier.
 
 A state has a byte for each slot, which tells how the paths so far meet the node there:
 
@@ -18,57 +18,21 @@ has links to slots 1, 3 and 4. It needs two edges, so it has three choices:
 Each new state inherits the count of the old one, and equal states then merge. A choice is also
 dropped if it leaves a node in need of more edges than lie ahead. The loop that takes in every node
 leaves all slots FULL, and the count of that state after the last step is the answer.
+
+An optional node has one more choice, which is to take no edge at all. Its loop may then close
+while nodes are still to come, and those enter FULL. To tell such a state from one that has not yet
+begun, the slot WATCH stays as if it had no edge until the loop closes.
 """
 
-import math
-from collections.abc import Iterable, Iterator
-from itertools import combinations
-from typing import Any, NamedTuple, Self
+from collections.abc import Iterator
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from cp_knight.engines.frontier.plan import MOST_SLOTS, Link, Step
+from cp_knight.engines.frontier.plan import WATCH, Link, Step
+from cp_knight.engines.frontier.storage import FULL, Bytes, States, merged, needs_of
 from cp_knight.values.squares import Indices
-
-FULL = MOST_SLOTS
-BYTES_IN_A_WORD = 8
-SAFE_IN_64_BITS = 2**62
-GOLDEN_RATIO = np.uint64(0x9E3779B97F4A7C15)
-
-Bytes = NDArray[np.uint8]
-
-
-class States(NamedTuple):
-    """A row of `mates` for each state, and the number of ways to reach it."""
-
-    mates: Bytes
-    counts: NDArray[Any]
-
-    @classmethod
-    def at_first(cls, slots: int, count: float) -> Self:
-        """The empty frontier. Rows are whole words, to be hashed and compared as such."""
-        width = math.ceil(slots / BYTES_IN_A_WORD) * BYTES_IN_A_WORD
-        return cls(np.full((1, width), FULL, dtype=np.uint8), np.array([count]))
-
-    @classmethod
-    def together(cls, parts: Iterable[Self]) -> Self:
-        """Several sets as one."""
-        mates, counts = zip(*parts, strict=True)
-        return cls(np.concatenate(mates), np.concatenate(counts))
-
-    @property
-    def size(self) -> int:
-        """The number of rows."""
-        return len(self.counts)
-
-    def take(self, rows: Indices) -> Self:
-        """A copy of those rows."""
-        return type(self)(self.mates.take(rows, axis=0), self.counts.take(rows))
-
-    def needs(self) -> Bytes:
-        """For each state and slot, how many more edges the node needs."""
-        return _needs(self.mates, np.arange(self.mates.shape[1], dtype=np.uint8))
 
 
 class _Choice(NamedTuple):
@@ -78,42 +42,55 @@ class _Choice(NamedTuple):
     """The states that allow it."""
     one: int
     other: int
-    sign: int
 
 
 def advanced(states: States, step: Step) -> States:
     """The states after a step, each once. The states before it are used up."""
-    for slot, mate in step.entering.items():
-        states.mates[:, slot] = mate
-    choices = list(_choices(states.mates, step))
-    after = _after_choices(states, choices)
+    _enter(states.mates, step)
+    after = _after_choices(states, list(_choices(states.mates, step)), step)
     after.mates[:, step.slot] = FULL
-    return _merged(after)
+    if step.optional:
+        _leave_out_the_stranded(after.mates, step)
+    return merged(after)
+
+
+def _enter(mates: Bytes, step: Step) -> None:
+    rows = mates[:, WATCH] != FULL if step.optional else slice(None)
+    for slot, mate in step.entering.items():
+        mates[rows, slot] = mate
+
+
+def _leave_out_the_stranded(mates: Bytes, step: Step) -> None:
+    """A node with no edge, and fewer than two ahead, is as good as FULL: so such states merge."""
+    for slot, ahead in step.edges_ahead.items():
+        if slot in step.optional and ahead < 2:
+            mates[mates[:, slot] == slot, slot] = FULL
 
 
 def _choices(mates: Bytes, step: Step) -> Iterator[_Choice]:
-    """Every set of at most two links, the empty one first."""
+    """Each of the step's choices, with the states that allow it."""
     # Copies, since a column is far quicker to read in one piece.
     mate_at = {slot: mates[:, slot].copy() for slot in (step.slot, *step.edges_ahead)}
-    need_at = {slot: _needs(column, slot) for slot, column in mate_at.items()}
-    unfinished = _unfinished_nodes(mates) if step.may_close else None
-    for need in (0, 1, 2):
-        has_that_need = need_at[step.slot] == need
-        for links in combinations(step.links, need):
-            allowed = has_that_need.copy()
-            _keep_degrees(allowed, links, need_at, step)
-            one, other = _joined_slots(links, step)
-            if links:
-                stays_open = mate_at[one] != other
-                if unfinished is None:
-                    allowed &= stays_open
-                else:
-                    # A loop may close only if its nodes here, three with two links and two with
-                    # one, are the last unfinished ones.
-                    finishes_the_rest = unfinished == len({one, other, step.slot})
-                    allowed &= stays_open | finishes_the_rest
-            sign = math.prod(link.sign for link in links)
-            yield _Choice(allowed.nonzero()[0], one, other, sign)
+    need_at = {slot: needs_of(column, slot) for slot, column in mate_at.items()}
+    unfinished = _unfinished_nodes(mates, step) if step.may_close else None
+    may_take = [need_at[step.slot] == number for number in (0, 1, 2)]
+    if step.slot in step.optional:
+        may_take[0] |= may_take[2]
+
+    for links in step.choices:
+        allowed = may_take[len(links)].copy()
+        _keep_degrees(allowed, links, need_at, step)
+        one, other = _joined_slots(links, step)
+        if links:
+            stays_open = mate_at[one] != other
+            if unfinished is None:
+                allowed &= stays_open
+            else:
+                # A loop may close only if its nodes here, three with two links and two with one,
+                # are the last unfinished ones.
+                finishes_the_rest = unfinished == len({one, other, step.slot})
+                allowed &= stays_open | finishes_the_rest
+        yield _Choice(allowed.nonzero()[0], one, other)
 
 
 def _keep_degrees(
@@ -125,8 +102,12 @@ def _keep_degrees(
         given = linked.count(slot)
         if given > 0:
             allowed &= need_at[slot] >= given
-        if given + ahead < 2:  # Otherwise any need can be met.
-            allowed &= need_at[slot] <= given + ahead
+        if given + ahead >= 2:
+            continue  # Any need can be met.
+        can_be_met = need_at[slot] <= given + ahead
+        if slot in step.optional and given == 0:
+            can_be_met |= need_at[slot] == 2
+        allowed &= can_be_met
 
 
 def _joined_slots(links: tuple[Link, ...], step: Step) -> tuple[int, int]:
@@ -138,22 +119,26 @@ def _joined_slots(links: tuple[Link, ...], step: Step) -> tuple[int, int]:
     return step.slot, step.slot
 
 
-def _after_choices(states: States, choices: list[_Choice]) -> States:
+def _after_choices(states: States, choices: list[_Choice], step: Step) -> States:
     """A new state for each choice and each state that allows it, all made at once."""
-    after = states.take(np.concatenate([choice.rows for choice in choices]))
-    lengths = [len(choice.rows) for choice in choices]
+    rows = np.concatenate([choice.rows for choice in choices])
+    lengths = np.array([len(choice.rows) for choice in choices])
+    if step.entry is None:
+        after = states.take(rows)
+    else:
+        chosen = np.arange(len(choices)).repeat(lengths)
+        columns, goes_on = step.entry.applied(states.notes, rows, chosen)
+        kept = goes_on.nonzero()[0]
+        lengths = np.bincount(chosen.take(kept), minlength=len(choices))
+        after = states.take(rows.take(kept))
+        for column, values in columns.items():
+            after.notes[:, column] = values.take(kept)
 
-    def for_each_row(values: list[int]) -> NDArray[np.int16]:
-        return np.array(values, dtype=np.int16).repeat(lengths)
-
-    ones = for_each_row([choice.one for choice in choices])
-    others = for_each_row([choice.other for choice in choices])
+    ones = np.array([choice.one for choice in choices], dtype=np.int16).repeat(lengths)
+    others = np.array([choice.other for choice in choices], dtype=np.int16).repeat(lengths)
     # The first choice takes no link, and so joins nothing.
     joining = slice(lengths[0], None)
     _join(after.mates[joining], ones[joining], others[joining])
-    signs = [choice.sign for choice in choices]
-    if -1 in signs:
-        after.counts[for_each_row(signs) < 0] *= -1
     return after
 
 
@@ -176,52 +161,9 @@ def _join(mates: Bytes, one: NDArray[np.int16], other: NDArray[np.int16]) -> Non
     mates[has_closed] = FULL
 
 
-def _needs(mates: Bytes, slots: Bytes | int) -> Bytes:
-    """A node needs one edge unless it is FULL, and a second if it is its own mate."""
-    first = (mates != FULL).view(np.uint8)
-    second = (mates == slots).view(np.uint8)
-    needs: Bytes = first + second
-    return needs
-
-
-def _unfinished_nodes(mates: Bytes) -> Any:
-    """For each state, how many slots are not FULL. Counting them a word at a time is quicker."""
-    words = (mates != FULL).view(np.uint64)
-    return sum(np.bitwise_count(column) for column in words.T)
-
-
-def hashes(rows: Bytes) -> NDArray[np.uint64]:
-    """A number for each row. Its high bits are the well-mixed ones."""
-    mixed = np.zeros(len(rows), dtype=np.uint64)
-    for word in rows.view(np.uint64).T:
-        mixed ^= word
-        mixed *= GOLDEN_RATIO
-        mixed ^= mixed >> np.uint64(32)
-    mixed *= GOLDEN_RATIO
-    return mixed
-
-
-def _merged(states: States) -> States:
-    """Equal states as one. If a clash of hashes keeps two apart, the total is still right."""
-    if not states.size:
-        return states
-    mates, counts = states.take(_rows_by_hash(states))
-    differs_from_previous = np.zeros(states.size, dtype=bool)
-    differs_from_previous[0] = True
-    for word in mates.view(np.uint64).T:
-        differs_from_previous[1:] |= word[1:] != word[:-1]
-    firsts = differs_from_previous.nonzero()[0]
-    # NumPy's integers overflow in silence, so Python's take over in good time.
-    if counts.dtype == np.int64 and np.abs(counts).sum(dtype=float) > SAFE_IN_64_BITS:
-        counts = counts.astype(object)
-    return States(mates.take(firsts, axis=0), np.add.reduceat(counts, firsts))
-
-
-def _rows_by_hash(states: States) -> Indices:
-    """The rows in the order of their hashes, which brings equal states together."""
-    # With the row number in its low bits, a plain sort does the work of the much slower argsort.
-    row_bits = np.uint64(2 ** states.size.bit_length() - 1)
-    keys = hashes(states.mates) & ~row_bits
-    keys |= np.arange(states.size, dtype=np.uint64)
-    keys.sort()
-    return (keys & row_bits).view(np.int64)
+def _unfinished_nodes(mates: Bytes, step: Step) -> Any:
+    """For each state, how many nodes the loop has yet to take in. A word at a time is quicker."""
+    is_unfinished = mates != FULL
+    for slot in step.optional - {step.slot}:
+        is_unfinished[:, slot] &= mates[:, slot] != slot
+    return sum(np.bitwise_count(column) for column in is_unfinished.view(np.uint64).T)

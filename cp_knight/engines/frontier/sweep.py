@@ -2,6 +2,7 @@
 
 import math
 import sys
+from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import partial
@@ -9,13 +10,16 @@ from functools import partial
 import numpy as np
 
 from cp_knight.engines.frontier.plan import Plan, Step
-from cp_knight.engines.frontier.states import States, advanced, hashes
+from cp_knight.engines.frontier.states import advanced
+from cp_knight.engines.frontier.storage import States, hashes
 from cp_knight.values.context import Context
 from cp_knight.values.errors import GaveUpError
 from cp_knight.values.squares import Indices
 
 MOST_PILES = 400
 MOST_THREADS = 4
+# A budget ends the growth of the states sooner than the guesses say, so the forecast waits longer.
+PATIENCE_WITH_PRICES = 10
 
 
 @dataclass(frozen=True)
@@ -37,27 +41,30 @@ class TooManyStatesError(Exception):
     """A sweep has passed the `most_states` that its caller allowed."""
 
 
-def count_loops(plan: Plan, context: Context, capacity: Capacity = FULL_CAPACITY) -> int:
-    """The number of loops, each counted as its sign."""
+def count_loops(plan: Plan, context: Context, capacity: Capacity = FULL_CAPACITY) -> Counter[int]:
+    """The number of loops with each value of the census. Without one, they all have 0."""
     sweep = _Sweep(plan, context, capacity)
     guesses = plan.order.guesses
     whole_work = plan.order.cost
     work_done = 0.0
+    states_to_forecast = capacity.states_to_forecast
+    if plan.has_prices:
+        states_to_forecast *= PATIENCE_WITH_PRICES
     try:
         for number, step in enumerate(plan.steps):
             context.progress.update(f"{sweep.size:,} states", work_done / whole_work)
             context.check()
-            if sweep.size >= capacity.states_to_forecast:
+            if sweep.size >= states_to_forecast:
                 sweep.forecast_memory(guesses[number - 1 :])
             sweep.advance(step)
             if sweep.size == 0:
-                return 0
+                return Counter()
             if sweep.size > capacity.most_states:
                 raise TooManyStatesError
             work_done += guesses[number]
     finally:
         sweep.close()
-    return plan.graph.sign * sweep.total()
+    return sweep.census(plan)
 
 
 class _Sweep:
@@ -66,7 +73,7 @@ class _Sweep:
     def __init__(self, plan: Plan, context: Context, capacity: Capacity) -> None:
         self._context = context
         self._capacity = capacity
-        self._piles = [States.at_first(plan.slots, 1)]
+        self._piles = [States.at_first(plan, 1)]
         self._pool = ThreadPoolExecutor(context.options.threads(MOST_THREADS))
 
     @property
@@ -74,9 +81,9 @@ class _Sweep:
         """The number of states."""
         return sum(pile.size for pile in self._piles)
 
-    def total(self) -> int:
-        """The sum of their counts."""
-        return sum(sum(pile.counts.tolist()) for pile in self._piles)
+    def census(self, plan: Plan) -> Counter[int]:
+        """The loops, after the last step."""
+        return States.together(self._piles).census(plan)
 
     def advance(self, step: Step) -> None:
         """Take every state through a step."""
@@ -108,10 +115,8 @@ class _Sweep:
             all_cuts.append(cuts)
 
         def gather_and_advance(number: int) -> States:
-            shares = []
-            for old, cuts in zip(self._piles, all_cuts, strict=True):
-                rows = slice(cuts[number], cuts[number + 1])
-                shares.append(States(old.mates[rows], old.counts[rows]))
+            olds = zip(self._piles, all_cuts, strict=True)
+            shares = [old.between(cuts[number], cuts[number + 1]) for old, cuts in olds]
             return advanced(States.together(shares), step)
 
         after = []
@@ -130,22 +135,24 @@ class _Sweep:
 def _deal(states: States, step: Step, new_piles: int) -> Indices:
     """Sort states by their new pile, in place, and return the rows at which to cut them."""
     # A step can change any slot's mate, but only the needs of its own slot and the linked ones.
-    # So states that will merge agree on all other needs.
+    # So states that will merge agree on all other needs, and on the notes that it leaves alone.
     needs = states.needs()
     needs[:, [step.slot, *step.edges_ahead]] = 0
+    notes = states.notes.copy()
+    if step.entry:
+        notes[:, step.entry.columns] = 0
     # The high half of a hash, as a fraction of 2**32, picks the pile.
-    high_halves = hashes(needs) >> 32
+    high_halves = hashes(needs, notes) >> 32
     piles = ((high_halves * new_piles) >> 32).astype(np.uint16)
     rows = np.argsort(piles, kind="stable")
-    in_order = states.take(rows)
-    states.mates[:] = in_order.mates
-    states.counts[:] = in_order.counts
+    for array, in_order in zip(states, states.take(rows), strict=True):
+        array[:] = in_order
     return np.searchsorted(piles[rows], np.arange(new_piles + 1))
 
 
 def _bytes(states: States) -> int:
     """The memory that states take."""
-    size = states.mates.nbytes + states.counts.nbytes
+    size = sum(array.nbytes for array in states)
     if states.size and states.counts.dtype == object:
         # Python's integers live outside the array, each rounded up to 16 bytes.
         size += states.size * (sys.getsizeof(states.counts[0]) + 16)

@@ -1,0 +1,170 @@
+"""Rules as the frontier keeps them: weighted sums of what a tour does at each square.
+
+A term is a few squares, and is 1 or 0 on a tour. `(b,)` is 1 if b is visited, `(a, b)` if the tour
+has that edge, and `(a, b, c)` if it has that bend. So "not both a-b and b-c" becomes
+
+    Limit({(a, b): 1, (b, c): 1}, Total(allowed=[(0, 1)]))
+
+A sum that holds only under conditions gets a large weight for each condition that fails, which
+carries it into a range where anything is allowed.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, NamedTuple
+
+from cp_knight.compiled import CompiledProblem
+from cp_knight.engines.frontier.graph import Total
+from cp_knight.values.context import Context
+from cp_knight.values.errors import RuleError, describe
+
+if TYPE_CHECKING:
+    from cp_knight.posting.constraints import Constraint, Sum
+    from cp_knight.posting.posted import Posted
+
+Term = tuple[int, ...]
+# Running totals are NumPy's integers, with room for one more step.
+LARGEST_SPAN = 2**61
+WHAT_IS_KEPT = "it keeps only sums and clauses over edges, bends and visits"
+
+
+class ObstacleError(Exception):
+    """Something that the frontier cannot keep, in words that can follow 'cannot keep'."""
+
+
+class Limit(NamedTuple):
+    """The weight of each term, and what they have to come to."""
+
+    terms: dict[Term, int]
+    total: Total
+
+
+@dataclass(frozen=True)
+class Sums:
+    """Those that the rules limit, and the one by which a census sorts the tours."""
+
+    limits: list[Limit] = field(default_factory=list)
+    measure: Limit | None = None
+
+
+def sums_of(compiled: CompiledProblem, context: Context) -> Sums:
+    """What the facts leave unsaid, read from what the rules post. Raises ObstacleError."""
+    rules = _rules_to_read(compiled)
+    if not rules and compiled.census is None:
+        return Sums()
+    posted = _posted(rules, compiled, context)
+    reader = _Reader(posted)
+    limits = []
+    for constraint in posted.constraints:
+        context.deadline.check()
+        if compiled.census is not None and posted.is_the_measures(constraint):
+            name = describe(compiled.census)
+            raise ObstacleError(f"{name}, which posts constraints to define itself: {WHAT_IS_KEPT}")
+        limits.append(reader.limit(constraint))
+    if compiled.census is None:
+        return Sums(limits)
+    return Sums(limits, reader.measure(compiled.census))
+
+
+def _rules_to_read(compiled: CompiledProblem) -> list[object]:
+    """`--avoid` also asks that its two squares be visited, which no fact can say."""
+    return [
+        rule
+        for rule, facts in compiled.problem.facts_by_part
+        if not facts or not facts.complete or (facts.avoided and compiled.skips_squares)
+    ]
+
+
+def _posted(rules: list[object], compiled: CompiledProblem, context: Context) -> Posted:
+    name = describe(rules[0] if rules else compiled.census)
+    try:
+        from cp_knight.posting.remembering import posted_by  # noqa: PLC0415
+    except (ImportError, OSError):
+        raise ObstacleError(f"{name}: it takes OR-Tools to read what that posts") from None
+
+    try:
+        posted = posted_by(rules, compiled.census, compiled.problem, context)
+    except RuleError as error:
+        # The whole model will tell whether the rule is at fault, or only needs the circuit.
+        raise ObstacleError(f"what it cannot read: {error}") from None
+    if posted.opens_the_proto:
+        raise ObstacleError("a rule that opens model.cp.proto, where it may look for the circuit")
+    for reader in posted.reads.steps_by:
+        raise ObstacleError(f"{describe(reader)}, which asks for steps or ends: {WHAT_IS_KEPT}")
+    return posted
+
+
+class _Reader:
+    """Turns posted variables into terms."""
+
+    def __init__(self, posted: Posted) -> None:
+        self._posted = posted
+
+    def limit(self, constraint: Constraint) -> Limit:
+        """A posted constraint, if it is a sum."""
+        from cp_knight.posting.constraints import Opaque  # noqa: PLC0415
+
+        poster = describe(self._posted.poster_of(constraint))
+        whose = f"{poster}, whose constraint {self._posted.number_of(constraint)}"
+        if isinstance(constraint, Opaque):
+            raise ObstacleError(f"{whose} is of the kind {constraint.kind}: {WHAT_IS_KEPT}")
+        terms, start = self._terms(constraint.terms, whose)
+        limit = Limit(terms, Total(constraint.intervals, start))
+        if constraint.conditions:
+            limit = self._under_conditions(limit, constraint, whose)
+        return _within_reach(limit, whose)
+
+    def measure(self, measure: object) -> Limit:
+        """The posted measure, which may come to anything."""
+        whose = f"{describe(measure)}, whose expression"
+        terms, start = self._terms(self._posted.measure, whose)
+        return _within_reach(Limit(terms, Total(None, start + self._posted.constant)), whose)
+
+    def _terms(self, weights: dict[int, int], whose: str) -> tuple[dict[Term, int], int]:
+        """The weight of each term, and what the constants come to."""
+        posted = self._posted
+        terms = {}
+        constant = 0
+        for variable, weight in weights.items():
+            question = posted.questions.get(variable)
+            if variable in posted.own:
+                raise ObstacleError(f"{whose} has a variable of its own: {WHAT_IS_KEPT}")
+            if question is None:
+                constant += weight * posted.domains[variable][0]
+            elif question.method in ("visits", "edge", "bend"):
+                terms[question.squares] = weight
+            else:
+                arguments = ", ".join(map(posted.board.name, question.squares))
+                raise ObstacleError(f"{whose} has {question.method}({arguments}): {WHAT_IS_KEPT}")
+        return terms, constant
+
+    def _under_conditions(self, limit: Limit, constraint: Sum, whose: str) -> Limit:
+        least, most = _range_of(limit)
+        escape = most - least + 1
+        terms = dict(limit.terms)
+        start = limit.total.start
+        for literal in constraint.conditions:
+            # The condition x fails by 1 - x, and the condition ~x by x.
+            failing = {literal: -escape} if literal >= 0 else {~literal: escape}
+            more_terms, constant = self._terms(failing, whose)
+            start += constant + (escape if literal >= 0 else 0)
+            for term, weight in more_terms.items():
+                terms[term] = terms.get(term, 0) + weight
+        allowed = [(low, min(high, most)) for low, high in constraint.intervals if low <= most]
+        allowed.append((most + 1, most + escape * len(constraint.conditions)))
+        return Limit(terms, Total(allowed, start))
+
+
+def _range_of(limit: Limit) -> tuple[int, int]:
+    """The least and the most that a sum can be."""
+    start = limit.total.start
+    weights = limit.terms.values()
+    return start + sum(min(w, 0) for w in weights), start + sum(max(w, 0) for w in weights)
+
+
+def _within_reach(limit: Limit, whose: str) -> Limit:
+    least, most = _range_of(limit)
+    if most - least > LARGEST_SPAN:
+        raise ObstacleError(f"{whose} has weights that add up past 2**61")
+    return limit
