@@ -8,7 +8,7 @@ and says by `reads_steps` and `pinned_steps` what the product has to find out fo
 from dataclasses import astuple
 from functools import cache
 from itertools import combinations, count, pairwise, product, takewhile
-from math import atan2
+from math import atan2, cos, inf
 from string import ascii_lowercase
 
 FILES = [*ascii_lowercase, *map("".join, product(ascii_lowercase, repeat=2))]
@@ -124,6 +124,28 @@ def length(board, path, closed):
     return len(moves(path, closed))
 
 
+def bends(path, closed):
+    return [(a, b, c) for (a, b), (_, c) in moves(tuple(moves(path, closed)), closed)]
+
+
+def angles(kind, board, path, closed):
+    """By how far the heading swings: not at all for a straight angle."""
+    kinds = []
+    for a, b, c in bends(path, closed):
+        [before], [after] = bearings(board, (a, b)), bearings(board, (b, c))
+        swing = round(cos(after - before), 6)
+        kinds.append({1: "straight", 0: "right"}.get(swing, "obtuse" if swing > 0 else "acute"))
+    return kinds.count(kind)
+
+
+def value(measure, board, path, closed):
+    """The meaning of each built-in measure."""
+    if type(measure).__name__ == "Angles":
+        return angles(measure.kind, board, path, closed)
+    meanings = {"Turns": turns, "Crossings": crossings, "Moves": length}
+    return meanings[type(measure).__name__](board, path, closed)
+
+
 def is_symmetric(board, path, closed, turn):
     def turned(square):
         x, y = place(square)
@@ -146,6 +168,10 @@ def keeps(rule, board, path, closed):
     """The meaning of each rule. A square that a rule names has to be visited."""
     if hasattr(rule, "holds"):
         return rule.holds(path)
+    if type(rule).__name__ == "Require":
+        least = -inf if rule.least is None else rule.least
+        most = inf if rule.most is None else rule.most
+        return least <= value(rule.measure, board, path, closed) <= most
     match type(rule).__name__, *fields(rule):
         case "Start", square:
             return path[0] == square
@@ -224,7 +250,6 @@ def undirected(problem, paths):
 def best(problem):
     """The optimum of a built-in goal, or None if there is no tour."""
     goal = type(problem.goal).__name__
-    measures = {"Turns": turns, "Crossings": crossings, "Moves": length}
-    measure = measures[type(problem.goal.measure).__name__]
-    values = [measure(problem.board, path, problem.closed) for path in listings(problem)]
+    measure, board = problem.goal.measure, problem.board
+    values = [value(measure, board, path, problem.closed) for path in listings(problem)]
     return (min if goal == "Minimize" else max)(values, default=None)

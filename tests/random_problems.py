@@ -9,7 +9,20 @@ import oracle
 from support import SMALL_BOARDS
 
 from cp_knight import Board, InputError, Problem
-from cp_knight.rules import At, Avoid, Before, Begin, End, Magic, Start, Symmetry, Uncrossed, Use
+from cp_knight.measures import Turns
+from cp_knight.rules import (
+    At,
+    Avoid,
+    Before,
+    Begin,
+    End,
+    Magic,
+    Require,
+    Start,
+    Symmetry,
+    Uncrossed,
+    Use,
+)
 
 LEAPERS = [(1, 2), (1, 2), (0, 1), (1, 1), (0, 2), (1, 3), (2, 3)]
 # With parallel leaps, with both kinds of colour, and with only one kind.
@@ -60,6 +73,7 @@ RULE_MAKERS = {
     Begin: lambda chance, board: Begin(*a_beginning(chance, board)),
     End: lambda chance, board: End(a_square(chance, board)),
     Magic: lambda chance, board: Magic(chance.choice([None, "ranks", "files"])),
+    Require: lambda chance, board: Require(Turns(), most=chance.randint(0, len(board))),
     Start: lambda chance, board: Start(a_square(chance, board)),
     Symmetry: lambda chance, board: Symmetry(chance.choice(["half-turn", "quarter-turn"])),
     Uncrossed: lambda chance, board: Uncrossed(),

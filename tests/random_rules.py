@@ -75,6 +75,10 @@ ON_ANY_TERMS = {
         lambda cp, t: cp.add_element(t[0], [value % 2 for value in range(MOST)], 1),
         lambda a, b, c: a % 2 == 1,
     ),
+    "with domain": (
+        lambda cp, t: t[0].with_domain(Domain.from_values(list(range(1, MOST, 2)))),
+        lambda a, b, c: a % 2 == 1,
+    ),
     "max": (lambda cp, t: cp.add_max_equality(t[0], t), lambda a, b, c: a == max(a, b, c)),
 }
 ON_BOOLEANS = {
@@ -83,6 +87,7 @@ ON_BOOLEANS = {
         lambda cp, t: cp.add_bool_and(t[0], ~t[1]).only_enforce_if(~t[2]),
         lambda a, b, c: c or (a and not b),
     ),
+    "assumption": (lambda cp, t: cp.add_assumptions([t[0], ~t[1]]), lambda a, b, c: a and not b),
     "xor": (lambda cp, t: cp.add_bool_xor(t), lambda a, b, c: (a + b + c) % 2 == 1),
     "at most one": (
         lambda cp, t: cp.add_at_most_one(~t[0], ~t[1], t[2]),
@@ -116,9 +121,12 @@ def a_term(chance, board, closed, name):
     """A question for the model, and the function that answers it for a path."""
     square = chance.choice(board.squares)
     other = chance.choice(oracle.neighbours(board)[square])
+    third = chance.choice(oracle.neighbours(board)[other])
     step = chance.randint(1, len(board))
+    bend = (square, other, third)
     meanings = {
         "edge": lambda path: {square, other} in oracle.edges(path, closed),
+        "bend": lambda path: bool({bend, bend[::-1]} & {*oracle.bends(path, closed)}),
         "move": lambda path: (square, other) in oracle.moves(path, closed),
         "starts_at": lambda path: path[0] == square,
         "ends_at": lambda path: path[-1] == square,
@@ -126,12 +134,17 @@ def a_term(chance, board, closed, name):
         "at": lambda path: path[step - 1 : step] == (square,),
         "step": lambda path: path.index(square) + 1 if square in path else 0,
     }
-    arguments = {"edge": (square, other), "move": (square, other), "at": (step, square)}
+    arguments = {
+        "edge": (square, other),
+        "move": (square, other),
+        "at": (step, square),
+        "bend": bend,
+    }
     return (lambda model: getattr(model, name)(*arguments.get(name, [square]))), meanings[name]
 
 
 def random_rule(chance, problem, kind):
-    names = ["edge", "edge", "edge", "move", "move", "starts_at", "ends_at", "visits", "at"]
+    names = ["edge", "edge", "bend", "bend", "move", "move", "starts_at", "ends_at", "visits", "at"]
     if kind in ON_ANY_TERMS:
         names += ["step", "step"]
     asked = chance.choices(names, k=3)

@@ -12,6 +12,7 @@ from cp_knight.values.squares import square_name
 
 ROOT = Path(__file__).parents[1]
 INPUTS = ROOT / "tests" / "inputs"
+EXERCISES = ROOT / "tests" / "exercises"
 ENGINES = ["cp-sat", "warnsdorff"]
 # The contest task's own example.
 EXAMPLE = "a1 c2 d4 b5 a3 b1 d2 c4 a5 b3 c1 a2 b4 d5 c3 d1 b2 a4 c5 d3"
@@ -21,18 +22,22 @@ def listings(tours):
     return sorted(tuple(tour) for tour in tours)
 
 
-class OwnRule:
-    """A user's rule from two functions. The last two arguments are for the oracle alone."""
+class OnceRule:
+    """A user's rule that is written once. All arguments but the first are for the oracle alone."""
 
     def __init__(self, constrain, holds=lambda path: True, reads_steps=False, pinned_steps=()):
         self.constrain, self.holds = constrain, holds
         self.reads_steps, self.pinned_steps = reads_steps, pinned_steps
 
-    def violations(self, tour):
-        return [] if self.holds(tuple(tour)) else ["it is not kept"]
-
     def __str__(self):
         return "my rule"
+
+
+class OwnRule(OnceRule):
+    """The same, with `holds` as its second half."""
+
+    def violations(self, tour):
+        return [] if self.holds(tuple(tour)) else ["it is not kept"]
 
 
 class OwnMeasure:

@@ -26,7 +26,19 @@ from cp_knight import (
 from cp_knight.auditing import samples
 from cp_knight.formats.options import RULES
 from cp_knight.measures import Crossings, Turns
-from cp_knight.rules import At, Avoid, Before, Begin, End, Magic, Start, Symmetry, Uncrossed, Use
+from cp_knight.rules import (
+    At,
+    Avoid,
+    Before,
+    Begin,
+    End,
+    Magic,
+    Require,
+    Start,
+    Symmetry,
+    Uncrossed,
+    Use,
+)
 
 SMALL = Board(3, 4)
 
@@ -87,7 +99,7 @@ def test_the_bundled_models_pass(name, briefly):
 def test_the_built_in_rules_pass_on_every_tour(board, goal, closed):
     rules = [Start("a1"), End("b2"), At(3, "b2"), Begin("a1", "b1"), Before("c1", "a2")]
     rules += [Use("b1", "b2"), Avoid("b1", "c1"), Symmetry("half-turn"), Uncrossed()]
-    rules += [Magic(), Magic("ranks"), Magic("files")]
+    rules += [Magic(), Magic("ranks"), Magic("files"), Require(Turns(), most=3)]
     assert set(map(type, rules)) == {setting.rule for setting in RULES if setting.rule}
     report = audited(Problem(board, closed, rules, goal))
     assert report.agrees, report.reason

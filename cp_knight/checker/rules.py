@@ -6,6 +6,7 @@ by what it has posted.
 
 from __future__ import annotations
 
+import logging
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -21,7 +22,7 @@ from cp_knight.values.errors import (
 )
 from cp_knight.values.goals import Objective
 from cp_knight.values.problem import Problem
-from cp_knight.values.protocols import AnyRule, is_trusted
+from cp_knight.values.protocols import AnyRule, has_half, is_trusted, measure_behind
 from cp_knight.values.tour import Tour
 from cp_knight.values.words import listed
 
@@ -62,7 +63,7 @@ def faults(tour: Tour, problem: Problem, context: Context) -> Iterator[Fault]:
 
 def value_of(measure: Any, tour: Tour, problem: Problem, context: Context) -> int:
     """A measure on a tour. Refuses one whose own variables leave that open."""
-    if hasattr(measure, "value"):
+    if has_half(measure, "value"):
         with blaming(measure):
             return whole_measure(measure.value(tour), measure, "value gives")
     return _judge_with(measure, problem, context).only_value(tour)
@@ -70,14 +71,14 @@ def value_of(measure: Any, tour: Tour, problem: Problem, context: Context) -> in
 
 def objective_of(goal: Objective, tour: Tour, problem: Problem, context: Context) -> int:
     """The same for a goal, which takes the best of the values that are open."""
-    if hasattr(goal.measure, "value"):
+    if has_half(goal.measure, "value"):
         return value_of(goal.measure, tour, problem, context)
     return _judge_with(goal.measure, problem, context).best_value(tour, goal.sign)
 
 
 def disagreement(measure: object, by_expression: int, by_value: int) -> RuleError:
     """The error for a tour on which a measure has come to two values."""
-    if hasattr(measure, "value"):
+    if has_half(measure, "value"):
         return RuleError(
             f"the two halves of {describe(measure)} disagree: on one tour, expression gives"
             f" {by_expression} and value gives {by_value}"
@@ -88,15 +89,29 @@ def disagreement(measure: object, by_expression: int, by_value: int) -> RuleErro
     )
 
 
+def try_posting(problem: Problem, measure: object, context: Context) -> None:
+    """Refuse what is written once and is no rule or measure. Only posting it can tell."""
+    if rules := written_once(problem):
+        for idler in _judge(rules, None, problem, context).posted.idle_rules:
+            notice = (
+                f"{describe(idler)} asks for variables but posts nothing; is model.cp.add missing?"
+            )
+            context.progress.tell(notice, logging.WARNING)
+    for each in (measure, problem.measure, *map(measure_behind, problem.rules)):
+        if each is not None and not has_half(each, "value"):
+            _judge_with(each, problem, context)
+
+
 def written_once(problem: Problem) -> list[AnyRule]:
     """The rules that can be judged only by what they post."""
-    rules = [rule for rule in problem.rules if not hasattr(rule, "violations")]
+    rules = [rule for rule in problem.rules if not has_half(rule, "violations")]
     return [rule for rule in rules if not isinstance(rule, Require)]
 
 
 def _faults_by_second_halves(tour: Tour, problem: Problem, context: Context) -> Iterator[Fault]:
+    rule: Any
     for rule in problem.rules:
-        if hasattr(rule, "violations"):
+        if has_half(rule, "violations"):
             with blaming(rule):
                 found = rule.violations(tour)
                 if isinstance(found, str) and found:

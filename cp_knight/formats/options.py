@@ -21,7 +21,7 @@ from cp_knight.rules import (
     Uncrossed,
     Use,
 )
-from cp_knight.values.protocols import Measure, Rule
+from cp_knight.values.protocols import AnyRule, Measure
 
 MEASURES: dict[str, Measure] = {
     "turns": Turns(),
@@ -62,7 +62,7 @@ class Option:
     """The commands that take the flag."""
     in_models: bool = True
     """Whether the row gives a model file's key."""
-    rule: Callable[..., Rule] | None = None
+    rule: Callable[..., AnyRule] | None = None
     """The rule that it adds, whose arguments are the fields of the form."""
     repeats: bool = False
     """Whether several values add up. Otherwise the last counts."""

@@ -27,6 +27,10 @@ SECONDS_TO_STOP = 1.0
 MOST_WAITING_MESSAGES = 64
 
 
+class InvalidModelError(RuleError):
+    """CP-SAT does not take a model, as when its numbers could overflow."""
+
+
 @dataclass(frozen=True)
 class Solution:
     """The value of each variable, by its index, and the sum of the objective's terms."""
@@ -224,7 +228,7 @@ class Run(cp_model.CpSolverSolutionCallback):
 def refuse_if_invalid(cp: cp_model.CpModel) -> None:
     """Raise if CP-SAT would not take a model. Our own part of it is always valid."""
     if cause := cp.validate():
-        raise RuleError(f"a rule made the model invalid: {cause.splitlines()[0]}")
+        raise InvalidModelError(f"a rule made the model invalid: {cause.splitlines()[0]}")
 
 
 _running = set[Run]()

@@ -15,7 +15,14 @@ from ortools.sat.python.cp_model import (
 
 from cp_knight.posting.questions import Questions
 from cp_knight.values.errors import RuleError, UnusableError, blaming, describe, whole_measure
-from cp_knight.values.protocols import constrain_of, expression_of, is_trusted, lacks_constrain
+from cp_knight.values.protocols import (
+    constrain_of,
+    expression_of,
+    has_half,
+    is_trusted,
+    lacks_constrain,
+    refusal_of_violations_alone,
+)
 
 
 class Expression(NamedTuple):
@@ -34,15 +41,12 @@ class Expression(NamedTuple):
 def post_rule(rule: object, model: Questions) -> None:
     """Post a rule, and name it if that goes wrong."""
     if lacks_constrain(rule):
-        raise UnusableError(
-            f"{describe(rule)} is not a rule: it has violations(tour), but no constrain(model),"
-            " which is the half that is needed"
-        )
+        raise refusal_of_violations_alone(rule)
     constraints = model.cp.model_proto.constraints
     before = len(constraints)
     with _reading(rule, model), blaming(rule):
         returned = constrain_of(rule)(model)
-    if not hasattr(rule, "violations"):
+    if not has_half(rule, "violations"):
         _refuse_what_was_not_posted(rule, returned, has_posted=len(constraints) > before)
     if model.cp.has_objective():
         # Enumeration would then stop at the optimum, and call that every tour.

@@ -48,6 +48,8 @@ class Posted:
         """The weight of each variable in the measure."""
         self.constant = 0
         """The rest of the measure."""
+        self.idle_rules = list[object]()
+        """Those that have asked for new variables, and said nothing of them."""
         self._ends_of_parts = list[int]()
         self._post(rules, measure, model)
 
@@ -64,8 +66,11 @@ class Posted:
     def _post(self, rules: Sequence[object], measure: object, model: BareModel) -> None:
         cp = model.cp
         for rule in rules:
+            made, size = len(cp.model_proto.variables), self._size()
             post_rule(rule, model)
             self._finish_a_part()
+            if len(cp.model_proto.variables) > made and self._size() == size:
+                self.idle_rules.append(rule)
         if measure is not None:
             variables, weights, self.constant = post_measure(measure, 1, model)
             self.measure = {
@@ -78,6 +83,11 @@ class Posted:
         cp.model_proto.search_strategy.clear()
         refuse_if_invalid(cp)
         self._context.deadline.check()
+
+    def _size(self) -> int:
+        """How many things have been said."""
+        proto = self.cp.model_proto
+        return len(proto.constraints) + len(proto.solution_hint.vars) + len(proto.search_strategy)
 
     def _finish_a_part(self) -> None:
         """An assumption binds as a constraint does, so make it one."""

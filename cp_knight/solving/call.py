@@ -4,8 +4,9 @@ import logging
 from typing import Unpack
 
 from cp_knight.checker import verify
+from cp_knight.checker.rules import try_posting
 from cp_knight.compiled import CompiledProblem
-from cp_knight.engines import ENGINES, choose, first_choice, refusal
+from cp_knight.engines import ENGINES, MAX_CIRCUIT_SQUARES, choose, first_choice, refusal
 from cp_knight.engines.engine import Answer, Engine, Task
 from cp_knight.proofs import refute
 from cp_knight.solving.keywords import Limits, context_for
@@ -79,6 +80,9 @@ class Call:
 
     def prove(self, compiled: CompiledProblem) -> Answer | None:
         """The answer of the quick proofs, if they have one."""
+        if compiled is self.compiled and compiled.board.area <= MAX_CIRCUIT_SQUARES:
+            # A larger board may be past a limit, and is refused without that work.
+            try_posting(compiled.problem, compiled.census, self.context)
         reason = refute(compiled, self.context)
         return Answer(PROOF, reason=reason) if reason else None
 

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from inspect import signature
 from typing import TYPE_CHECKING, Any, Protocol, TypeVar, runtime_checkable
 
 from cp_knight.values.board import Board
-from cp_knight.values.errors import InputError, describe
+from cp_knight.values.errors import InputError, UnusableError, describe
 from cp_knight.values.tour import Tour
 from cp_knight.values.words import quoted
 
@@ -59,34 +59,50 @@ class Model(Protocol):
         """The verified tour in the solution that a solver has found for `cp`."""
 
 
-@runtime_checkable
-class Rule(Protocol):
-    """A condition on tours. A function of the model is one too, and stands for `constrain`.
-
-    A rule may also have `violations(tour)`, a second half that gives a sentence for each way in
-    which a finished tour breaks it; `allows(beginning)`, which is False if no tour that begins with
-    those steps keeps it; `facts(board)`, which returns its `Facts`; and `guesses(problem)`, which
-    yields easier problems to try.
-    """
+class PostsItself(Protocol):
+    """The one half that a rule needs. A function of the model may stand for this method."""
 
     def constrain(self, model: Model) -> None:
         """Post the rule to the model."""
 
 
-@runtime_checkable
-class Measure(Protocol):
-    """A whole number that describes a tour. A function of the model that returns one will do.
-
-    A measure may also have `value(tour)`, a second half that counts it on a finished tour, and
-    `facts(board)`.
-    """
+class HasAnExpression(Protocol):
+    """The one half that a measure needs. A function of the model may stand for this method."""
 
     def expression(self, model: Model) -> LinearExprT:
         """The number, in the model's variables."""
 
 
-AnyRule = Rule | Callable[[Model], object]
-AnyMeasure = Measure | Callable[[Model], "LinearExprT"]
+@runtime_checkable
+class Rule(PostsItself, Protocol):
+    """A condition on tours, with a second half that checks the first. A subclass may omit that.
+
+    A rule may also have `allows(beginning)`, which is False if no tour that begins with those
+    steps keeps it; `facts(board)`, which returns its `Facts`; and `guesses(problem)`, which yields
+    easier problems to try.
+    """
+
+    def violations(self, tour: Tour) -> Iterable[str]:
+        """A sentence for each way in which a finished tour breaks the rule."""
+
+
+@runtime_checkable
+class Measure(HasAnExpression, Protocol):
+    """A whole number that describes a tour, with a second half as a rule may have."""
+
+    def value(self, tour: Tour) -> int:
+        """The number, counted on a finished tour."""
+
+
+AnyRule = PostsItself | Callable[[Model], object]
+AnyMeasure = HasAnExpression | Callable[[Model], "LinearExprT"]
+_EMPTY_METHODS = {Rule.constrain, Rule.violations, Measure.expression, Measure.value}
+
+
+def has_half(part: object, name: str) -> bool:
+    """Whether it has the method of this name, and has not just inherited the empty one above."""
+    method = getattr(part, name, None)
+    return method is not None and getattr(method, "__func__", None) not in _EMPTY_METHODS
 
 
 def constrain_of(rule: Any) -> Any:
@@ -100,21 +116,26 @@ def expression_of(measure: Any) -> Any:
 
 
 def lacks_constrain(rule: object) -> bool:
-    """Whether it is of a subclass of `Rule` that has only inherited the empty method."""
-    return getattr(constrain_of(rule), "__func__", None) is Rule.constrain
+    """Whether it is of a subclass of `Rule` with `violations` alone. The search can use that."""
+    return hasattr(rule, "constrain") and not has_half(rule, "constrain")
+
+
+def refusal_of_violations_alone(rule: object) -> UnusableError:
+    """What to say of such a thing."""
+    return UnusableError(
+        f"{describe(rule)} is not a rule: it has violations(tour), but no constrain(model), which"
+        " is the half that is needed"
+    )
 
 
 def expect_a_rule(rule: object) -> None:
     """Refuse anything else, as far as can be told without calling it."""
     _refuse_a_class(rule, "rule")
-    if isinstance(rule, Rule) and (hasattr(rule, "violations") or not lacks_constrain(rule)):
+    if has_half(rule, "violations") and not hasattr(rule, "constrain"):
+        raise refusal_of_violations_alone(rule)
+    if has_half(rule, "constrain") or has_half(rule, "violations"):
         return
-    if hasattr(rule, "violations"):
-        raise InputError(
-            f"{describe(rule)} is not a rule: it has violations(tour), but no constrain(model),"
-            " which is the half that is needed"
-        )
-    if isinstance(rule, Measure):
+    if has_half(rule, "expression"):
         raise InputError(
             f"{describe(rule)} is not a rule but a measure; Require(measure, most=20) makes it one"
         )
@@ -124,7 +145,7 @@ def expect_a_rule(rule: object) -> None:
 def expect_a_measure(measure: object) -> None:
     """The same for a measure."""
     _refuse_a_class(measure, "measure")
-    if not isinstance(measure, Measure):
+    if not has_half(measure, "expression"):
         _expect_a_function(measure, "measure", "expression")
 
 
@@ -177,8 +198,8 @@ def has_two_halves(part: object) -> bool:
     """Whether a rule or measure can be judged on a tour without reading what it posts."""
     measure = measure_behind(part)
     if measure is not None:
-        return hasattr(measure, "value")
-    return hasattr(part, "violations") or hasattr(part, "value")
+        return has_half(measure, "value")
+    return has_half(part, "violations") or has_half(part, "value")
 
 
 def is_tailored(rule: object) -> bool:

@@ -11,7 +11,7 @@ from support import SMALL_BOARDS
 from cp_knight import Board, Facts, GaveUpError, Problem, count, estimate, solve, tours
 from cp_knight.compiled import CompiledProblem
 from cp_knight.engines import ENGINES, frontier, refusal
-from cp_knight.engines.frontier import states
+from cp_knight.engines.frontier import storage
 from cp_knight.engines.frontier.graph import Edge, Graph
 from cp_knight.engines.frontier.plan import make_plan
 from cp_knight.engines.frontier.reduction import reduced
@@ -27,12 +27,12 @@ CLOSED_6X7 = Problem(Board(6, 7), closed=True)
 
 def unaided(problem, undirected=False):
     """The engine alone: no quick proof answers for it."""
-    return frontier.count(CompiledProblem(problem), Context(), undirected)
+    return frontier.count(CompiledProblem(problem), Context(), undirected).total()
 
 
 def plan_for(problem):
-    graph = Translation(CompiledProblem(problem)).graph()
-    return make_plan(reduced(graph), 1e6, Context())
+    [graph] = Translation(CompiledProblem(problem), Context()).graphs()
+    return make_plan(reduced(graph, Context()), 1e6, Context())
 
 
 def sampler_for(problem, seed=0):
@@ -115,7 +115,7 @@ def test_three_engines_agree_on_random_problems():
     while len(answers) < 80:
         problem = random_problem(chance)
         undirected = chance.random() < 0.5
-        if refusal(ENGINES["frontier"], "count", CompiledProblem(problem)):
+        if refusal(ENGINES["frontier"], "count", CompiledProblem(problem), Context()):
             continue
         answers.append(unaided(problem, undirected))
         sizes.add(len(problem.board))
@@ -159,13 +159,16 @@ def test_a_board_and_its_transpose_get_the_same_plan():
 @pytest.mark.parametrize("workers", [1, 3])
 def test_piles_and_threads_change_nothing(workers):
     context = Context(Options(workers=workers))
-    assert count_loops(plan_for(CLOSED_6X7), context, Capacity(states_in_a_pile=500)) == 1067638
+    assert (
+        count_loops(plan_for(CLOSED_6X7), context, Capacity(states_in_a_pile=500)).total()
+        == 1067638
+    )
 
 
 def test_clashing_hashes_change_nothing(monkeypatch):
     # No board that a test can count has a clash of its own.
-    whole = states.hashes
-    monkeypatch.setattr(states, "hashes", lambda rows: whole(rows) >> 56 << 56)
+    whole = storage.hashes
+    monkeypatch.setattr(storage, "hashes", lambda *tables: whole(*tables) >> 56 << 56)
     assert unaided(Problem(Board(6), closed=True), undirected=True) == 9862
 
 
@@ -224,10 +227,10 @@ def test_an_estimate_is_seeded_and_holds_the_count():
 def test_counts_and_samples_may_pass_the_largest_float():
     nodes = 310
     ring_of_tenfold_edges = [Edge(node, (node + 1) % nodes) for node in range(nodes)] * 10
-    plan = make_plan(reduced(Graph(nodes, ring_of_tenfold_edges)), 0, Context())
+    plan = make_plan(reduced(Graph(nodes, ring_of_tenfold_edges), Context()), 0, Context())
     loops = 10**nodes
     assert loops > sys.float_info.max
-    assert count_loops(plan, Context()) == loops
+    assert count_loops(plan, Context()).total() == loops
     assert float(Sampler(plan, Context()).one_run(100) / loops) == pytest.approx(1)
 
 

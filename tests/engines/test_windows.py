@@ -8,7 +8,7 @@ from itertools import islice
 import oracle
 import pytest
 from random_rules import KINDS, a_term, random_rule
-from support import ROOT, OwnMeasure, OwnRule, holed_board
+from support import EXERCISES, OwnMeasure, OwnRule, holed_board
 
 from cp_knight import (
     Board,
@@ -34,7 +34,6 @@ from cp_knight.or_tools.runner import attempt
 from cp_knight.rules import Before, Start, Symmetry, Use
 from cp_knight.values.context import Context
 
-EXERCISES = ROOT / "tests" / "exercises"
 LISTABLE = [
     Board(4, 3, leaper=(0, 1)),
     Board(4, 4, ["a1", "d1"], leaper=(0, 1)),
@@ -72,7 +71,9 @@ def test_forced_onto_small_boards_they_give_the_oracles_tours(kind):
 
 
 def random_measure(chance, problem):
-    names = ["edge"] * 20 + chance.sample(["move", "starts_at", "ends_at", "visits", "step"], 2) * 6
+    names = ["edge", "bend"] * 20 + chance.sample(
+        ["move", "starts_at", "ends_at", "visits", "step"], 2
+    ) * 6
     terms = [a_term(chance, problem.board, problem.closed, name) for name in names]
     weights = [chance.randint(-5, 5) for _ in terms]
     return OwnMeasure(
@@ -128,6 +129,7 @@ def test_a_window_in_the_last_corner_still_has_the_present_tour():
         ("no_straight", Board(21), False, [Start("c3"), Use("h8", "j9")]),
         ("no_straight", Board(22), True, [Symmetry("half-turn")]),
         ("no_straight", holed_board(24, 0.04, 1), True, [Before("a1", "x24")]),
+        ("never_straight", Board(22), True, [Start("c3")]),
         ("crosses_twice", Board(1670, 6), True, []),
         ("crosses_twice", Board(30, 21, wrap="torus"), False, []),
     ],
@@ -138,6 +140,34 @@ def test_a_users_rule_on_a_large_board(name, board, closed, more):
     result = solve(problem)
     assert result.route == "windows"
     assert check(result.tour, problem)
+
+
+@pytest.mark.parametrize("how", ["assumption", "domain", "scaled", "wide_variable", "hint_twice"])
+def test_all_of_or_tools_is_kept(how):
+    problem = load_model(EXERCISES / "five_moves.py", how=how)
+    once = replace(problem, rules=[problem.rules[0].constrain])
+    for stated in (problem, once):
+        result = solve(stated)
+        assert result.route == "windows"
+        assert check(result.tour, problem)
+
+
+def test_a_bound_that_stands_for_none():
+    assert solve(load_model(EXERCISES / "wide_bound.py")).route == "windows"
+
+
+def test_a_window_that_cannot_be_built_leaves_the_turn_to_the_circuit():
+    def out_of_reach(model):
+        for square in ("a1", "c3", "e5"):
+            model.cp.add(model.edge(square, model.board.neighbours(square)[0]) >= 2**62)
+
+    assert solve(Problem(Board(22), rules=[out_of_reach])).status == "impossible"
+
+
+def test_windows_do_not_starve_the_circuit():
+    result = solve(replace(load_model(EXERCISES / "quadrants.py"), board=Board(20)))
+    assert result.tour
+    assert result.statistics["solves"] < 60
 
 
 def test_the_ends_are_chosen_to_suit_a_rule():

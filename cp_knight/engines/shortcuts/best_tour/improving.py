@@ -16,6 +16,7 @@ from cp_knight.engines.shortcuts.local_search.search import EFFORT, ROUTE, Searc
 from cp_knight.values.context import Context
 from cp_knight.values.errors import GaveUpError, RuleError, describe
 from cp_knight.values.goals import Objective
+from cp_knight.values.protocols import has_half
 from cp_knight.values.tour import Tour
 from cp_knight.values.words import listed
 
@@ -148,7 +149,7 @@ class Improver:
     def _at_its_best(self, tour: Tour, score: int) -> int:
         """A search may leave a measure's own variables worse than the tour allows."""
         goal = self._goal
-        if hasattr(goal.measure, "value"):
+        if has_half(goal.measure, "value"):
             return score
         value = objective_of(goal, tour, self._compiled.problem, self._context)
         return min(score, goal.sign * value)
