@@ -247,6 +247,19 @@ def undirected(problem, paths):
     return sorted(min(path, reverse(problem, path)) for path in paths)
 
 
+def classes(board, paths):
+    """The open paths of a square board, each as the least of its images and their reverses."""
+
+    def images(path):
+        points = [place(square) for square in path]
+        for _ in range(4):
+            points = [(y, board.width - 1 - x) for x, y in points]
+            for image in (points, [(y, x) for x, y in points]):
+                yield from (tuple(image), tuple(image[::-1]))
+
+    return {min(images(path)) for path in paths}
+
+
 def best(problem):
     """The optimum of a built-in goal, or None if there is no tour."""
     goal = type(problem.goal).__name__

@@ -186,7 +186,7 @@ def test_piles_keep_the_notes_with_their_states():
 )
 def test_samples_are_right_on_average(problem, loops):
     sampler = Sampler(plan_for(problem), Context(Options(seed=1)))
-    runs = [sampler.one_run(40) for _ in range(30)]
+    runs = [sampler.one_run(min(loops // 20, 40)) for _ in range(30)]
     assert len(set(runs)) > 10
     assert sum(runs) / len(runs) == pytest.approx(loops, rel=0.2)
 

@@ -10,9 +10,10 @@ from cp_knight.engines.cp_sat import whole_board
 from cp_knight.engines.cp_sat.proving import BY_CORES, BY_RELAXATION, Provers
 from cp_knight.engines.engine import Answer
 from cp_knight.engines.shortcuts.best_tour.best import Best
-from cp_knight.engines.shortcuts.local_search.assignment import best_assignment
+from cp_knight.engines.shortcuts.local_search.assignment import Assignment, best_assignment
 from cp_knight.engines.shortcuts.local_search.demands import demands_if_possible
 from cp_knight.engines.shortcuts.local_search.search import EFFORT, ROUTE, Search
+from cp_knight.or_tools.runner import InvalidModelError
 from cp_knight.values.context import Context
 from cp_knight.values.errors import GaveUpError, RuleError, describe
 from cp_knight.values.goals import Objective
@@ -80,6 +81,10 @@ class Improver:
             yield from self._windows(1 + area // SQUARES_FOR_A_WINDOW_BETWEEN_ANSWERS)
 
     def _with_provers(self) -> Iterator[Answer]:
+        if self._compiled.board.area > MAX_CIRCUIT_SQUARES:
+            raise GaveUpError(
+                "no window could be built, and the board is too large for one circuit"
+            )
         with Provers(self._compiled, self._context) as provers:
             turns = self._side_by_side(provers) if self._workers > 1 else self._in_turns(provers)
             for answer in turns:
@@ -129,13 +134,19 @@ class Improver:
         """Solve so many, and hand on their best tour if it is the best of all."""
         if self._search is None:
             return
-        for _ in range(number):
-            if self._search.step():
-                assignment = self._search.assignment
-                score = assignment.score
-                if score < (self._found[1] if self._found else self._best.score):
-                    self._found = assignment.tour, score
+        try:
+            for _ in range(number):
+                if self._search.step():
+                    self._note(self._search.assignment)
+        except InvalidModelError:
+            # The problem's own model is valid, so the provers can go on without windows.
+            yield from self._hand_on()
+            self._end_windows()
         yield from self._hand_on()
+
+    def _note(self, assignment: Assignment) -> None:
+        if assignment.score < (self._found[1] if self._found else self._best.score):
+            self._found = assignment.tour, assignment.score
 
     def _hand_on(self) -> Iterator[Answer]:
         if self._found is None:

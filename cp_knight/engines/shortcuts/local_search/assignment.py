@@ -28,6 +28,8 @@ class Assignment:
         self.totals: dict[Sum, int] = {}
         self.broken: dict[Constraint, int] = {}
         """By how much each is missed. For an opaque one, that is in variables to change."""
+        self.urgencies: dict[Constraint, int] = {}
+        """For those that have stayed broken for long, how many times their shortfall counts."""
         for place, constraint in enumerate(index.constraints):
             if place % CONSTRAINTS_BETWEEN_CHECKS == 0:
                 context.check()

@@ -22,9 +22,10 @@ class Excerpt:
     def __init__(self, assignment: Assignment, cp: CpModel) -> None:
         self.assignment = assignment
         self.local: dict[int, int] = {}
-        self.slacks: list[int] = []
+        self.slacks: dict[int, int] = {}
+        """Each with the urgency of its constraint."""
         self.shortfall = 0
-        """What the slacks have to make up for, as things are."""
+        """What the slacks have to make up for as things are, weighted likewise."""
         self._index = assignment.index
         self._cp = cp
         self._variables = cp.proto.variables
@@ -43,15 +44,17 @@ class Excerpt:
         return list(dict.fromkeys(each for free in self.local for each in constraints_on[free]))
 
     def copy(self, constraints: Iterable[Constraint], *, may_break: bool = False) -> None:
-        """Post these. If `may_break`, those sums of users' rules that hold get slack as well."""
-        broken = self.assignment.broken
+        """Post these. If `may_break`, those of users' rules that hold get slack as well."""
+        broken, urgencies = self.assignment.broken, self.assignment.urgencies
         for constraint in constraints:
-            self.shortfall += broken.get(constraint, 0)
-            if isinstance(constraint, Opaque):
-                self._copy_opaque(constraint, with_slack=constraint in broken)
-            else:
-                is_negotiable = may_break and constraint in self._index.negotiable
+            self.shortfall += broken.get(constraint, 0) * urgencies.get(constraint, 1)
+            is_negotiable = may_break and constraint in self._index.negotiable
+            if isinstance(constraint, Sum):
                 self._copy_sum(constraint, with_slack=constraint in broken or is_negotiable)
+            else:
+                # Its slack takes many variables, so that waits until something has become urgent.
+                is_negotiable = is_negotiable and bool(urgencies)
+                self._copy_opaque(constraint, with_slack=constraint in broken or is_negotiable)
 
     def objective(self) -> dict[int, int]:
         """The weight of each local variable in the cost."""
@@ -98,20 +101,17 @@ class Excerpt:
             return  # It holds whatever they do.
 
         if constraint.is_clause:
-            self._copy_clause(variables, weights, with_slack)
+            terms_left = zip(variables, weights, strict=True)
+            literals = [variable if weight > 0 else ~variable for variable, weight in terms_left]
+            if with_slack:
+                literals.append(self._new_slack(1, constraint))
+            self.add_clause(literals)
             return
         if with_slack:
             for weight, room in _room_for_slack(least, most, domain):
-                variables.append(self._new_slack(room))
+                variables.append(self._new_slack(room, constraint))
                 weights.append(weight)
         self.add_linear(variables, weights, domain, conditions)
-
-    def _copy_clause(self, variables: list[int], weights: list[int], with_slack: bool) -> None:
-        terms = zip(variables, weights, strict=True)
-        literals = [variable if weight > 0 else ~variable for variable, weight in terms]
-        if with_slack:
-            literals.append(self._new_slack(1))
-        self.add_clause(literals)
 
     def add_clause(self, literals: list[int]) -> None:
         """`add_bool_or` on local indices."""
@@ -140,7 +140,7 @@ class Excerpt:
         if with_slack:
             for variable, real in local.items():
                 local[variable] = self._new_variable(self._index.domains[variable])
-                differs = self._new_slack(1)
+                differs = self._new_slack(1, constraint)
                 self.add_linear([local[variable], real], [1, -1], [0, 0], conditions=[~differs])
                 self._slacks_of[constraint].append(differs)
 
@@ -158,9 +158,10 @@ class Excerpt:
             self._constants[value] = self._new_variable((value, value))
         return self._constants[value]
 
-    def _new_slack(self, most: int) -> int:
-        self.slacks.append(self._new_variable((0, most)))
-        return self.slacks[-1]
+    def _new_slack(self, most: int, constraint: Constraint) -> int:
+        slack = self._new_variable((0, most))
+        self.slacks[slack] = self.assignment.urgencies.get(constraint, 1)
+        return slack
 
     def _new_variable(self, domain: Sequence[int]) -> int:
         self._variables.add().domain.extend(domain)

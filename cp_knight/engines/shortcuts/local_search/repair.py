@@ -1,6 +1,7 @@
 """A route for users' rules: take a tour that ignores them, and mend what it breaks."""
 
 import math
+from contextlib import suppress
 from dataclasses import replace
 from itertools import count, islice
 
@@ -24,7 +25,7 @@ from cp_knight.engines.shortcuts.local_search.ends import ends_for
 from cp_knight.engines.shortcuts.local_search.excerpt import Excerpt
 from cp_knight.engines.shortcuts.local_search.search import ROUTE, Search
 from cp_knight.or_tools.parameters import BRIEF, QUIET
-from cp_knight.or_tools.runner import attempt
+from cp_knight.or_tools.runner import InvalidModelError, attempt
 from cp_knight.posting.constraints import Constraint, Opaque
 from cp_knight.rules.derived import as_built_in_rules
 from cp_knight.values.context import Context
@@ -59,17 +60,24 @@ def tries(compiled: CompiledProblem, context: Context, solving: Solving) -> Trie
         return
     relaxed = replace(demands.compiled.problem, rules=as_built_in_rules(compiled.problem))
     first_patience = _first_patience(demands)
-    for patience in range(first_patience, MOST_PATIENCE + 1, first_patience):
-        assignment = _first_assignment(relaxed, demands, context, solving)
-        if assignment:
-            yield from _mend(assignment, context, patience)
-        yield None
+    with _unless_too_wide():
+        for patience in range(first_patience, MOST_PATIENCE + 1, first_patience):
+            assignment = _first_assignment(relaxed, demands, context, solving)
+            if assignment:
+                yield from _mend(assignment, context, patience)
+            yield None
 
 
 def tries_from(tour: Tour, compiled: CompiledProblem, context: Context) -> Tries:
     """Mend a given tour."""
     if demands := demands_if_possible(compiled, context):
-        yield from _mend(_assignment_for(tour, demands, context), context, PATIENCE)
+        with _unless_too_wide():
+            yield from _mend(_assignment_for(tour, demands, context), context, PATIENCE)
+
+
+def _unless_too_wide() -> suppress:
+    """The rules' own model is valid. If slack makes a window's overflow, other routes go on."""
+    return suppress(InvalidModelError)
 
 
 def _first_patience(demands: Demands) -> int:

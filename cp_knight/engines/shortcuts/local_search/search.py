@@ -21,6 +21,7 @@ MOST_SQUARES = 100
 # To move on among equally good tours, a window must give up one of so many edges.
 EDGES_TO_KICK = 12
 IDLE_BEFORE_ENDS_MOVE = 5
+IDLE_BEFORE_URGENCY = 5
 # After so many idle windows for each square, the search takes a worse tour to get out of its rut.
 PATIENCE = 0.5
 
@@ -71,6 +72,7 @@ class Search:
         self._styles = [Style({**BRIEF, **QUIET}), Style({**BRIEF, **SMALL_RELAXATION, **QUIET})]
         self._pending = deque[_Pending]()
         self._changes = 0
+        self._least_shortfall = assignment.shortfall
         self._idle_since_worsening = 0
 
     def __enter__(self) -> Self:
@@ -96,6 +98,10 @@ class Search:
         for _ in range(self.workers - len(self._pending)):
             self._begin_somewhere()
         gained = bool(self._pending) and self._finish_the_oldest()
+        if self._least_shortfall:
+            # What is urgent may have been mended at the cost of more, and that is no gain yet.
+            gained = self.assignment.shortfall < self._least_shortfall
+            self._least_shortfall = min(self._least_shortfall, self.assignment.shortfall)
         self.idle = 0 if gained else self.idle + 1
         self._idle_since_worsening = 0 if gained else self._idle_since_worsening + 1
         return gained
@@ -159,12 +165,21 @@ class Search:
         gain = subproblem.gain(solution.values) if solution else 0
         # While nothing is gained, larger windows are allowed.
         oldest.style.learn(gain, oldest.run.effort_spent, finished, MOST_SQUARES + self.idle)
+        if gain <= 0 and self.idle >= IDLE_BEFORE_URGENCY:
+            self._raise_urgencies(subproblem)
         if solution is None:
             return False
         if oldest.changes == self._changes:
             self._apply(subproblem, solution)
             return gain > 0
         return gain > 0 and self._solve_again(subproblem, solution, oldest.style)
+
+    def _raise_urgencies(self, subproblem: Subproblem) -> None:
+        """Sooner or later it then pays to mend a stubborn fault, though that breaks others."""
+        assignment = self.assignment
+        for constraint in subproblem.excerpt.touched():
+            if constraint in assignment.broken:
+                assignment.urgencies[constraint] = assignment.urgencies.get(constraint, 1) + 1
 
     def _solve_again(self, outdated: Subproblem, good: Solution, style: Style) -> bool:
         """Another window has changed the tour meanwhile, so a good solution is only a hint now."""

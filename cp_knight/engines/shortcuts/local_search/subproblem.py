@@ -55,7 +55,7 @@ class Subproblem:
         self.excerpt.copy(self.excerpt.touched(), may_break=may_break)
 
         if assignment.broken:
-            self._objective = dict.fromkeys(self.excerpt.slacks, 1)
+            self._objective = self.excerpt.slacks
             self._before = self.excerpt.shortfall
         else:
             self._objective = self.excerpt.objective()

@@ -1,0 +1,96 @@
+"""How routes share the effort: each turn goes to the one that has spent least.
+
+Effort is CP-SAT's deterministic time, so that a seed repeats. A unit takes two or three seconds. A
+route *waits* by beginning as if it had spent something, and its *share* divides what it spends.
+"""
+
+from dataclasses import dataclass
+
+from cp_knight.compiled import CompiledProblem
+from cp_knight.engines.cp_sat.whole_board import SMALL_BOARD
+from cp_knight.engines.engine import Answer, Tries
+from cp_knight.values.context import Context
+
+# What the solver's own count leaves out, as effort.
+COST_OF_A_TURN = 0.01
+SQUARES_FOR_A_UNIT_IN_A_TURN = 20_000  # A turn goes over the whole tour at least once.
+COST_OF_BUILDING_A_WINDOW = 0.02  # That is Python's work, and more than solving it takes.
+
+FEW_SQUARES_FOR_A_STEP = 16
+BOOLEANS_FOR_A_UNIT = 20_000
+# With fewer clues than one in so many steps, steering is likelier to succeed than more clues are.
+STEPS_FOR_A_CLUE = 30
+TURNS_OF_A_HEAD_START = 12
+
+
+@dataclass
+class Route:
+    """A series of tries, and the effort that it has had so far."""
+
+    tries: Tries
+    spent: float
+    share: float = 1.0
+    cost_of_a_solve: float = 0.0
+
+
+class Schedule:
+    """The table. Each public method but the last two is one row: a route's terms, and why."""
+
+    def __init__(self, compiled: CompiledProblem, context: Context) -> None:
+        self._board = compiled.board
+        self._statistics = context.statistics
+        self._turn = COST_OF_A_TURN + len(self._board) / SQUARES_FOR_A_UNIT_IN_A_TURN
+        self._head_start = TURNS_OF_A_HEAD_START * self._turn
+        self._has_many_clues = len(self._board) <= STEPS_FOR_A_CLUE * len(compiled.pins)
+
+    def circuit(self, tries: Tries) -> Route:
+        """The larger the board, the less hope there is in it, and the longer it waits."""
+        if self._board.area <= SMALL_BOARD:
+            return Route(tries, spent=0)
+        return Route(tries, spent=(self._board.area / SMALL_BOARD) ** 2 / 4)
+
+    def circuit_by_step(self, tries: Tries, booleans: int) -> Route:
+        """With few squares for each step nothing is quicker. With more, it waits."""
+        excess = max(booleans - FEW_SQUARES_FOR_A_STEP * len(self._board), 0)
+        return Route(tries, spent=excess / BOOLEANS_FOR_A_UNIT, share=8)
+
+    def more_clues(self, tries: Tries) -> Route:
+        """It is the best hope for a hard puzzle, but lets steering begin where clues are few."""
+        return Route(tries, spent=0 if self._has_many_clues else self._head_start, share=4)
+
+    def steering(self, tries: Tries) -> Route:
+        """Each clue makes it less likely to succeed, so where they are many, it waits."""
+        return Route(tries, spent=self._head_start if self._has_many_clues else 0)
+
+    def paths(self, tries: Tries) -> Route:
+        """It has only a few tries, which are cheap."""
+        return Route(tries, spent=0)
+
+    def guess(self, tries: Tries) -> Route:
+        """It comes from knowing the rule, so it goes at once."""
+        return Route(tries, spent=0)
+
+    def windows(self, tries: Tries, guesses: int) -> Route:
+        """They know nothing of the rule, so each guess has a turn first. They pay for building."""
+        return Route(tries, spent=guesses * self._turn, cost_of_a_solve=COST_OF_BUILDING_A_WINDOW)
+
+    def take_a_turn(self, route: Route) -> Answer | None:
+        """A route's next try. Raises StopIteration if there is none."""
+        statistics = self._statistics
+        effort_before, solves_before = statistics.deterministic_time, statistics.solves
+        answer = next(route.tries)
+        effort = self._turn + statistics.deterministic_time - effort_before
+        effort += route.cost_of_a_solve * (statistics.solves - solves_before)
+        route.spent += effort / route.share
+        return answer
+
+    def in_turns(self, routes: list[Route]) -> Tries:
+        """The tries of all the routes, until each has run out."""
+        while routes:
+            route = min(routes, key=lambda route: route.spent)
+            try:
+                answer = self.take_a_turn(route)
+            except StopIteration:
+                routes.remove(route)
+            else:
+                yield answer
