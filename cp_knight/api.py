@@ -12,6 +12,7 @@ from cp_knight.solving.building import build_model
 from cp_knight.solving.compare import compare
 from cp_knight.solving.counting import count, estimate
 from cp_knight.solving.listing import tours
+from cp_knight.solving.puzzles import make_puzzle
 from cp_knight.solving.solve import solve
 from cp_knight.solving.starts import starts
 from cp_knight.values.board import Board
@@ -65,6 +66,7 @@ __all__ = [
     "draw",
     "estimate",
     "load_model",
+    "make_puzzle",
     "read_board",
     "read_tour",
     "read_tours",
