@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cp_knight.formats.convention import FOR_GRIDS, FOR_PAIRS
-from cp_knight.formats.svg import draw
+from cp_knight.values.clues import clues_of
 from cp_knight.values.errors import InputError, expect
 from cp_knight.values.problem import Problem
 from cp_knight.values.result import Outcome, Result
@@ -37,15 +37,18 @@ def write_tour(tour: Tour, format: str = "listing", *, convention: str | None = 
     return "".join(WRITERS[format](tour, convention))
 
 
-def write_board(problem: Problem) -> str:
+def write_board(problem: Problem, *, labelled: bool = False) -> str:
     """A drawing of a problem's board: `.` a square, `#` a hole, a number a step."""
     board = problem.board
     cells = np.where(board.present, ".", "#").astype(object)
-    for step, square in problem.facts.pins:
-        cells[board.index(square)] = str(step if step > 0 else len(board))
-    width = max(map(len, cells))
-    rows = cells.reshape(board.width, board.height).T[::-1]
-    return "\n".join(" ".join(cell.rjust(width) for cell in row) for row in rows)
+    for step, square in clues_of(problem).items():
+        cells[board.index(square)] = str(step)
+    rows = cells.reshape(board.width, board.height).T.tolist()
+    if labelled:
+        files = ["", *map(file_name, range(board.width))]
+        rows = [files, *([str(rank), *row] for rank, row in enumerate(rows, start=1))]
+    width = max(len(cell) for row in rows for cell in row)
+    return "\n".join(" ".join(cell.rjust(width) for cell in row) for row in reversed(rows))
 
 
 def _listing(tour: Tour, convention: str | None) -> Iterator[str]:
@@ -103,6 +106,9 @@ def _json(tour: Tour, convention: str | None) -> Iterator[str]:
 
 
 def _svg(tour: Tour, convention: str | None) -> Iterator[str]:
+    # A caption quotes the table of options, which lists these writers.
+    from cp_knight.formats.svg import draw  # noqa: PLC0415
+
     yield draw(tour)
 
 

@@ -21,6 +21,15 @@ def clues_of(problem: Problem) -> Clues:
     return clues
 
 
+def last_step(problem: Problem) -> int:
+    """The number of squares; unless a path may leave some out, and has to end on a clue."""
+    ends = [tidy_name(square) for step, square in problem.facts.pins if step == LAST_STEP]
+    for step, square in clues_of(problem).items():
+        if problem.skips_squares and square in ends:
+            return step
+    return len(problem.board)
+
+
 def rules_beyond_clues(problem: Problem) -> list[Rule]:
     """The rules that say something which the numbers on the board do not."""
     shown = clues_of(problem).items()

@@ -1,13 +1,16 @@
+import re
 from xml.etree import ElementTree
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from support import EXAMPLE
+from support import EXAMPLE, OwnRule
 
 from cp_knight import Board, InputError, LimitError, Problem, Tour, draw, solve
+from cp_knight.formats.svg import draw_solution
+from cp_knight.formats.svg.painting import END
 from cp_knight.formats.svg.strokes import strokes_by_move
-from cp_knight.rules import At, End
+from cp_knight.rules import At, Avoid, Before, End, Magic, Start, Use
 
 TOUR = Tour(Board(4, 5), EXAMPLE.split())
 
@@ -71,6 +74,54 @@ def test_a_puzzle_shows_its_clues_and_no_others():
     svg = draw(Problem(Board(5), rules=[At(13, "c3"), End("a1")]))
     assert len(elements(svg, "circle")) == 2
     assert {text.text for text in elements(svg, "text")} >= {"13", "25"}
+
+
+def words(svg):
+    return " ".join(text.text for text in elements(svg, "text"))
+
+
+@pytest.mark.parametrize(
+    ("problem", "phrases"),
+    [
+        (Problem(), ["open tour", "knight visits every square"]),
+        (Problem(Board(6, leaper="king"), closed=True), ["closed tour", "the king"]),
+        (Problem(Board(6, leaper=(1, 4), wrap="torus")), ["(1,4)-leaper", "top to the bottom"]),
+        (Problem(may_skip=True, rules=[End("c3")]), ["may leave some out", "--end c3"]),
+        (Problem(rules=[Use("a1", "b3"), Before("a1", "c3")]), ["Make this move", "a1,c3"]),
+        (Problem(rules=[Magic(), OwnRule(lambda model: None)]), ["Equal row sums", "my rule"]),
+        (Problem(rules=[Start("a1"), At(3, "a1")]), ["--at 3=a1"]),
+    ],
+)
+def test_a_caption_says_what_the_board_does_not_show(problem, phrases):
+    caption = words(draw(problem))
+    assert [phrase for phrase in phrases if phrase not in caption] == []
+
+
+def test_a_long_caption_stays_on_the_page():
+    svg = draw(Problem(Board(4), rules=[Avoid(a, b) for a, b in Board(4).edges()]))
+    page = ElementTree.fromstring(svg)
+    assert words(svg).count("--avoid") == 24
+    for text in elements(svg, "text"):
+        assert 7 * len(text.text) <= int(page.get("width"))
+        assert float(text.get("y")) < int(page.get("height"))
+
+
+def test_a_large_puzzle_keeps_its_numbers():
+    assert "777" in words(draw(Problem(Board(40), rules=[At(777, "c3")])))
+
+
+def test_a_path_that_may_skip_ends_on_its_own_last_clue():
+    svg = draw(Problem(Board(5), may_skip=True, rules=[At(13, "c3"), End("c3")]))
+    assert [circle.get("fill") for circle in elements(svg, "circle")] == [END]
+    assert "25" not in words(svg)
+
+
+def test_a_solution_frames_its_clues():
+    plain = {path.get("d") for path in elements(draw(TOUR), "path")}
+    marked = elements(draw_solution(TOUR, {1: "a1", 3: "d4"}, None, False), "path")
+    [frames] = {path.get("d") for path in marked} - plain
+    corners = re.findall(r"M([\d.]+) ([\d.]+)", frames)
+    assert [(float(x) // 56, float(y) // 56) for x, y in corners] == [(0, 4), (3, 1)]
 
 
 @pytest.mark.parametrize("wrong", [None, 5, ["a1"], Board(5)])

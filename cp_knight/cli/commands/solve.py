@@ -8,9 +8,10 @@ from cp_knight.cli.console import Console
 from cp_knight.cli.endings import INTERRUPTED, Ending, Exit, ending_of_solve
 from cp_knight.cli.output import Output
 from cp_knight.cli.request import Request
-from cp_knight.formats.svg import draw, refuse_large_picture
+from cp_knight.formats.svg import draw_solution, refuse_large_picture
 from cp_knight.formats.write import WRITERS, json_object, result_fields
 from cp_knight.solving.solve import solve
+from cp_knight.values.clues import clues_of
 from cp_knight.values.result import Interrupted, Result, Status
 
 log = logging.getLogger(__name__)
@@ -58,6 +59,6 @@ def _written(result: Result, request: Request) -> Iterator[str]:
         fields = result_fields(result, with_goal=request.problem.goal is not None)
         yield from json_object(fields, result.tour)
     elif result.tour and request.format == "svg":
-        yield draw(result.tour, title=options.title, animate=options.animate)
+        yield draw_solution(result.tour, clues_of(request.problem), options.title, options.animate)
     elif result.tour:
         yield from WRITERS[request.format](result.tour, options.convention)

@@ -1,14 +1,22 @@
-"""A picture of a tour: one SVG with no script, font file or id, so it can be put anywhere."""
+"""A picture of a tour or puzzle: one SVG with no script, font file or id, so it fits anywhere."""
 
 from cp_knight.formats.svg.animation import Animation
 from cp_knight.formats.svg.canvas import Canvas
-from cp_knight.formats.svg.painting import paint_board, paint_coordinates, paint_route, paint_steps
+from cp_knight.formats.svg.captions import caption_of_puzzle, caption_of_tour
+from cp_knight.formats.svg.painting import (
+    paint_board,
+    paint_coordinates,
+    paint_frames,
+    paint_route,
+    paint_steps,
+)
 from cp_knight.formats.svg.strokes import strokes_by_move
 from cp_knight.values.board import Board
+from cp_knight.values.clues import Clues, clues_of, last_step
 from cp_knight.values.errors import InputError, LimitError, true_or_false
 from cp_knight.values.problem import Problem
 from cp_knight.values.tour import Tour
-from cp_knight.values.words import counted, quoted
+from cp_knight.values.words import quoted
 
 MAX_PICTURE_SQUARES = 250_000
 
@@ -20,15 +28,38 @@ def draw(tour: Tour | Problem, *, title: str | None = None, animate: bool = Fals
     if not isinstance(title, str | None):
         raise InputError(f"a title is a string, not {quoted(title)}")
     animate = true_or_false(animate, "animate")
-    refuse_large_picture(tour.board)
-    canvas = Canvas(tour.board, title or "", _caption(tour))
+    if isinstance(tour, Problem):
+        return _draw_puzzle(tour, title)
+    return draw_solution(tour, {}, title, animate)
+
+
+def draw_solution(tour: Tour, clues: Clues, title: str | None, animate: bool) -> str:
+    """A tour, with a frame round each square that was a clue."""
+    canvas = _empty_board(tour.board, title, caption_of_tour(tour, clues))
+    paint_frames(canvas, [tour.board.index(square) for square in clues.values()])
+    _paint_tour(canvas, tour, animate)
+    return canvas.text()
+
+
+def _draw_puzzle(problem: Problem, title: str | None) -> str:
+    board = problem.board
+    clues = clues_of(problem)
+    canvas = _empty_board(
+        board, title, caption_of_puzzle(problem, clues), needs_numbers=bool(clues)
+    )
+    squares = {step: board.index(square) for step, square in clues.items()}
+    paint_steps(canvas, squares, last_step(problem))
+    return canvas.text()
+
+
+def _empty_board(
+    board: Board, title: str | None, caption: list[str], *, needs_numbers: bool = False
+) -> Canvas:
+    refuse_large_picture(board)
+    canvas = Canvas(board, title or "", caption, needs_numbers=needs_numbers)
     paint_board(canvas)
     paint_coordinates(canvas)
-    if isinstance(tour, Problem):
-        paint_steps(canvas, _clues(tour), len(tour.board))
-    else:
-        _paint_tour(canvas, tour, animate)
-    return canvas.text()
+    return canvas
 
 
 def _paint_tour(canvas: Canvas, tour: Tour, animate: bool) -> None:
@@ -48,22 +79,3 @@ def refuse_large_picture(board: Board) -> None:
         raise LimitError(
             f"a picture of the {board} is past the limit of {MAX_PICTURE_SQUARES:,} squares"
         )
-
-
-def _clues(problem: Problem) -> dict[int, int]:
-    """The index of the square at each step that a rule pins."""
-    board = problem.board
-    pins = problem.facts.pins
-    return {step if step > 0 else len(board): board.index(square) for step, square in pins}
-
-
-def _caption(tour: Tour | Problem) -> str:
-    if isinstance(tour, Problem):
-        clues = len(_clues(tour))
-        return f"{counted(clues, 'clue')} on the {tour.board}" if clues else f"The {tour.board}"
-    kind = "Closed tour" if tour.closed else "Open tour"
-    if len(tour) < len(tour.board):
-        moves = counted(len(tour.walk) - 1, "move")
-        kind = f"Loop of {moves}" if tour.closed else f"Path of {moves}"
-    ends = f"from {tour[0]}" if tour.closed else f"{tour[0]} to {tour[-1]}"
-    return f"{kind} on the {tour.board}, {ends}"

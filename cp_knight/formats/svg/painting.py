@@ -1,13 +1,13 @@
-"""What a picture shows: the board, its coordinates, the route, and the numbers of the steps."""
+"""What a picture shows: the board, its coordinates, the route, the steps and the clues."""
 
 import colorsys
 import math
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from itertools import pairwise
 
 from cp_knight.formats.svg.animation import Animation
 from cp_knight.formats.svg.canvas import INK, PAPER, Canvas, add
-from cp_knight.formats.svg.strokes import Stroke
+from cp_knight.formats.svg.strokes import Point, Stroke
 from cp_knight.values.squares import file_name, parse_square
 
 LIGHT = "#f7f3ea"
@@ -39,12 +39,25 @@ def _paint_dark_squares(canvas: Canvas) -> None:
 
 
 def _paint_holes(canvas: Canvas) -> None:
-    cell = canvas.cell
+    holes = sorted(map(parse_square, canvas.board.holes))
+    add(canvas.layer, "path", d=_outlines(canvas, holes, canvas.cell), fill=HOLE)
+
+
+def paint_frames(canvas: Canvas, squares: list[int]) -> None:
+    """A dark frame within each of these squares, which needs no colour to be seen."""
+    if squares:
+        points = [divmod(index, canvas.board.height) for index in squares]
+        outlines = _outlines(canvas, points, 0.8 * canvas.cell)
+        thickness = max(canvas.cell / 22, 1.0)
+        add(canvas.layer, "path", d=outlines, fill=PAPER, stroke=INK, stroke_width=thickness)
+
+
+def _outlines(canvas: Canvas, points: Iterable[Point], side: float) -> str:
+    """SVG's path data for a square of this side round each point."""
     outlines = []
-    for file, rank in sorted(map(parse_square, canvas.board.holes)):
-        left, top = canvas.at((file - 0.5, rank + 0.5))
-        outlines.append(f"M{left:g} {top:g}h{cell}v{cell}h{-cell}z")
-    add(canvas.layer, "path", d="".join(outlines), fill=HOLE)
+    for x, y in map(canvas.at, points):
+        outlines.append(f"M{x - side / 2:g} {y - side / 2:g}h{side:g}v{side:g}h{-side:g}z")
+    return "".join(outlines)
 
 
 def _paint_edges(canvas: Canvas) -> None:
@@ -91,7 +104,7 @@ def paint_route(canvas: Canvas, moves: list[list[Stroke]], animation: Animation 
 def paint_steps(canvas: Canvas, squares: Mapping[int, int], last: int) -> None:
     """A numbered disc on the square of each step; or plain discs, where numbers do not fit."""
     radius = max(canvas.cell * 0.23, 8.0)
-    font_size = radius * (1.1 if last < 100 else 0.92)
+    font_size = radius * min(1.1, 2.76 / len(str(last)))
     discs = add(canvas.layer, "g", font_size=font_size, stroke_width=1.5)
     marks = {last: END, 1: START}
     for step, index in squares.items():

@@ -1,0 +1,72 @@
+"""The words under a picture. Those under a puzzle say all that its board does not show."""
+
+from collections import defaultdict
+
+from cp_knight.formats.options import RULES
+from cp_knight.values.clues import Clues, rules_beyond_clues
+from cp_knight.values.errors import describe
+from cp_knight.values.problem import Problem
+from cp_knight.values.protocols import Rule
+from cp_knight.values.tour import Tour
+from cp_knight.values.words import counted
+
+JOINED_EDGES = {
+    "cylinder": "The left edge is joined to the right.",
+    "torus": "The left edge is joined to the right, and the top to the bottom.",
+}
+
+
+def caption_of_tour(tour: Tour, clues: Clues) -> list[str]:
+    """What it is, and what the marks mean."""
+    kind = "Closed tour" if tour.closed else "Open tour"
+    if len(tour) < len(tour.board):
+        moves = counted(len(tour.walk) - 1, "move")
+        kind = f"Loop of {moves}" if tour.closed else f"Path of {moves}"
+    ends = f"from {tour[0]}" if tour.closed else f"{tour[0]} to {tour[-1]}"
+    lines = [f"{kind} on the {tour.board}, {ends}"]
+    if clues:
+        lines.append("A frame marks each square that was a clue.")
+    return lines
+
+
+def caption_of_puzzle(problem: Problem, clues: Clues) -> list[str]:
+    """What it is, the task, and each kind of rule."""
+    board = problem.board
+    lines = [f"{counted(len(clues), 'clue')} on the {board}" if clues else f"The {board}"]
+    lines.append(_task(problem))
+    if board.wrap:
+        lines.append(JOINED_EDGES[board.wrap])
+
+    names_by_meaning = defaultdict(list)
+    for rule in rules_beyond_clues(problem):
+        names_by_meaning[_meaning(rule)].append(describe(rule))
+    for meaning, names in names_by_meaning.items():
+        lines.append(f"{meaning} ({', '.join(names)}).")
+    return lines
+
+
+def _task(problem: Problem) -> str:
+    piece = problem.board.piece
+    if problem.skips_squares:
+        kind = "path"
+        visits = "visits no square twice, but may leave some out"
+    else:
+        kind = "tour"
+        visits = "visits every square once"
+    if problem.closed:
+        return f"A closed {kind}: the {piece} {visits}, and ends a move away from its start."
+    return f"An open {kind}: the {piece} {visits}."
+
+
+def _meaning(rule: Rule) -> str:
+    """The help of a built-in rule's flag; or the first line of a user's docstring."""
+    flag, _, _ = describe(rule).partition(" ")
+    for option in RULES:
+        if flag == f"--{option.key}":
+            gist, _, _ = option.help.partition(", such as")
+            return gist[0].upper() + gist[1:]
+    first_line, _, _ = (rule.__doc__ or "").strip().partition("\n")
+    # A dataclass without a docstring is given its signature for one.
+    if not first_line or first_line.startswith(f"{type(rule).__name__}("):
+        return "Keep the setter's own rule"
+    return first_line.removesuffix(".")
