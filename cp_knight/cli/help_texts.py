@@ -6,7 +6,8 @@ SUMMARIES = {
     "list": "print every tour, one a line",
     "starts": "print each square from which a tour exists",
     "check": "judge a tour from a file or standard input",
-    "draw": "draw a tour from a file or standard input, as SVG",
+    "draw": "draw a tour or a puzzle from a file or standard input, as SVG",
+    "make-puzzle": "print a puzzle: clues that leave exactly one tour",
     "compare": "run the model and the search, on one formulation or several",
     "audit": "test that the two halves of each rule and measure say the same",
     "export": "print the CP-SAT model as a text proto; -o FILE.pb writes it in binary",
@@ -18,7 +19,7 @@ OVERVIEW = "\n".join(
         "With no arguments, print a tour of the 9x9 board, one square a line.",
         "",
         "commands (each has its own --help):",
-        *(f"  {name:9} {summary}" for name, summary in SUMMARIES.items()),
+        *(f"  {name:11} {summary}" for name, summary in SUMMARIES.items()),
     ]
 )
 SOLVE_EPILOGUE = """examples:
@@ -46,6 +47,18 @@ The exit code is that of the best outcome.""",
 examples:
   cp-knight | cp-knight check
   cp-knight check tours.txt --model fewest-turns --format json""",
+    "draw": """With --board or --model and nothing piped in, it draws that board and its clues.
+
+examples:
+  cp-knight | cp-knight draw -o tour.svg
+  cp-knight draw --board puzzle.txt --closed -o puzzle.svg""",
+    "make-puzzle": """Clues that are given stay, and so do the first and last steps. At the
+time limit or Ctrl-C, it prints the puzzle so far, which has one solution too.
+
+examples:
+  cp-knight make-puzzle --size 8 --seed 1 -o puzzle.txt
+  cp-knight make-puzzle --size 7 --leaper king --clues 20 -o hidato.svg
+  cp-knight make-puzzle --size 6 --closed -o puzzle.toml""",
     "audit": """A rule in a .py model is an object with constrain(model), which posts it to
 CP-SAT, and violations(tour), which names its faults on a finished tour. The
 audit holds the two, and any facts(board), against one another: on every tour

@@ -8,12 +8,13 @@ from cp_knight.engines import ENGINES
 from cp_knight.formats.write import WRITERS
 from cp_knight.measures import Crossings, Moves, Turns
 from cp_knight.rules import At, Avoid, Before, Begin, End, Magic, Start, Symmetry, Uncrossed, Use
+from cp_knight.values.piece import NAMED
 from cp_knight.values.protocols import Measure, Rule
 
 MEASURES: dict[str, Measure] = {"turns": Turns(), "crossings": Crossings(), "moves": Moves()}
 
 # Groups of commands, by what they do.
-SEARCHING = ("solve", "count", "list", "starts", "compare")
+SEARCHING = ("solve", "count", "list", "starts", "compare", "make-puzzle")
 READING_A_TOUR = ("check", "draw")
 WITH_A_GOAL = ("solve", "compare", "audit", "export")
 WITH_A_PROBLEM = (*SEARCHING, *READING_A_TOUR, "audit", "export")
@@ -100,7 +101,7 @@ BOARD = [
     Option("board", "FILE", "a drawing: . a square, # a hole, a number a step; - for stdin"),
     Option("legend", "ROLES", "other symbols in a drawing or grid, such as free=0,hole=x"),
     Option("leaper", "A,B", "another piece, such as 1,4 (the knight is 1,2); or 0,3+2,2 for several"
-           " leaps; or king, wazir, camel, zebra, giraffe", numbers_joined_by=","),
+           f" leaps; or {', '.join(NAMED)}", numbers_joined_by=","),
     Option("wrap", "cylinder|torus", "join the outer files; or the outer ranks as well"),
 ]
 RULES = [
@@ -130,7 +131,7 @@ SOLVING = [
     _flag("seeds", "N", "run each row N times, from --seed upwards", "compare", kind=WHOLE_NUMBER),
     Option("engine", "|".join(["auto", *_FINDING_ENGINES]),
            "auto is cp-sat where OR-Tools can be imported",
-           ("solve", "list", "starts"), kind=STRING),
+           ("solve", "list", "starts", "make-puzzle"), kind=STRING),
     _flag("engine", "|".join(["auto", *ENGINES]),
           "auto is frontier where it can keep the rules,"
           " and else cp-sat where OR-Tools can be imported", "count"),
@@ -146,29 +147,32 @@ SOLVING = [
           "count", "list", kind=WHOLE_NUMBER),
     _flag("distinct", None, "count a tour, its reverse and its images once", "count"),
     _flag("estimate", None, "estimate the count, with a 95% interval", "count"),
+    _flag("clues", "N", "stop at N clues; by default, go on until none can be removed",
+          "make-puzzle", kind=WHOLE_NUMBER),
 ]
 TUNING = [
     Option("param", "NAME=VALUE", "a CP-SAT parameter, such as linearization_level=2",
            SEARCHING, repeats=True),
     Option("log", None, "show CP-SAT's search log on standard error", SEARCHING),
     Option("hint", "FILE", "a tour, or its beginning, to start from",
-           ("solve", "compare", "export")),
+           ("solve", "compare", "export", "make-puzzle")),
 ]
 OUTPUT = [
     _format(list(WRITERS), "solve"),
     _format(["line", *_OTHER_TEXT_FORMATS], "list"),
     _format(["svg"], "draw"),
+    _format(["text", "toml", "svg"], "make-puzzle"),
     _format(["text", "pb"], "export"),
     _format(["text", "json"], "count", "starts", "check", "compare", "audit"),
     Option("output", "FILE", "write to a file, in the format of its extension",
-           ("solve", "count", "list", "starts", "draw", "export"),
+           ("solve", "count", "list", "starts", "draw", "export", "make-puzzle"),
            in_models=False, short_flag="-o"),
     _flag("convention", "WORDS",
           "for pairs and grids: row or column first, from 0 or 1, top or bottom row first;"
           " pairs are column,1,bottom and grids row,1,top unless changed",
           "solve", "list", "check", "draw"),
     _flag("animate", None, "in a picture, a knight walks the tour", "solve", "draw"),
-    _flag("title", "TEXT", "a picture's heading", "solve", "draw"),
+    _flag("title", "TEXT", "a picture's heading", "solve", "draw", "make-puzzle"),
 ]
 # fmt: on
 

@@ -124,7 +124,7 @@ class _Setter:
 
     def puzzle(self) -> Problem:
         """The puzzle as it stands."""
-        return self._with_clues(self._added)
+        return self._problem.with_rules(*self._as_rules(self._added))
 
     def take_clues_away(self, wanted: int) -> None:
         """Try each inner clue, in a random order, until no more than `wanted` are left.
@@ -161,17 +161,19 @@ class _Setter:
         """A second solution once some clues are removed; None only if it is proved to have none."""
         inquiry = self._inquiry
         inquiry.context.check()
-        compiled = inquiry.compile(self._with_clues(kept).with_rules(_BreaksAClue(removed)))
+        compiled = inquiry.compile(
+            self._problem.with_rules(*self._as_rules(kept), _BreaksAClue(removed))
+        )
         if inquiry.engine.name == "cp-sat" and (answer := _decide_by_step(compiled, inquiry)):
             return answer.tour
         return inquiry.decide(compiled).tour
 
-    def _with_clues(self, clues: Clues) -> Problem:
+    def _as_rules(self, clues: Clues) -> list[Rule]:
         rules: list[Rule] = [Start(at) if step == 1 else At(step, at) for step, at in clues.items()]
         if self._problem.skips_squares and self._inquiry.compiled.last_square is None:
             # A number alone would not keep the path from going on.
             rules.append(End(self.solution[-1]))
-        return self._problem.with_rules(*rules)
+        return rules
 
 
 def _decide_by_step(compiled: CompiledProblem, inquiry: Inquiry) -> Answer | None:

@@ -30,6 +30,8 @@ def command_named(name: str) -> Command:
             from cp_knight.cli.commands.check import check_command as command
         case "draw":
             from cp_knight.cli.commands.draw import draw_command as command
+        case "make-puzzle":
+            from cp_knight.cli.commands.make_puzzle import make_puzzle_command as command
         case "compare":
             from cp_knight.cli.commands.compare import compare_command as command
         case "audit":
