@@ -92,6 +92,7 @@ def _solution(inquiry: Inquiry) -> Tour:
     if compiled.closed and not compiled.rotates and not inquiry.context.options.hint:
         # Otherwise every such puzzle would begin in the same corner.
         tour = tour.rotated(inquiry.context.chance.randrange(len(tour)))
+        inquiry.verify(tour, compiled)
     return tour
 
 
