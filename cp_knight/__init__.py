@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-__version__ = "1.2.0"
+__version__ = "1.3.0"
 
 if TYPE_CHECKING:
     from cp_knight.api import *  # noqa: F403

@@ -1,4 +1,4 @@
-"""A rule of your own, in Python: a closed tour that crosses the middle only twice"""
+"""A rule with two halves, which check each other: a closed tour that crosses the middle twice"""
 
 from collections.abc import Iterator
 

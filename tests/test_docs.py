@@ -2,8 +2,6 @@
 
 import doctest
 import re
-import subprocess
-import sys
 
 import pytest
 from support import ROOT
@@ -18,9 +16,6 @@ def run_pipeline(cli, pipeline):
         program, _, arguments = command.partition(" ")
         if program == "echo":
             piped = arguments
-        elif program == "pytest":
-            run = [sys.executable, "-m", "pytest", *arguments.split()]
-            piped = subprocess.run(run, capture_output=True, text=True, check=False).stdout
         else:
             assert program == "cp-knight"
             outcome = cli(arguments, stdin=piped)
@@ -33,6 +28,7 @@ def run_pipeline(cli, pipeline):
 )
 def test_the_examples_run(page, cli, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+    monkeypatch.syspath_prepend(tmp_path)
     for language, block in BLOCK.findall(page.read_text("utf-8")):
         if named := re.match(r"# (\w+\.\w+)\n", block):
             (tmp_path / named[1]).write_text(block)
@@ -57,5 +53,5 @@ def test_the_links_lead_somewhere():
             if anchor:
                 headings = re.findall(r"(?m)^#+ (.*)", target.read_text("utf-8"))
                 assert anchor in [
-                    heading.lower().replace(",", "").replace(" ", "-") for heading in headings
+                    re.sub("[,:]", "", heading.lower()).replace(" ", "-") for heading in headings
                 ]

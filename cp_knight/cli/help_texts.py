@@ -29,6 +29,12 @@ SOLVE_EPILOGUE = """examples:
   cp-knight mine.py --set files=3
   cp-knight | cp-knight check
 
+a rule of your own, for `cp-knight mine.py`:
+  from cp_knight import Board, Problem
+  def corner_late(model):
+      model.cp.add(model.step("a1") >= 20)
+  problem = Problem(Board(8), rules=[corner_late])
+
 exit codes: 0 found or valid, 1 impossible or invalid, 2 bad input, 3 gave up,
 70 a fault of the program or of a rule, 130 interrupted, 141 pipe closed"""
 
@@ -42,6 +48,10 @@ EPILOGUES = {
 Each run has the whole time limit. A --set goes to the models that take it.
 If their results show that two models differ, a last line says how.
 The exit code is that of the best outcome.""",
+    "count": """examples:
+  cp-knight count --size 6 --closed --undirected --by straight
+  cp-knight count --size 8 --closed --undirected --require acute=42
+  cp-knight count mine.py --estimate""",
     "check": """With --model, a valid tour's line ends with the value of the model's measure.
 
 examples:
@@ -59,10 +69,10 @@ examples:
   cp-knight make-puzzle --size 8 --seed 1 -o puzzle.txt
   cp-knight make-puzzle --size 7 --leaper king --clues 20 -o hidato.svg
   cp-knight make-puzzle --size 6 --closed -o puzzle.toml""",
-    "audit": """A rule in a .py model is an object with constrain(model), which posts it to
-CP-SAT, and violations(tour), which names its faults on a finished tour. The
-audit holds the two, and any facts(board), against one another: on every tour
-of a small board, and elsewhere on tours at the edge of the rule.
+    "audit": """A rule in a .py model may be an object with two halves: constrain(model), which
+posts it to CP-SAT, and violations(tour), which names its faults on a finished
+tour. The audit holds the two, and any allows or facts, against one another: on
+every tour of a small board, and elsewhere on tours at the edge of the rule.
 
 my_rule.py:
   from cp_knight import Board, Problem

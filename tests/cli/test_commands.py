@@ -10,7 +10,7 @@ from support import ENGINES, INPUTS, listings, tracing
 from cp_knight import Board, Problem, Tour, __version__, bundled_models, check
 from cp_knight.rules import Avoid, Use
 
-COMMANDS = "solve count list starts check draw compare audit export models"
+COMMANDS = "solve count list starts check draw make-puzzle compare audit export models"
 
 
 @pytest.mark.parametrize("line", ["", "solve", "contest", "--engine warnsdorff", "--workers 2"])
