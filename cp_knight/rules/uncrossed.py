@@ -1,20 +1,14 @@
 """Paths whose drawn line never crosses itself."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import lru_cache
 from itertools import pairwise
 
-import numpy as np
-
-from cp_knight.measures.crossings import crossing_edges, crossing_moves, refuse_if_wrapped
+from cp_knight.measures.crossings import Point, crossing_edges, crossing_moves, refuse_if_wrapped
 from cp_knight.values.board import Board
 from cp_knight.values.facts import Facts
 from cp_knight.values.protocols import Model, trusted
 from cp_knight.values.tour import Tour
-
-Move = tuple[int, int]
-MOST_PAIRS_REMEMBERED = 50_000
 
 
 @trusted
@@ -40,9 +34,11 @@ class Uncrossed:
         """Whether the last move crosses none before it."""
         if len(beginning) < 3:
             return True
-        *earlier, last = pairwise(beginning.indices.tolist())
-        cross = _crossing_test(beginning.board)
-        return not any(cross(move, last) for move in reversed(earlier))
+        height = beginning.board.height
+        points = [divmod(square, height) for square in beginning.indices.tolist()]
+        # The latest moves are the nearest, and so the likeliest to be crossed.
+        (c, d), *earlier = pairwise(reversed(points))
+        return not any(_cross(a, b, c, d) for a, b in earlier)
 
     def facts(self, board: Board) -> Facts:
         refuse_if_wrapped(board)
@@ -56,31 +52,23 @@ def _move_from(step: int, tour: Tour) -> str:
     return f"{tour[step - 1]}-{tour[step % len(tour)]} from step {step}"
 
 
-@lru_cache(maxsize=1)
-def _crossing_test(board: Board) -> Callable[[Move, Move], bool]:
-    """Whether two moves cross. A search asks about the same pairs again and again."""
-
-    @lru_cache(maxsize=MOST_PAIRS_REMEMBERED)
-    def cross(one: Move, other: Move) -> bool:
-        files = [square // board.height for square in (*one, *other)]
-        ranks = [square % board.height for square in (*one, *other)]
-        if _lie_apart(*files) or _lie_apart(*ranks):
-            return False
-        # Neither place nor direction matters, so the slow test sees each figure once, in a corner.
-        corner = min(files) * board.height + min(ranks)
-        moves = sorted((min(move) - corner, max(move) - corner) for move in (one, other))
-        return _cross_in_a_listing(board, *moves)
-
-    return cross
+def _cross(a: Point, b: Point, c: Point, d: Point) -> bool:
+    """Whether the segments a-b and c-d meet, other than at an end of both."""
+    side_of_a = _side(a, c, d)
+    side_of_b = _side(b, c, d)
+    if side_of_a * side_of_b > 0:
+        return False
+    if side_of_a == side_of_b == 0:
+        # On one line, points sort by their place along it. Each must begin before the other ends.
+        return min(a, b) < max(c, d) and min(c, d) < max(a, b)
+    if a in (c, d) or b in (c, d):
+        return False
+    return _side(c, a, b) * _side(d, a, b) <= 0
 
 
-def _lie_apart(a: int, b: int, c: int, d: int) -> bool:
-    """Whether the stretch from a to b has no point in common with that from c to d."""
-    return max(a, b) < min(c, d) or max(c, d) < min(a, b)
-
-
-@lru_cache(maxsize=MOST_PAIRS_REMEMBERED)
-def _cross_in_a_listing(board: Board, one: Move, other: Move) -> bool:
-    """By the test for finished tours, on four squares: the moves are those from steps 1 and 3."""
-    listing = Tour(board, np.array([*one, *other]))
-    return any(np.any(abs(steps - others) == 2) for steps, others in crossing_moves(listing))
+def _side(point: Point, start: Point, end: Point) -> int:
+    """Positive for a point left of the line from start to end, negative right of it, 0 on it."""
+    x, y = point
+    start_x, start_y = start
+    end_x, end_y = end
+    return (end_x - start_x) * (y - start_y) - (end_y - start_y) * (x - start_x)
