@@ -1,6 +1,7 @@
 """`tours`: every tour of a problem, each verified as it is found."""
 
 from contextlib import closing
+from hashlib import blake2b
 from typing import Unpack
 
 from cp_knight.checker import is_valid
@@ -14,6 +15,9 @@ from cp_knight.solving.rotations import tell_of_rotations
 from cp_knight.values.errors import true_or_false
 from cp_knight.values.problem import Problem
 from cp_knight.values.tour import Tour, Tours
+
+# Their fingerprints take about 100 MB.
+MOST_TOURS_REMEMBERED = 1_000_000
 
 
 def tours(
@@ -70,12 +74,39 @@ def listings(inquiry: Inquiry, task: Task, undirected: bool) -> Tours:
         known.append(second)
         yield second
 
-    with closing(engine.every(compiled, inquiry.context, undirected)) as others:
+    others = _verified(engine.every(compiled, inquiry.context, undirected), inquiry)
+    if undirected:
+        others = _one_of_each_pair(others, compiled)
+    with closing(others):
         for tour in others:
-            inquiry.verify(tour, compiled)
-            if undirected and _lesser_direction(tour, compiled) is not tour:
-                continue
             if tour not in known:
+                yield tour
+
+
+def _verified(found: Tours, inquiry: Inquiry) -> Tours:
+    with closing(found):
+        for tour in found:
+            inquiry.verify(tour, inquiry.compiled)
+            yield tour
+
+
+def _one_of_each_pair(found: Tours, compiled: CompiledProblem) -> Tours:
+    """The lesser of a tour and its reverse, as soon as either is found.
+
+    A search may find nothing but greater ones for years, so waiting for the lesser will not do.
+    It needs no memory, though, and takes over when that is full.
+    """
+    given = set[bytes]()
+    with closing(found):
+        for tour in found:
+            lesser = _lesser_direction(tour, compiled)
+            fingerprint = blake2b(lesser.indices.tobytes(), digest_size=16).digest()
+            if fingerprint in given:
+                continue
+            if len(given) < MOST_TOURS_REMEMBERED:
+                given.add(fingerprint)
+                yield lesser
+            elif lesser is tour:
                 yield tour
 
 

@@ -73,6 +73,36 @@ def test_undirected_with_an_order_on_a_knights_board(cli):
     assert cli("count --size 5x6 --closed --before a1,c3 --undirected").out == "232\n"
 
 
+ONE_WAY_FIRST = {
+    "closed": Problem(Board(8), closed=True),
+    "from a start": Problem(Board(8), True, [Start("a1")]),
+    "with a clue": Problem(Board(8), True, [At(3, "b3")]),
+    "open, from a dead end": Problem(Board(8, holes=["g6"])),
+    "skipping": Problem(Board(8), closed=True, may_skip=True),
+}
+
+
+@pytest.mark.parametrize("problem", ONE_WAY_FIRST.values(), ids=list(ONE_WAY_FIRST))
+def test_undirected_tours_come_as_soon_as_directed_ones(problem):
+    def pairs_among(found):
+        return set(oracle.undirected(problem, listings(found)))
+
+    directed = pairs_among(tours(problem, limit=20, engine="warnsdorff"))
+    found = list(tours(problem, undirected=True, limit=len(directed), engine="warnsdorff"))
+    assert pairs_among(found) == directed
+    assert count(problem, undirected=True, limit=20, engine="warnsdorff") == 20
+
+
+@pytest.mark.parametrize("remembered", [0, 1, 5])
+@pytest.mark.parametrize("closed", [False, True])
+def test_the_same_lesser_directions_when_memory_is_full(closed, remembered, monkeypatch):
+    problem = Problem(PRISM, closed, may_skip=True)
+    expected = listings(tours(problem, undirected=True, engine="cp-sat"))
+    assert listings(tours(problem, undirected=True, engine="warnsdorff")) == expected
+    monkeypatch.setattr("cp_knight.solving.listing.MOST_TOURS_REMEMBERED", remembered)
+    assert listings(tours(problem, undirected=True, engine="warnsdorff")) == expected
+
+
 def test_starts():
     for problem in sample(random_problems(1), by_tours, {"none": 2, "few": 4, "some": 8}):
         squares = oracle.neighbours(problem.board)
