@@ -90,6 +90,8 @@ def _result_of(answer: Answer, problem: Problem) -> Result:
 
 def _cut_short(result: Result, cause: str, call: Call) -> Result:
     """The best that is known when the work has to stop."""
+    if result.bound is not None and result.bound == result.objective:
+        return _with_effort(replace(result, status=Status.OPTIMAL), call)
     if result.tour and call.compiled.problem.goal:
         cause = f"not proved optimal: {cause}"
     return _with_effort(replace(result, reason=result.reason or cause), call)
