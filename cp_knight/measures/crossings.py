@@ -8,10 +8,10 @@ from __future__ import annotations
 
 import math
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from functools import cache
-from itertools import combinations_with_replacement, product
+from functools import lru_cache
+from itertools import product
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -29,6 +29,10 @@ if TYPE_CHECKING:
 Point = tuple[int, int]
 Edge = tuple[str, str]
 
+MOVES_IN_A_BATCH = 1024
+# Enough for a piece with the most leaps: 80 directions, each against each.
+MOST_PAIRS_REMEMBERED = 80 * 80
+
 
 @trusted
 @dataclass(frozen=True)
@@ -37,7 +41,7 @@ class Crossings:
 
     def expression(self, model: Model) -> LinearExprT:
         crossings = []
-        for one, other in crossing_edges(model.board):
+        for one, other in crossing_edges(model.board, model.edge):
             a, b = model.edge(*one), model.edge(*other)
             both = model.cp.new_bool_var("{}-{} crosses {}-{}".format(*one, *other))
             model.cp.add_bool_and(a, b).only_enforce_if(both)
@@ -46,7 +50,7 @@ class Crossings:
         return sum(crossings)
 
     def value(self, tour: Tour) -> int:
-        return sum(len(steps) for steps, _ in crossing_moves(tour))
+        return sum(batch.count() for batch in crossing_moves(tour))
 
     def facts(self, board: Board) -> Facts:
         refuse_if_wrapped(board)
@@ -62,14 +66,27 @@ def refuse_if_wrapped(board: Board) -> None:
         raise InputError(f"crossings need a flat board, and a {board.wrap} is not one")
 
 
-def crossing_edges(board: Board) -> Iterator[tuple[Edge, Edge]]:
-    """For the model: each pair of possible moves that cross, once."""
-    yield from _cutting_edges(board)
+def crossing_edges(
+    board: Board, ask: Callable[[str, str], object] | None = None
+) -> Iterator[tuple[Edge, Edge]]:
+    """For the model: each pair of possible moves that cross, once.
+
+    A model looks at the time only when it is asked something, and a million moves may go by
+    without a crossing. So `ask` is called for each move.
+    """
+
+    def edges() -> Iterator[Edge]:
+        for edge in board.edges():
+            if ask:
+                ask(*edge)
+            yield edge
+
+    yield from _cutting_edges(edges(), board)
     if len(board.shapes) > 1:
-        yield from _touching_edges(board)
+        yield from _touching_edges(edges(), board)
 
 
-def _cutting_edges(board: Board) -> Iterator[tuple[Edge, Edge]]:
+def _cutting_edges(edges: Iterable[Edge], board: Board) -> Iterator[tuple[Edge, Edge]]:
     """The pairs where each has the other's ends on both sides."""
 
     def side(a: Point, b: Point, c: Point) -> int:
@@ -78,7 +95,7 @@ def _cutting_edges(board: Board) -> Iterator[tuple[Edge, Edge]]:
 
     # Two moves can only cross in a unit cell that both their bounding boxes cover.
     earlier_in_cell = defaultdict[Point, list[tuple[Edge, Point, Point]]](list)
-    for edge in board.edges():
+    for edge in edges:
         a, b = map(board.coordinates, edge)
         cells = list(product(_cells_between(a[0], b[0]), _cells_between(a[1], b[1])))
         nearby = dict.fromkeys(near for cell in cells for near in earlier_in_cell[cell])
@@ -95,10 +112,10 @@ def _cells_between(line: int, other_line: int) -> range:
     return range(low, max(high, low + 1))
 
 
-def _touching_edges(board: Board) -> Iterator[tuple[Edge, Edge]]:
+def _touching_edges(edges: Iterable[Edge], board: Board) -> Iterator[tuple[Edge, Edge]]:
     """The pairs where one passes over an end of the other."""
     seen = set[tuple[Edge, Edge]]()
-    for edge in board.edges():
+    for edge in edges:
         for square in _passed_over(edge, board):
             for neighbour in board.neighbours(square):
                 other = (min(square, neighbour), max(square, neighbour))
@@ -118,71 +135,103 @@ def _passed_over(edge: Edge, board: Board) -> list[str]:
     return [square for square in between if square]
 
 
-def crossing_moves(tour: Tour) -> Iterator[tuple[Indices, Indices]]:
-    """For a finished tour: batches of crossing moves, as the steps from which the two are made.
+@dataclass(frozen=True)
+class Batch:
+    """Crossings between moves along two leaps. A move is known by the step from which it is made.
 
-    Two leaps cross only where the left ends of the moves lie at one of a few offsets. So for
-    each pair of leaps, the moves of one are put on a grid, and those of the other look there.
+    For every `run`, the move `steps[i]` crosses those in `others[begins[run, i] : ends[run, i]]`.
+    """
+
+    steps: Indices
+    others: Indices
+    begins: Indices
+    ends: Indices
+
+    def count(self) -> int:
+        """How many crossings there are."""
+        return int((self.ends - self.begins).sum())
+
+    def an_early_pair(self) -> tuple[int, int]:
+        """Two moves that cross, the earlier first. The batch must have some."""
+        runs, columns = np.nonzero(self.begins < self.ends)
+        pairs = np.sort([self.steps[columns], self.others[self.begins[runs, columns]]], axis=0)
+        earlier, later = pairs[:, pairs[0].argmin()].tolist()
+        return earlier, later
+
+
+def crossing_moves(tour: Tour) -> Iterator[Batch]:
+    """For a finished tour: each pair of moves that cross, in one batch or another.
+
+    Moves along two given leaps cross only where their left ends lie at certain offsets, which fill
+    a parallelogram. So the moves along one leap are sorted by the places of their left ends. Those
+    in one file of the parallelogram are then a run of that list, and two look-ups find the run.
     """
     board = tour.board
-    # A margin round the grid lets us look at any offset without leaving the array.
-    margin = 2 * max(long for _, long in board.shapes)
-    grid_width = board.width + min(margin, board.width)
-    grid_height = board.height + min(margin, board.height)
+    # A margin above each file keeps an offset from reaching into the next.
+    margin = min(2 * max(long for _, long in board.shapes), board.height)
+    grid_height = board.height + margin
     files, ranks = np.divmod(tour.walk, board.height)
     places = files * grid_height + ranks
     left_ends = np.minimum(places[:-1], places[1:])
 
     across = np.diff(files)
     up = np.diff(ranks)
-    rightwards = board.leaps[len(board.leaps) // 2 :]
-    steps_along = {}
-    for x, y in rightwards:
+    moves_along = {}
+    for x, y in board.leaps[len(board.leaps) // 2 :]:
         forwards = (across == x) & (up == y)
         backwards = (across == -x) & (up == -y)
-        steps_along[x, y] = np.flatnonzero(forwards | backwards) + 1
+        moves = np.flatnonzero(forwards | backwards)
+        if moves.size:
+            moves_along[x, y] = moves[np.argsort(left_ends[moves])]
 
-    taken = [leap for leap in rightwards if steps_along[leap].size]
-    for one, other in combinations_with_replacement(taken, 2):
-        offsets = _crossing_offsets(one, other)
-        if not offsets:
-            continue
-        step_from = np.zeros(grid_width * grid_height, dtype=np.int32)
-        step_from[left_ends[steps_along[other] - 1]] = steps_along[other]
-        steps = steps_along[one]
-        origins = left_ends[steps - 1]
-        for x, y in offsets:
-            if abs(x) < board.width and abs(y) < board.height:
-                met = step_from[origins + (x * grid_height + y)]
-                if met.any():
-                    yield steps[met > 0], met[met > 0]
+    # The moves along the rarer of two leaps do the looking up.
+    rarest_first = sorted(moves_along, key=lambda leap: len(moves_along[leap]))
+    for number, other in enumerate(rarest_first, start=1):
+        others = moves_along[other] + 1
+        moves_before = np.zeros(board.width * grid_height + 1, dtype=np.int32)
+        moves_before[left_ends[moves_along[other]] + 1] = 1
+        np.cumsum(moves_before, out=moves_before)
+        for one in rarest_first[:number]:
+            runs = _runs_of_offsets(one, other, board.height, grid_height)
+            for first in range(0, len(moves_along[one]), MOVES_IN_A_BATCH):
+                moves = moves_along[one][first : first + MOVES_IN_A_BATCH]
+                begins, ends = moves_before.take(np.add.outer(runs, left_ends[moves]), mode="clip")
+                yield Batch(moves + 1, others, begins, ends)
 
 
-@cache
-def _crossing_offsets(one: Point, other: Point) -> list[Point]:
-    """Where a move `other` can begin so as to cross the move `one` made from the origin.
+@lru_cache(maxsize=MOST_PAIRS_REMEMBERED)
+def _runs_of_offsets(one: Point, other: Point, height: int, grid_height: int) -> Indices:
+    """The offsets as differences of places. The first row begins each run, the second ends it."""
+    x, y = _crossing_offsets(one, other)
+    offsets = np.sort((x * grid_height + y)[np.abs(y) < height])
+    begins_a_run = np.diff(offsets, prepend=-np.inf) > 1
+    ends_a_run = np.diff(offsets, append=np.inf) > 1
+    return np.array([offsets[begins_a_run], offsets[ends_a_run] + 1])
+
+
+def _crossing_offsets(one: Point, other: Point) -> tuple[Indices, Indices]:
+    """Each (x, y) where a move `other` can begin so as to cross the move `one` from the origin.
 
     Those are the points s * one - t * other with s and t from 0 to 1, but not both at an end.
     """
     area = one[0] * other[1] - one[1] * other[0]
     if area == 0:
         return _overlapping_offsets(one, other)
-    reach = max(map(abs, one)) + max(map(abs, other))
-    offsets = []
-    for x, y in product(range(-reach, reach + 1), repeat=2):
-        s = (x * other[1] - y * other[0]) / area
-        t = (x * one[1] - y * one[0]) / area
-        meet = 0 <= s <= 1 and 0 <= t <= 1
-        at_an_end_of_both = s in (0, 1) and t in (0, 1)
-        if meet and not at_an_end_of_both:
-            offsets.append((x, y))
-    return offsets
+    reach = abs(one[1]) + abs(other[1])
+    x, y = np.mgrid[-other[0] : one[0] + 1, -reach : reach + 1]
+    s = (x * other[1] - y * other[0]) / area
+    t = (x * one[1] - y * one[0]) / area
+    meet = (s >= 0) & (s <= 1) & (t >= 0) & (t <= 1)
+    at_an_end_of_both = ((s == 0) | (s == 1)) & ((t == 0) | (t == 1))
+    cross = meet & ~at_an_end_of_both
+    return x[cross], y[cross]
 
 
-def _overlapping_offsets(one: Point, other: Point) -> list[Point]:
+def _overlapping_offsets(one: Point, other: Point) -> tuple[Indices, Indices]:
     """The same for parallel moves. Lengths are in strides, from square to square on their line."""
     length = math.gcd(*one)
     other_length = math.gcd(*other)
     # Of two like moves only the left one looks for the other, so that they count once.
     first = 1 if one == other else 1 - other_length
-    return [(one[0] // length * k, one[1] // length * k) for k in range(first, length)]
+    strides = np.arange(first, length)
+    return one[0] // length * strides, one[1] // length * strides

@@ -17,17 +17,14 @@ class Uncrossed:
     """No move crosses another."""
 
     def constrain(self, model: Model) -> None:
-        for one, other in crossing_edges(model.board):
+        for one, other in crossing_edges(model.board, model.edge):
             model.cp.add_at_most_one(model.edge(*one), model.edge(*other))
 
     def violations(self, tour: Tour) -> Iterator[str]:
         """Only one crossing, since a tour of a large board has millions."""
-        firsts = []
-        for steps, other_steps in crossing_moves(tour):
-            first = min(zip(steps.tolist(), other_steps.tolist(), strict=True))
-            firsts.append(sorted(first))
-        if firsts:
-            one, other = min(firsts)
+        pairs = [batch.an_early_pair() for batch in crossing_moves(tour) if batch.count()]
+        if pairs:
+            one, other = min(pairs)
             yield f"{_move_from(one, tour)} crosses {_move_from(other, tour)}"
 
     def allows(self, beginning: Tour) -> bool:

@@ -163,3 +163,21 @@ def test_uncrossed_refuses_the_very_step_that_crosses(board):
     for path in oracle.routes(board, False, True, ()):
         if oracle.keeps(rule, board, path[:-1], False):
             assert rule.allows(Tour(board, path)) == oracle.keeps(rule, board, path, False)
+
+
+@pytest.mark.parametrize(
+    ("squares", "allowed"),
+    [
+        ("a1 c1 b1 b2", False),
+        ("a1 a3 a2 b2", False),
+        ("a1 c1 c2 b2 b1", False),
+        ("b1 b2 a2 a1 c1", False),
+        ("a1 c1 b1", False),
+        ("b1 c1 a1", False),
+        ("a1 b1 d1", True),
+        ("a1 b1 b2 d2 d1 c1", True),
+        ("a1 b1 b2 c2 c1", True),
+    ],
+)
+def test_uncrossed_where_moves_touch_or_are_in_line(squares, allowed):
+    assert Uncrossed().allows(Tour(Board(4, leaper="0,1+0,2"), squares.split())) == allowed
