@@ -15,7 +15,6 @@ from cp_knight.rules.moves import Avoid, Use
 from cp_knight.rules.visits import End, Start
 from cp_knight.values.board import Board
 from cp_knight.values.facts import LAST_STEP
-from cp_knight.values.move_table import move_table
 from cp_knight.values.problem import Guess, Problem
 from cp_knight.values.protocols import Rule
 from cp_knight.values.squares import Indices, Mask
@@ -23,6 +22,8 @@ from cp_knight.values.tour import Tour
 
 MOST_GUESSES = 40
 MOST_MIDDLE_SQUARES = 400
+# A hinge outside the sector can turn half the board into holes, and each of them has to be named.
+MOST_SQUARES_FOR_ANY_HINGE = 40_000
 
 Unfold = Callable[[Indices], Indices]
 """From a path through a sector to the tour of the whole board."""
@@ -65,7 +66,7 @@ class Turn:
         self.images = np.array([board.turned(k) for k in range(0, 4, quarters)])
         """`images[k, square]` is where k turns take a square."""
         self.image = self.images[1]
-        self.centre = np.flatnonzero(board.present & (self.image == np.arange(board.area)))
+        self.centre = np.flatnonzero(board.present & (self.image == self.images[0]))
         """The square that stays where it is, if there is one."""
         self.beside_centre = [near for at in self.centre.tolist() for near in self.neighbours(at)]
         self.sector: Mask = self._corner_or_half() & board.present
@@ -73,24 +74,33 @@ class Turn:
 
     def _corner_or_half(self) -> Mask:
         board = self.board
-        indices = np.arange(board.area)
-        files, ranks = np.divmod(indices, board.height)
+        files, ranks = np.indices((board.width, board.height), dtype=np.int32, sparse=True)
         if not self.is_half:
             corner: Mask = (files < (board.width + 1) // 2) & (ranks < board.height // 2)
-            return corner
+            return corner.ravel()
         # The cut goes across the longer side; but a loop through the centre needs the seam.
         needs_seam = board.wrap and self.centre.size
         if board.width >= board.height and not needs_seam:
-            return indices < board.area // 2
+            left_half: Mask = files * board.height + ranks < board.area // 2
+            return left_half.ravel()
         lower_half: Mask = ranks * board.width + files < board.area // 2
-        return lower_half
+        return lower_half.ravel()
 
     def hinges(self) -> list[int]:
-        """The squares that are a move from their own image, so that a path can pass to its own."""
-        hinges: list[int] = np.flatnonzero(
-            (move_table(self.board) == self.image).any(axis=0)
-        ).tolist()
-        return hinges
+        """The squares that are a move from their own image under a half turn.
+
+        There a path can pass to its own image.
+        """
+        board = self.board
+        found = set[int]()
+        for x, y in board.leaps:
+            for file, rank in product(_mirrored_by(x, board.width), _mirrored_by(y, board.height)):
+                square = file * board.height + rank
+                if board.present[square] and self.image[square] in self.neighbours(square):
+                    found.add(square)
+        if board.area > MOST_SQUARES_FOR_ANY_HINGE and board.wrap:
+            found = {square for square in found if self.sector[square]}
+        return sorted(found)
 
     def neighbours(self, square: int) -> list[int]:
         """The squares one move away."""
@@ -103,6 +113,15 @@ class Turn:
     def there_and_back(self, path: Indices) -> Indices:
         """The path, the centre if there is one, and the path's image backwards."""
         return np.concatenate([path, self.centre, self.image[path[::-1]]])
+
+
+def _mirrored_by(leap: int, side: int) -> list[int]:
+    """The lines that a leap takes to their mirror images, if the side wraps round.
+
+    From line + leap = side - 1 - line, give or take a whole side.
+    """
+    twice_the_line = (side - 1 - leap) % side
+    return [twice // 2 for twice in (twice_the_line, twice_the_line + side) if twice % 2 == 0]
 
 
 def _open_plans(problem: Problem, turn: Turn) -> Iterator[Plan]:
@@ -142,13 +161,21 @@ def _closed_plans(turn: Turn) -> Iterator[Plan]:
 
 def _middle_squares(board: Board) -> list[int]:
     """From the centre outwards: there a square is near its images."""
-    squares = np.flatnonzero(board.present)
+    files, ranks = np.meshgrid(_middle(board.width), _middle(board.height), indexing="ij")
+    squares = (files * board.height + ranks).ravel()
+    squares = squares[board.present[squares]]
     files, ranks = np.divmod(squares, board.height)
     off_centre = np.hypot(2 * files + 1 - board.width, 2 * ranks + 1 - board.height)
     middle: list[int] = squares[
         np.argsort(off_centre, kind="stable")[:MOST_MIDDLE_SQUARES]
     ].tolist()
     return middle
+
+
+def _middle(side: int) -> Indices:
+    """The lines on which the middle squares can be, however thin the board is."""
+    first = max(side // 2 - MOST_MIDDLE_SQUARES, 0)
+    return np.arange(first, side - first)
 
 
 def _sector_for(plan: Plan, turn: Turn) -> Mask | None:
