@@ -9,8 +9,6 @@ from cp_knight.compiled import CompiledProblem
 from cp_knight.values.context import Context
 from cp_knight.values.words import counted
 
-REVISIONS_BETWEEN_CHECKS = 4096
-
 
 class ContradictionError(Exception):
     """The forced moves cannot all be made. The message says why."""
@@ -45,13 +43,11 @@ class Forcing:
     def propagate(self, context: Context) -> None:
         """Draw every conclusion, or raise ContradictionError."""
         for a, b in self._compiled.used:
+            context.check()
             self._force(a, b)
-        revisions = 0
         while self._to_revise:
+            context.check()
             self._revise(self._to_revise.popleft())
-            revisions += 1
-            if revisions % REVISIONS_BETWEEN_CHECKS == 0:
-                context.check()
         for pinned in self._step_of:
             for neighbour in self._forced[pinned]:
                 self._measure_chain(pinned, neighbour)

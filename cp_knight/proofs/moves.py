@@ -17,6 +17,7 @@ def missing_move(compiled: CompiledProblem, context: Context) -> str | None:
     """A demanded move must exist and be allowed."""
     board = compiled.board
     for a, b in compiled.used:
+        context.check()
         if b not in compiled.neighbours(a):
             exists = board.name(b) in board.neighbours(board.name(a))
             why = "that move is forbidden" if exists else f"that is no {board.piece}'s move"
@@ -35,8 +36,7 @@ def pins_too_far_apart(compiled: CompiledProblem, context: Context) -> str | Non
         # A gap of one is `missing_move`'s, and a wide one is not worth the walk.
         if not 1 < gap < board.width + board.height:
             continue
-        context.check()
-        in_reach = islice(rings(compiled.table, square), gap + 1)
+        in_reach = islice(rings(compiled.table, square, context), gap + 1)
         if not any(target in ring for ring in in_reach):
             return (
                 f"there are {gap} moves from step {step} to step {next_step}, too few to get"
@@ -91,9 +91,8 @@ def unreachable_squares(compiled: CompiledProblem, context: Context) -> str | No
         return None
     first = int(np.argmax(board.present))
     unreached = board.present.copy()
-    for ring in rings(compiled.table, first):
+    for ring in rings(compiled.table, first, context):
         unreached[ring] = False
-        context.check()
     if not unreached.any():
         return None
     cause = "the board falls apart"

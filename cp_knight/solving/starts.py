@@ -89,8 +89,8 @@ def _mark_starts(tour: Tour, known: Mask, call: Call) -> None:
     known[tour.indices[0]] = True
     pending = deque([tour], maxlen=MOST_TOURS_TO_VARY)
     while pending:
-        call.context.check()
         for listing in _variants(pending.pop(), call.compiled.skips_squares):
+            call.context.check()
             if known[listing[0]]:
                 continue
             variant = Tour(tour.board, listing, tour.closed)

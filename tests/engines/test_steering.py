@@ -31,7 +31,7 @@ def test_every_change_gives_a_tour_with_the_marks_where_it_said(board, closed):
     problem = Problem(board, closed, [Use("c3", "d5"), Avoid("e4", "f6")])
     tour = solve(problem).tour
     marks = [board.index("b4"), board.index("f2")]
-    changes = Changes(tour.indices, CompiledProblem(problem), marks)
+    changes = Changes(tour.indices, CompiledProblem(problem), marks, Context())
     assert min(len(changes.reversals), len(changes.splices)) > 5
     for change in range(len(changes)):
         changed = Tour(board, changes.made(change), closed)

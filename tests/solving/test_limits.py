@@ -1,15 +1,19 @@
 """The keywords that every solving function takes."""
 
 import time
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
-from support import ENGINES, OwnRule, tracing
+from support import ENGINES, OwnMeasure, OwnRule, tracing
 
 from cp_knight import (
     Board,
+    Facts,
     First,
+    GaveUpError,
     InputError,
+    Maximize,
     Minimize,
     Problem,
     compare,
@@ -18,8 +22,8 @@ from cp_knight import (
     starts,
     tours,
 )
-from cp_knight.measures import Turns
-from cp_knight.rules import Before, Start, Uncrossed
+from cp_knight.measures import Crossings, Moves, Turns
+from cp_knight.rules import At, Before, End, Start, Uncrossed
 from cp_knight.values.context import Options
 
 SMALL = Problem(Board(3, 4))
@@ -101,6 +105,70 @@ def test_first_names_no_large_board_between_two_looks_at_the_clock(monkeypatch):
     assert result.status == "found"
     # Walking the finished tour takes one call a square; naming the squares takes several.
     assert max(calls) < 2 * len(board)
+
+
+THIN = Board(3, 20_000)
+FAR_ENDS = [Start("a1"), End("a19997")]
+FAR_CLUE = Problem(THIN, rules=[Start("a1"), At(15_001, "a19997")])
+LATE_CLUE = Problem(THIN, rules=[Start("a1"), At(40_001, "a19997")])
+FEWEST_MOVES = Problem(THIN, rules=FAR_ENDS, may_skip=True, goal=Minimize(Moves()))
+MANY_LEAPS = Board(120, leaper=[(short, 5) for short in range(6)])
+# Each limit falls within the loop that the name stands for.
+LONG_LOOPS = {
+    "a far clue": (FAR_CLUE, "auto", 5000),
+    "a search for one": (LATE_CLUE, "warnsdorff", 5000),
+    "fewest moves": (FEWEST_MOVES, "auto", 5000),
+    "most moves": (Problem(THIN, may_skip=True, goal=Maximize(Moves())), "auto", 5000),
+    "many holes": (Problem(Board(120, leaper=(0, 3)), may_skip=True), "auto", 20_000),
+    "a walk": (Problem(MANY_LEAPS, rules=[Start("a1"), At(41, "a3")]), "auto", 20_000),
+    "a comb": (Problem(Board(80), goal=Minimize(Turns())), "auto", 80_000),
+}
+
+
+@pytest.mark.parametrize(("problem", "engine", "limit"), LONG_LOOPS.values(), ids=list(LONG_LOOPS))
+def test_a_long_loop_stops_soon_after_the_limit(problem, engine, limit, monkeypatch):
+    """The clock counts calls of Python functions, so no machine's speed comes into it."""
+    calls = [0]
+
+    def count_call(*_):
+        calls[0] += 1
+
+    solve(Problem(RING, goal=Minimize(Moves())))  # Importing an engine takes many calls.
+    clock = SimpleNamespace(monotonic=lambda: calls[0])
+    monkeypatch.setattr("cp_knight.values.context.time", clock)
+    with tracing(count_call):
+        result = solve(problem, engine=engine, time_limit=limit, workers=1)
+    assert "time limit" in result.reason
+    assert calls[0] < limit + 5000
+
+
+@pytest.mark.parametrize("post", [Uncrossed().constrain, Crossings().expression])
+@pytest.mark.parametrize("piece", ["wazir", "0,1+0,2"])
+def test_the_model_can_stop_a_search_for_crossings_that_finds_none(post, piece):
+    def edge(a, b):
+        raise GaveUpError("the time is over")
+
+    with pytest.raises(GaveUpError):
+        post(SimpleNamespace(board=Board(2, leaper=piece), edge=edge))
+
+
+@pytest.mark.parametrize(("bound", "status"), [(0, "optimal"), (1, "found")])
+@pytest.mark.parametrize(("goal", "sign"), [(Minimize, 1), (Maximize, -1)])
+def test_a_value_that_meets_its_bound_at_the_limit_is_optimal(
+    goal, sign, bound, status, monkeypatch
+):
+    clock = time.monotonic
+
+    def run_out_of_time(state):
+        if state.startswith("best"):
+            monkeypatch.setattr(time, "monotonic", lambda: clock() + 3600)
+
+    measure = OwnMeasure(lambda model: 0, lambda tour: 0)
+    measure.facts = lambda board: Facts(least=-bound, most=bound)
+    result = solve(Problem(Board(5), goal=goal(measure)), progress=run_out_of_time)
+    assert result.seconds > 60
+    assert (result.status, result.objective, result.bound) == (status, 0, -sign * bound)
+    assert (result.reason is None) == (status == "optimal")
 
 
 OWN = OwnRule(lambda model: model.step("a1"))

@@ -5,7 +5,6 @@ crossings. So such a tour is often a far better one to start from.
 """
 
 from collections.abc import Iterator
-from itertools import product
 
 from cp_knight.engines.shortcuts.guesses import Solving, quick_tour
 from cp_knight.rules.derived import UseAll
@@ -32,23 +31,30 @@ def combed_tours(
         thinnest = max(leap) + 1
         too_wide = min(thinnest + RIMS_TO_TRY, board.width // 3, board.height // 3)
         for rim in range(thinnest, too_wide):
-            combed = problem.with_rules(UseAll(_comb(board, leap, rim)))
+            combed = problem.with_rules(UseAll(_comb(board, leap, rim, context)))
             if found := quick_tour(combed, context, solving):
                 assert found.tour
                 yield found.tour
                 break
 
 
-def _comb(board: Board, leap: tuple[int, int], rim: int) -> list[tuple[str, str]]:
+def _comb(board: Board, leap: tuple[int, int], rim: int, context: Context) -> list[tuple[str, str]]:
     """The moves that send a tour straight through every square inside the rim."""
+
+    def is_inside(file: int, rank: int) -> bool:
+        return rim <= file < board.width - rim and rim <= rank < board.height - rim
+
     across, up = leap
-    moves = set()
-    for file, rank in product(range(rim, board.width - rim), range(rim, board.height - rim)):
-        here = board.square_at(file, rank)
+    moves = []
+    for here in board.squares:
+        context.check()
+        file, rank = board.coordinates(here)
+        if not is_inside(file, rank):
+            continue
         ahead = board.square_at(file + across, rank + up)
         behind = board.square_at(file - across, rank - up)
-        if here and ahead:
-            moves.add((here, ahead))
-        if here and behind:
-            moves.add((behind, here))
-    return sorted(moves)
+        if ahead:
+            moves.append((here, ahead))
+        if behind and not is_inside(file - across, rank - up):
+            moves.append((behind, here))
+    return moves

@@ -9,7 +9,7 @@ from cp_knight.checker import is_valid
 from cp_knight.compiled import CompiledProblem
 from cp_knight.engines.engine import Answer, Tries
 from cp_knight.engines.shortcuts import cover_and_join
-from cp_knight.engines.shortcuts.cover_and_join.longest import long_paths
+from cp_knight.engines.shortcuts.cover_and_join.longest import long_paths, without_squares
 from cp_knight.engines.shortcuts.guesses import Solving, admits, quick_tour
 from cp_knight.values.context import Context
 from cp_knight.values.errors import InputError
@@ -42,8 +42,9 @@ def shortest(compiled: CompiledProblem, context: Context) -> Answer | None:
     given = [end for end in given_ends(compiled) if end is not None]
     path = given[:1] or [int(np.argmax(board.present))]
     if len(given) == 2:
-        distance = distances(compiled.table, given[1])
+        distance = distances(compiled.table, given[1], context)
         while 0 < distance[path[-1]] < board.area:
+            context.check()
             path.append(min(compiled.neighbours(path[-1]), key=distance.item))
     tour = Tour(board, np.array(path))
     return Answer(ROUTE, tour) if admits(compiled, tour, context) else None
@@ -72,7 +73,7 @@ def long_ones(compiled: CompiledProblem, context: Context, solving: Solving) -> 
     # A cover ignores rules on steps, but the squares that it has served may have a tour with them.
     if any_valid or last_path is None:
         return
-    smaller = _on_squares_of(last_path, problem)
+    smaller = _on_squares_of(last_path, problem, context)
     if smaller is None:
         return
     found = quick_tour(smaller, context, solving, tries)
@@ -80,10 +81,10 @@ def long_ones(compiled: CompiledProblem, context: Context, solving: Solving) -> 
         yield replace(found, tour=Tour(problem.board, found.tour.indices, problem.closed))
 
 
-def _on_squares_of(path: Tour, problem: Problem) -> Problem | None:
+def _on_squares_of(path: Tour, problem: Problem, context: Context) -> Problem | None:
     """The problem of touring just the squares of a path, if the rules have a meaning there."""
-    holes = frozenset(map(problem.board.name, np.flatnonzero(path.steps == 0).tolist()))
+    smaller = without_squares(problem.board, np.flatnonzero(path.steps == 0).tolist(), context)
     try:
-        return Problem(replace(problem.board, holes=holes), problem.closed, problem.rules)
+        return Problem(smaller, problem.closed, problem.rules)
     except InputError:
         return None

@@ -131,8 +131,7 @@ class SearchSpace:
     def distance(self, square: int, target: int) -> int:
         """The fewest moves between two squares on the empty board."""
         if target not in self._distance_to:
-            self.context.check()
-            self._distance_to[target] = distances(self.compiled.table, target)
+            self._distance_to[target] = distances(self.compiled.table, target, self.context)
         return int(self._distance_to[target][square])
 
     def _loops_from_their_least(self, squares: Indices) -> Iterator[Ends]:

@@ -68,16 +68,16 @@ def known_bound(compiled: CompiledProblem, goal: Objective, context: Context) ->
     """No tour has less than this of `sign * value`."""
     if goal.measure == Moves():
         if goal.sign > 0:
-            return _fewest_moves(compiled)
+            return _fewest_moves(compiled, context)
         if compiled.skips_squares:
             return -most_moves(compiled, context)
-        return -_fewest_moves(compiled)
+        return -_fewest_moves(compiled, context)
     facts = compiled.problem.measure_facts
     stated = facts.least if goal.sign > 0 else facts.most
     return -math.inf if stated is None else goal.sign * stated
 
 
-def _fewest_moves(compiled: CompiledProblem) -> int:
+def _fewest_moves(compiled: CompiledProblem, context: Context) -> int:
     if not compiled.skips_squares:
         return len(compiled.board) if compiled.closed else len(compiled.board) - 1
     if compiled.closed:
@@ -85,4 +85,4 @@ def _fewest_moves(compiled: CompiledProblem) -> int:
     start, end = paths.given_ends(compiled)
     if start is None or end is None:
         return 0
-    return int(distances(compiled.table, start)[end])
+    return int(distances(compiled.table, start, context)[end])

@@ -28,6 +28,9 @@ UNSEEN = -2
 DEPTH_FACTOR = 10
 # Without colours a search may miss a path, so it takes this many failures in a row to give up.
 MOST_FAILED_SEARCHES = 20
+# A long, thin board can have millions of moves across its seam, and only a few are ever locked.
+MOST_MOVES_OF_A_SEAM = 100_000
+MOVES_BETWEEN_CHECKS = 4_000_000
 
 
 class Forest:
@@ -94,14 +97,20 @@ class Cover:
         self.locked = np.zeros(links.shape, dtype=bool)
         self._goes_by_colour = all(map(changes_colour, self.board.shapes))
 
+        context.check()
         self._keep_holes_and_rules()
         if self._goes_by_colour and not self.board.two_coloured:
             self._restore_two_colours(at_random=2 * failures)
-        self._preferences = self.table
-        if failures:
-            # With its own order of moves for each square, the flow lays no regular pattern.
-            chance = np.random.default_rng(context.chance.randrange(2**32))
-            self._preferences = chance.permuted(self.table, axis=0)
+        self._preferences = self._shuffled_table() if failures else self.table
+
+    def _shuffled_table(self) -> Indices:
+        """With its own order of moves for each square, the flow lays no regular pattern."""
+        chance = np.random.default_rng(self.context.chance.randrange(2**32))
+        table = self.table.copy()
+        for squares in np.array_split(table, 1 + table.size // MOVES_BETWEEN_CHECKS, axis=1):
+            self.context.check()
+            chance.permuted(squares, axis=0, out=squares)
+        return table
 
     @property
     def ends(self) -> list[int]:
@@ -148,6 +157,7 @@ class Cover:
 
     def _link(self, a: int, b: int, *, locked: bool) -> None:
         """Link two nodes, dropping other links to make room."""
+        self.context.check()
         self._unlink(a, b)
         for node, other in ((a, b), (b, a)):
             if NOWHERE not in self.links[node]:
@@ -179,10 +189,14 @@ class Cover:
         So some of them are locked, and the flow sees none of the rest.
         """
         dark = self.board.dark
-        table = self.table
-        keeps_colour = (dark[table] == dark) & (table != NOWHERE)
-        self.table = np.where(keeps_colour, NOWHERE, table)
-        seam = [(a, int(table[leap, a])) for leap, a in np.argwhere(keeps_colour).tolist()]
+        self.table = self.table.copy()
+        seam = list[tuple[int, int]]()
+        for landings in self.table:
+            self.context.check()
+            squares = np.flatnonzero((dark[landings] == dark) & (landings != NOWHERE))
+            kept = squares[: MOST_MOVES_OF_A_SEAM // len(self.table)]
+            seam += zip(kept.tolist(), landings[kept].tolist(), strict=True)
+            landings[squares] = NOWHERE
         self.context.chance.shuffle(seam)
 
         # A square with two moves needs both, unless it is an end. A first try hopes for that.
@@ -250,7 +264,6 @@ class Cover:
         depth = 0
         deepest = math.inf
         while frontier.size and depth < deepest:
-            self.context.check()
             depth += 1
             reached = self._along_unused_moves(forest, frontier)
             links = self.links.take(reached, axis=0)
@@ -263,10 +276,16 @@ class Cover:
         return forest
 
     def _along_unused_moves(self, forest: Forest, squares: Indices) -> Indices:
-        moves = self._preferences.take(squares, axis=1)
-        links = self.links.take(squares, axis=0)
-        unused = (moves != links[:, 0]) & (moves != links[:, 1])
-        return forest.grow(squares, moves, unused)
+        at_once = MOVES_BETWEEN_CHECKS // len(self.table)
+        reached = []
+        for first in range(0, len(squares), at_once):
+            self.context.check()
+            some = squares[first : first + at_once]
+            moves = self._preferences.take(some, axis=1)
+            links = self.links.take(some, axis=0)
+            unused = (moves != links[:, 0]) & (moves != links[:, 1])
+            reached.append(forest.grow(some, moves, unused))
+        return np.concatenate(reached)
 
     def _along_links(self, forest: Forest, squares: Indices) -> Indices:
         links = self.links.take(squares, axis=0)
@@ -281,6 +300,7 @@ class Cover:
         square = forest.tips
         given_up = np.full(len(square), NOWHERE)
         while square.size:
+            self.context.check()
             parent = forest.parent[square]
             grandparent = forest.parent[parent]
             self._relink(square, given_up, parent)

@@ -1,6 +1,6 @@
 """Long paths on boards that have no full tour: leave out the squares that a cover cannot serve."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 import numpy as np
@@ -11,7 +11,7 @@ from cp_knight.engines.shortcuts.cover_and_join.cover import Cover
 from cp_knight.engines.shortcuts.cover_and_join.free_ends import FreeEnds
 from cp_knight.engines.shortcuts.cover_and_join.tiles import tiled_cover
 from cp_knight.proofs import refute
-from cp_knight.values.board import NOWHERE
+from cp_knight.values.board import NOWHERE, Board
 from cp_knight.values.context import Context
 from cp_knight.values.facts import LAST_STEP
 from cp_knight.values.move_table import parts
@@ -25,7 +25,7 @@ ROUNDS = 100
 def most_moves(compiled: CompiledProblem, context: Context) -> int:
     """No path of the problem has more moves than this."""
     board = compiled.board
-    squares = len(_best_part(compiled))
+    squares = len(_best_part(compiled, context))
     full_tour = CompiledProblem(replace(compiled.problem, goal=None, may_skip=False))
     if refute(full_tour, context):
         squares = min(squares, len(board) - 1)
@@ -58,11 +58,13 @@ def long_paths(compiled: CompiledProblem, context: Context) -> Iterator[Tour]:
     board = compiled.board
     needed = _named_by_facts(compiled)
     fewest_squares = max([3, *compiled.square_at_step])
-    left_out = set(np.flatnonzero(board.present).tolist()) - set(_best_part(compiled))
+    out_of_reach = board.present.copy()
+    out_of_reach[_best_part(compiled, context)] = False
+    left_out = set(np.flatnonzero(out_of_reach).tolist())
     for _ in range(ROUNDS):
         if needed & left_out or len(board) - len(left_out) < fewest_squares:
             return
-        smaller = _full_tour_without(left_out, compiled)
+        smaller = _full_tour_without(left_out, compiled, context)
         if smaller is None:
             return
         cover = tiled_cover(smaller, context)
@@ -86,15 +88,28 @@ def long_paths(compiled: CompiledProblem, context: Context) -> Iterator[Tour]:
         left_out |= leaving
 
 
-def _full_tour_without(left_out: set[int], compiled: CompiledProblem) -> CompiledProblem | None:
+def _full_tour_without(
+    left_out: set[int], compiled: CompiledProblem, context: Context
+) -> CompiledProblem | None:
     """The problem of touring all other squares: with its rules, if a cover can keep them."""
-    board = compiled.board
-    holed = replace(board, holes=board.holes | set(map(board.name, left_out)))
+    holed = without_squares(compiled.board, left_out, context)
     for rules in (compiled.problem.rules, ()):
         smaller = CompiledProblem(Problem(holed, compiled.closed, rules))
         if cover_and_join.can_keep(smaller):
             return smaller
     return None
+
+
+def without_squares(board: Board, squares: Iterable[int], context: Context) -> Board:
+    """The board with more holes. They can be millions, and each has to be named."""
+
+    def holes() -> Iterator[str]:
+        yield from board.holes
+        for square in squares:
+            context.check()
+            yield board.name(square)
+
+    return Board(board.width, board.height, holes(), board.leaper, board.wrap)
 
 
 def _named_by_facts(compiled: CompiledProblem) -> set[int]:
@@ -106,13 +121,20 @@ def _named_by_facts(compiled: CompiledProblem) -> set[int]:
     return set(map(compiled.board.index, names))
 
 
-def _best_part(compiled: CompiledProblem) -> list[int]:
+def _best_part(compiled: CompiledProblem, context: Context) -> Indices:
     """Of the parts between which there is no move, the one with a pin, or else the largest."""
     board = compiled.board
     if compiled.facts.pins:
         _, pinned = compiled.facts.pins[0]
-        return next(parts(compiled.table, [board.index(pinned)]))
-    return max(parts(compiled.table, np.flatnonzero(board.present).tolist()), key=len)
+        return next(parts(compiled.table, [board.index(pinned)], context))
+    largest = np.zeros(0, dtype=int)
+    squares_left = len(board)
+    for part in parts(compiled.table, np.flatnonzero(board.present).data, context):
+        largest = max(largest, part, key=len)
+        squares_left -= len(part)
+        if squares_left <= len(largest):
+            break
+    return largest
 
 
 def _unserved(cover: Cover) -> list[int]:

@@ -2,6 +2,8 @@
 
 from itertools import groupby
 
+import numpy as np
+
 from cp_knight.engines.cp_sat.parameters import BRIEF, QUIET
 from cp_knight.engines.cp_sat.runner import attempt
 from cp_knight.engines.shortcuts.cover_and_join.cover import Cover
@@ -33,9 +35,13 @@ def _squares_for_a_window(loop: Indices, size: int, loops: Loops, cover: Cover) 
     """
     squares = loop[loop != cover.dummy]
     squares = squares[~cover.locked[squares].all(axis=1)]
-    near = cover.table[:, squares]
-    is_foreign = (near != NOWHERE) & (loops.label[near] != loops.label[squares])
-    border = squares[(is_foreign & ~cover.locked[near].all(axis=2)).any(axis=0)]
+    on_the_border = np.zeros(len(squares), dtype=bool)
+    for landings in cover.table:
+        cover.context.check()
+        near = landings[squares]
+        is_foreign = (near != NOWHERE) & (loops.label[near] != loops.label[squares])
+        on_the_border |= is_foreign & ~cover.locked[near].all(axis=1)
+    border = squares[on_the_border]
     if not border.size:
         return []
     window = [int(border[cover.context.chance.randrange(border.size)])]

@@ -83,7 +83,6 @@ def _steer(descent: Descent, context: Context) -> Tries:
     while idle_tries < IDLE_TRIES:
         improvements_before = descent.improvements
         for _ in range(CHANGES_IN_A_TRY):
-            context.check()
             if tour := descent.step():
                 if admits(descent.wanted, tour, context):
                     yield Answer(ROUTE, tour)

@@ -29,6 +29,7 @@ import numpy as np
 
 from cp_knight.compiled import CompiledProblem
 from cp_knight.values.board import NOWHERE
+from cp_knight.values.context import Context
 from cp_knight.values.squares import Indices, Mask
 
 NO_CHANGE = 0
@@ -125,7 +126,10 @@ class Changes:
     A change is known by its number: first NO_CHANGE, then the reversals, then the splices.
     """
 
-    def __init__(self, listing: Indices, compiled: CompiledProblem, marks: list[int]) -> None:
+    def __init__(
+        self, listing: Indices, compiled: CompiledProblem, marks: list[int], context: Context
+    ) -> None:
+        self._context = context
         self._listing = listing
         self._compiled = compiled
         # The entry after the last square's is the one that NOWHERE indexes.
@@ -135,13 +139,14 @@ class Changes:
 
         exchanges = self._exchanges()
         self.reversals = self._reversals(exchanges)
-        self.splices = _splices(exchanges, np.sort(self._place_of[marks]))
+        self.splices = _splices(exchanges, np.sort(self._place_of[marks]), context)
 
     def __len__(self) -> int:
         return len(self.reversals) + len(self.splices)
 
     def places_of(self, square: int) -> Indices:
         """Where each change takes a marked square."""
+        self._context.check()
         place = self._place_of[square]
         return np.concatenate(
             [self.reversals.destinations(place), self.splices.destinations(place)]
@@ -176,6 +181,7 @@ class Changes:
 
     def _exchanges_by(self, landings: Indices, walk: Indices) -> Exchanges:
         """The exchanges in which one leap, given by where it lands, takes a move onto another."""
+        self._context.check()
         length = len(self._listing)
         lands_at = self._place_of.take(landings.take(walk))
         apart = np.abs(lands_at[1:] - lands_at[:-1])
@@ -224,7 +230,7 @@ class Changes:
         return [int(self._place_of[square]) for square in neighbours]
 
 
-def _splices(exchanges: Exchanges, marked_places: Indices) -> Splices:
+def _splices(exchanges: Exchanges, marked_places: Indices, context: Context) -> Splices:
     """The marks part the tour into sections. Take each loop within one to each of the others."""
 
     def section_of(moves: Indices) -> Indices:
@@ -247,6 +253,7 @@ def _splices(exchanges: Exchanges, marked_places: Indices) -> Splices:
     cuts = []
     entries = []
     for section in np.unique(leads_to):
+        context.check()
         to_section = bridges[leads_to == section]
         # One bridge for each loop is enough: the first after its beginning, if that is inside it.
         following = np.searchsorted(to_section.a, loops.a, side="right")

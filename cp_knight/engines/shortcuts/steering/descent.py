@@ -31,6 +31,7 @@ class Descent:
     ) -> None:
         self.relaxed = relaxed
         self.wanted = wanted
+        self.context = context
         self.chance = context.chance
         self.pins = _ends_of_runs(wanted)
         self.marks = [square for _, square in self.pins]
@@ -52,7 +53,7 @@ class Descent:
 
     def step(self) -> Tour | None:
         """Make one change; or return the tour, if it is there."""
-        changes = Changes(self.listing, self.relaxed, self.marks)
+        changes = Changes(self.listing, self.relaxed, self.marks, self.context)
         distances = self._distances(changes)
         if distances[NO_CHANGE] == 0:
             return self._as_tour(self.listing)

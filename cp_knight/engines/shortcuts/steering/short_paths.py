@@ -86,9 +86,8 @@ def _cross(
     gap: Gap, taken: set[int], compiled: CompiledProblem, context: Context
 ) -> list[int] | None:
     """The squares of the first walk that gets across."""
-    to_target = None if gap.target is None else distances(compiled.table, gap.target)
+    to_target = None if gap.target is None else distances(compiled.table, gap.target, context)
     for _ in range(WALKS):
-        context.check()
         if squares := _walk(gap, to_target, taken, compiled, context):
             return squares
     return None
@@ -115,6 +114,7 @@ def _walk(
         return [near for near in compiled.neighbours(square) if near not in blocked]
 
     def room(square: int) -> float:
+        context.check()
         fewest_exits = min((len(exits(near)) for near in exits(square)), default=0)
         return fewest_exits + RANDOMNESS * context.chance.random()
 
