@@ -9,6 +9,8 @@ from cp_knight.compiled import CompiledProblem
 from cp_knight.values.context import Context
 from cp_knight.values.words import counted
 
+REVISIONS_BETWEEN_CHECKS = 256
+
 
 class ContradictionError(Exception):
     """The forced moves cannot all be made. The message says why."""
@@ -45,9 +47,12 @@ class Forcing:
         for a, b in self._compiled.used:
             context.check()
             self._force(a, b)
+        revisions = 0
         while self._to_revise:
-            context.check()
             self._revise(self._to_revise.popleft())
+            revisions += 1
+            if revisions % REVISIONS_BETWEEN_CHECKS == 0:
+                context.check()
         for pinned in self._step_of:
             for neighbour in self._forced[pinned]:
                 self._measure_chain(pinned, neighbour)
