@@ -175,6 +175,7 @@ def test_uncrossed_refuses_the_very_step_that_crosses(board):
         ("a1 c1 b1", False),
         ("b1 c1 a1", False),
         ("a1 b1 d1", True),
+        ("d1 c1 a1", True),
         ("a1 b1 b2 d2 d1 c1", True),
         ("a1 b1 b2 c2 c1", True),
     ],
