@@ -9,7 +9,7 @@ from cp_knight.compiled import CompiledProblem
 from cp_knight.values.context import Context
 from cp_knight.values.words import counted
 
-REVISIONS_BETWEEN_CHECKS = 4096
+REVISIONS_BETWEEN_CHECKS = 256
 
 
 class ContradictionError(Exception):
@@ -45,6 +45,7 @@ class Forcing:
     def propagate(self, context: Context) -> None:
         """Draw every conclusion, or raise ContradictionError."""
         for a, b in self._compiled.used:
+            context.check()
             self._force(a, b)
         revisions = 0
         while self._to_revise:

@@ -11,7 +11,7 @@ from cp_knight.checker import is_valid
 from cp_knight.checker.rules import value_of
 from cp_knight.engines import choose
 from cp_knight.engines.engine import Prospect, Survey, Task
-from cp_knight.solving.distinct import one_of_each_class, symmetries
+from cp_knight.solving.distinct import one_of_each_class, refuse_if_unclear, symmetries
 from cp_knight.solving.inquiry import Inquiry, Stream
 from cp_knight.solving.keywords import Limits
 from cp_knight.solving.listing import listings, reverse_of
@@ -21,7 +21,6 @@ from cp_knight.values.errors import GaveUpError, InputError, describe, expect, t
 from cp_knight.values.problem import Problem, facts_of
 from cp_knight.values.protocols import AnyMeasure, expect_a_measure
 from cp_knight.values.result import Estimate, Outcome
-from cp_knight.values.squares import Indices
 from cp_knight.values.tour import Tour
 
 # Up to this limit, listing is over in a moment on any board.
@@ -108,7 +107,7 @@ class Counting:
         self._task: Task = "count distinct" if distinct else "count"
         self._inquiry = inquiry = Inquiry(self._task, problem, engine, limits, limit)
         self._undirected = true_or_false(undirected, "undirected") or distinct
-        self._symmetries: list[Indices] | None = None
+        self._distinct = distinct
         self._may_list = engine == "auto"
         if by is not None:
             facts_of(by, problem.board)  # That is where a measure refuses a board.
@@ -126,8 +125,8 @@ class Counting:
         """The number of tours with each value; or the limit, if that is less."""
         inquiry = self._inquiry
         compiled, context = inquiry.compiled, inquiry.context
-        if self._task == "count distinct":
-            self._symmetries = symmetries(compiled, context)
+        if self._distinct:
+            refuse_if_unclear(compiled, context)
         limit = inquiry.limit or math.inf
         if self._may_list and limit <= SMALL_LIMIT:
             return self._by_listing()
@@ -152,9 +151,9 @@ class Counting:
 
     def _certain(self, survey: Survey) -> int:
         """A number that the count is sure to reach."""
-        if self._symmetries:
+        if self._distinct:
             # A class has at most one tour for each symmetry.
-            return survey.at_least // len(self._symmetries)
+            return survey.at_least // len(symmetries(self._inquiry.compiled))
         return survey.at_least
 
     def _is_listable(self, survey: Survey) -> bool:
@@ -177,8 +176,8 @@ class Counting:
         compiled, context = self._inquiry.compiled, self._inquiry.context
         share = self._share_before_listing(survey)
         with context.deadline.at_most(share * context.deadline.remaining):
-            if self._symmetries:
-                return engine.count_distinct(compiled, context, self._symmetries)
+            if self._distinct:
+                return engine.count_distinct(compiled, context, symmetries(compiled))
             return engine.count(compiled, context, self._undirected)
 
     def _after_giving_up(self, cause: GaveUpError, survey: Survey) -> Counter[int]:
@@ -201,8 +200,8 @@ class Counting:
 
     def _by_listing(self) -> Counter[int]:
         found = listings(self._inquiry, self._task, self._undirected)
-        if self._symmetries:
-            found = one_of_each_class(found, self._symmetries)
+        if self._distinct:
+            found = one_of_each_class(found, self._inquiry.compiled)
         with closing(Stream(found, "tour", self._inquiry).__iter__()) as tours:
             return Counter(map(self._value_of, tours))
 

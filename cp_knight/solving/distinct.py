@@ -15,13 +15,17 @@ from cp_knight.values.squares import Indices
 from cp_knight.values.tour import Tour, Tours
 
 
-def symmetries(compiled: CompiledProblem, context: Context) -> list[Indices]:
+def refuse_if_unclear(compiled: CompiledProblem, context: Context) -> None:
+    """Raise unless it is known which symmetries the problem has."""
+    if doubt := _doubt(compiled, context):
+        raise InputError(f"counting distinct tours has no clear meaning here: {doubt}")
+
+
+def symmetries(compiled: CompiledProblem) -> list[Indices]:
     """The turns and reflections that leave the holes and the rules as they are; the identity first.
 
     Each maps indices. One counts too if the rules are as they were once tours are reversed.
     """
-    if doubt := _doubt(compiled, context):
-        raise InputError(f"counting distinct tours has no clear meaning here: {doubt}")
     board = compiled.board
     one_axis = any(isinstance(facts, FactsOfOneAxis) for _, facts in compiled.problem.facts_by_part)
     images = board.symmetries(may_swap_axes=not one_axis)
@@ -109,11 +113,14 @@ def _step_in_reverse(step: int, compiled: CompiledProblem) -> int:
     return len(compiled.board) + 1 - step
 
 
-def one_of_each_class(tours: Tours, images: list[Indices]) -> Tours:
+def one_of_each_class(tours: Tours, compiled: CompiledProblem) -> Tours:
     """The tours whose drawing is new, and is no image of an earlier one."""
     seen = set[bytes]()
+    images = list[Indices]()
     with closing(tours):
         for tour in tours:
+            # Not before there is a tour, as a board may be too large for either.
+            images = images or symmetries(compiled)
             least_drawing = min(_drawing(tour, image) for image in images)
             digest = blake2b(least_drawing, digest_size=16).digest()
             if digest not in seen:

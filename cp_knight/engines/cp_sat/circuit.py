@@ -7,6 +7,7 @@ successor is the dummy.
 """
 
 from collections.abc import Iterable, Mapping
+from itertools import chain
 
 import numpy as np
 from ortools.sat.python.cp_model import CpModel, IntVar
@@ -29,11 +30,12 @@ class Circuit:
     ) -> None:
         self.cp = cp = CpModel()
         nodes = dict(squares)
-        arcs = list(moves)
+        end_arcs = []
         if not closed:
             nodes[DUMMY] = "dummy"
-            arcs += [(DUMMY, square) for square in squares]
-            arcs += [(square, DUMMY) for square in squares]
+            end_arcs += [(DUMMY, square) for square in squares]
+            end_arcs += [(square, DUMMY) for square in squares]
+        arcs = chain(moves, end_arcs)
 
         self.takes = {(a, b): cp.new_bool_var(f"{nodes[a]}->{nodes[b]}") for a, b in arcs}
 

@@ -1,5 +1,6 @@
 """The variables of a whole problem, in the words that rules use: squares, moves, steps."""
 
+from collections.abc import Iterator
 from functools import cached_property
 from itertools import pairwise
 
@@ -38,7 +39,7 @@ class TourModel(Questions):
 
         # Avoided moves stay in, so that it is a rule's own `constrain` that takes them out.
         self._landings = move_table(board).T.tolist()
-        moves = [(a, b) for a in self.names for b in self._landings[a] if b != NOWHERE]
+        moves = self._moves(context)
         self.circuit = Circuit(
             self.names, moves, closed=compiled.closed, may_skip=compiled.skips_squares
         )
@@ -51,6 +52,12 @@ class TourModel(Questions):
         self._edges: dict[tuple[int, int], IntVar] = {}
         self._bends: dict[int, dict[tuple[int, int], IntVar]] = {}
         self._visited: dict[int, IntVar] = {}
+
+    def _moves(self, context: Context) -> Iterator[tuple[int, int]]:
+        """A piece with many leaps has a million, so the circuit gets them under the deadline."""
+        for square in self.names:
+            context.deadline.check()
+            yield from ((square, near) for near in self._landings[square] if near != NOWHERE)
 
     def _is_a_move(self, a: int, b: int) -> bool:
         return (a, b) in self.circuit.takes
