@@ -33,21 +33,17 @@ class Turns:
 
     def expression(self, model: Model) -> LinearExprT:
         board = model.board
-        straight = set(_straight_bends(board))
+        straight = dict.fromkeys(_straight_bends(board))
         if model.skips_squares and not model.closed:
-            # The path may be one square, with one end, so the squares do not tell the bends.
-            turns = [
-                bend
-                for bend in board.bends()
-                if bend not in straight and bend[::-1] not in straight
-            ]
-            return sum(model.bend(*bend) for bend in turns)
+            # A path of one square has one end, not two, so the squares do not tell the bends.
+            bends = ((min(a, c), b, max(a, c)) for a, b, c in board.bends())
+            return sum(model.bend(*bend) for bend in bends if bend not in straight)
         passed_through: LinearExprT
         if model.skips_squares:
             passed_through = sum(model.visits(square) for square in board.squares)
         else:
             passed_through = len(board) if model.closed else max(len(board) - 2, 0)
-        return passed_through - sum(model.bend(*bend) for bend in sorted(straight))
+        return passed_through - sum(model.bend(*bend) for bend in straight)
 
     def value(self, tour: Tour) -> int:
         board = tour.board

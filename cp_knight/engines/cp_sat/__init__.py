@@ -4,6 +4,7 @@ Read `circuit`, then `model`, then `whole_board`: the constraint, the model roun
 solution.
 
     variables, objective         what rules and measures post to
+    bends                        the ways through a square
     ends, possible_steps         where a listing begins, and where the clues let each step be
     step_numbers, step_booleans  the two encodings of steps
     listing                      every tour

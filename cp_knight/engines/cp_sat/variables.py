@@ -9,7 +9,7 @@ from ortools.sat.python.cp_model import CpSolver, CpSolverSolutionCallback, IntV
 
 from cp_knight.checker import verify
 from cp_knight.compiled import CompiledProblem
-from cp_knight.engines.cp_sat.bends import new_bends
+from cp_knight.engines.cp_sat.bends import Bends
 from cp_knight.engines.cp_sat.circuit import DUMMY, Circuit
 from cp_knight.engines.cp_sat.ends import Ends
 from cp_knight.engines.cp_sat.step_booleans import StepBooleans
@@ -50,7 +50,7 @@ class TourModel(Questions):
         self.constant = 0
         """The objective's constant term, exactly, with the goal's sign."""
         self._edges: dict[tuple[int, int], IntVar] = {}
-        self._bends: dict[int, dict[tuple[int, int], IntVar]] = {}
+        self._bends: dict[int, Bends] = {}
         self._visited: dict[int, IntVar] = {}
 
     def _moves(self, context: Context) -> Iterator[tuple[int, int]]:
@@ -75,15 +75,15 @@ class TourModel(Questions):
         if middle not in self._bends:
             neighbours = [near for near in self._landings[middle] if near != NOWHERE]
             edges = {near: self._edge(min(near, middle), max(near, middle)) for near in neighbours}
-            self._bends[middle] = new_bends(
+            self._bends[middle] = Bends(
                 self.cp,
                 edges,
                 self.names,
                 middle,
                 may_stop=not self.closed,
-                is_visited=not self.skips_squares,
+                may_skip=self.skips_squares,
             )
-        return self._bends[middle][low, high]
+        return self._bends[middle].between(low, high)
 
     def _visits(self, square: int) -> IntVar:
         if square not in self._visited:
