@@ -1,21 +1,26 @@
-"""The benchmarks of counting: python tests/benchmarks/counts.py times|coverage|pieces
+"""The benchmarks of counting: python tests/benchmarks/counts.py TABLE
 
 `times` sets whole processes beside listing and, if it is installed, Graphillion.
+`rules` times counts under rules, censuses, skipping, symmetry and extremes, and checks each.
+`oracle` holds the frontier against the oracle on seeded random sums, with prices and without.
 `coverage` tells how often the interval of an estimate holds a published count.
 `pieces` reproduces known counts for pieces with several leaps, by each engine that can.
 """
 
 import json
 import os
+import shutil
 import statistics
 import sys
 import tempfile
 from importlib.util import find_spec
 from pathlib import Path
 
-from run import IMPORT, OURS, header, row, timed
+from run import EXERCISES, IMPORT, OURS, header, row, timed
 
-from cp_knight import Board, Problem, estimate
+from cp_knight import Board, Problem, estimate, load_model
+from cp_knight.measures import Angles
+from cp_knight.rules import End, Require, Start, Symmetry
 
 BASELINE_SECONDS = 10
 SEEDS = range(20)
@@ -43,6 +48,27 @@ OF_OTHER_PIECES = {
     "--leaper king --size 6 --closed --undirected": 22853860116,
     "--leaper 0,3+2,2 --size 5": 12400,
 }
+CLOSED = "--closed --undirected"
+# The paths that skip are from OEIS A212715 and A140518, and the symmetric tours are 4 times McKay's
+# 608233 classes. Those on angles are from a separate program, and are not published.
+UNDER_RULES = {
+    f"never_straight.py --size 6x8 {CLOSED}": 3430918,
+    f"never_straight.py --size 5x12 {CLOSED}": 104109522,
+    f"no_straight.py --size 6x7 {CLOSED}": 174728,
+    "--size 6 --by straight": 6637920,
+    f"--size 8 {CLOSED} --require acute=4": 28068,
+    f"--size 8 {CLOSED} --require acute=42": 56,
+    f"--size 8 {CLOSED} --require right=2": 1152,
+    f"--size 8 {CLOSED} --require right=39": 48,
+    f"--size 8 {CLOSED} --require straight=19": 112,
+    "blunt.py --undirected --require blunt=4": 4,
+    "blunt.py --undirected --require blunt=47": 464,
+    "--size 5 --may-skip --start a1 --end e5": 88920,
+    "--size 6 --may-skip --start a1 --end f6": 752404294,
+    "--size 8 --may-skip --start a1 --end h8 --leaper king": 50819542770311581606906543,
+    f"--size 8 {CLOSED} --symmetry half-turn": 2432932,
+}
+RANDOM_PROBLEMS = 1500
 # An open tour is a loop through one more node.
 GRAPHILLION = """
 import sys
@@ -114,17 +140,54 @@ def times():
         row(name_of(*case), f"{off:+.1%}", f"{low:+.1%} to {high:+.1%}", f"{seconds:.1f}")
 
 
+def rules():
+    header("Flags of count", "Tours", "Seconds", "In U", "Memory")
+    for flags, known in UNDER_RULES.items():
+        unit = statistics.median(timed(IMPORT).seconds for _ in range(3))
+        run = timed(OURS, f"count {flags} --format json")
+        found = json.loads(Path("out").read_text())["count"]
+        assert found == known, f"{flags} gave {found}"
+        figures = f"{run.seconds:.1f}", f"{run.seconds / unit:.1f}", f"{run.megabytes:.0f} MB"
+        row(f"`{flags}`", found, *figures)
+
+
+def oracle():
+    # `run` has put the tests' folder on the path.
+    from random_sums import by_the_frontier, by_the_oracle, random_case  # noqa: PLC0415
+
+    with_tours = 0
+    for seed in range(RANDOM_PROBLEMS):
+        case = random_case(seed)
+        expected = by_the_oracle(*case)
+        for with_prices in (False, True):
+            assert by_the_frontier(*case, with_prices) == expected, (seed, with_prices)
+        with_tours += bool(expected)
+    print(f"no difference on {RANDOM_PROBLEMS} problems, of which {with_tours} have tours")
+
+
+def estimated_problems():
+    """Each with its name and its undirected count."""
+    for kind, width, height in [("open", 7, 7), ("closed", 7, 8), *ESTIMATED]:
+        problem = Problem(Board(width, height), closed=kind == "closed")
+        yield name_of(kind, width, height), problem, PUBLISHED[kind, width, height]
+    never_straight = load_model("never_straight.py").rules
+    yield "Closed 6x8, never straight", Problem(Board(6, 8), True, never_straight), 3430918
+    yield "Closed 5x12, never straight", Problem(Board(5, 12), True, never_straight), 104109522
+    one_straight = [Require(Angles("straight"), 1, 1)]
+    yield "Open 6x6, straight once", Problem(Board(6), rules=one_straight), 1384352
+    corners = [Start("a1"), End("f6")]
+    yield "Paths of 6x6, a1 to f6", Problem(Board(6), rules=corners, may_skip=True), 752404294
+    yield "Closed 8x8, half turn", Problem(Board(8), True, [Symmetry("half-turn")]), 2432932
+
+
 def coverage():
     header("Estimate", "Intervals that hold the count", "Worst error")
-    for case in [("open", 7, 7), ("closed", 7, 8), *ESTIMATED]:
-        kind, width, height = case
-        problem = Problem(Board(width, height), closed=kind == "closed")
-        truth = PUBLISHED[case]
+    for name, problem, truth in estimated_problems():
         results = [estimate(problem, undirected=True, seed=seed, time_limit=None) for seed in SEEDS]
         assert not any(result.exact for result in results), "an exact count tests no interval"
         held = sum(result.low <= truth <= result.high for result in results)
         worst = max(abs(result.value / truth - 1) for result in results)
-        row(name_of(*case), f"{held} of {len(results)}", f"{worst:.1%}")
+        row(name, f"{held} of {len(results)}", f"{worst:.1%}")
 
 
 def pieces():
@@ -135,9 +198,10 @@ def pieces():
 
 
 if __name__ == "__main__":
-    tables = {table.__name__: table for table in (times, coverage, pieces)}
+    tables = {table.__name__: table for table in (times, rules, oracle, coverage, pieces)}
     if len(sys.argv) != 2 or sys.argv[1] not in tables:
         sys.exit(__doc__)
     with tempfile.TemporaryDirectory() as folder:
+        shutil.copytree(EXERCISES, folder, dirs_exist_ok=True)
         os.chdir(folder)
         tables[sys.argv[1]]()

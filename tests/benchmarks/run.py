@@ -1,4 +1,6 @@
-"""The benchmarks: python tests/benchmarks/run.py small|large|rules|own|puzzles|goals|windows|limits
+"""The benchmarks:
+
+    python tests/benchmarks/run.py small|large|rules|own|angles|puzzles|goals|windows|limits
 
 Each prints a Markdown table. Times are of whole processes, on an otherwise idle POSIX machine.
 """
@@ -227,18 +229,30 @@ def rules():
 
 
 def own():
-    """Rules as a user writes them, with two halves and nothing more."""
+    """Rules as a user writes them: once, or with two halves and nothing more."""
     worst_of_the_seeds(
         [
+            "corners_early.py",
+            "never_straight.py --size 100 --closed",
+            "--require straight=0 --size 100 --closed",
             "no_straight.py --size 30 --closed",
             "no_straight.py --size 30",
             "no_straight.py --size 100 --closed",
             "no_straight.py --size 100",
             "crosses_twice.py --size 100",
             "crosses_twice.py --size 300",
-            "quadrants.py --size 30",
+            *(f"quadrants.py --size {side}" for side in (16, 18, 20, 22, 24, 30)),
+            "five_moves.py --set how=scaled --size 102",
+            "five_moves.py --set how=wide_variable --size 102",
         ]
     )
+
+
+def angles():
+    """Proofs of the extremes of the closed chessboard."""
+    goals = ["minimize acute", "maximize acute", "maximize straight", "maximize obtuse"]
+    goals += ["minimize blunt", "maximize blunt", "maximize right"]
+    worst_of_the_seeds([f"blunt.py --{goal}" for goal in goals])
 
 
 def puzzles():
@@ -259,18 +273,19 @@ def puzzles():
 
 
 def worst_of_the_seeds(cases):
-    header("Problem", "Outcome", "Worst", "In U")
+    header("Problem", "Outcome", "Worst", "In U", "Memory")
     units = []
     for case in cases:
         name, flags_for = (f"`{case}`", lambda _, same=case: same) if type(case) is str else case
         unit = statistics.median(timed(IMPORT).seconds for _ in range(3))
-        outcomes, worst = set(), 0
+        outcomes, runs = set(), []
         for seed in SEEDS:
-            worst = max(
-                worst, timed(OURS, f"{flags_for(seed)} --seed {seed} --format json").seconds
-            )
-            outcomes.add(json.loads(Path("out").read_text())["status"])
-        row(name, ", ".join(sorted(outcomes)), f"{worst:.2f} s", f"{worst / unit:.1f}")
+            runs.append(timed(OURS, f"{flags_for(seed)} --seed {seed} --format json"))
+            result = json.loads(Path("out").read_text())
+            outcomes.add(f"{result['status']} {result.get('objective', '')}".strip())
+        worst = max(run.seconds for run in runs)
+        memory = f"{max(run.megabytes for run in runs):.0f} MB"
+        row(name, ", ".join(sorted(outcomes)), f"{worst:.2f} s", f"{worst / unit:.1f}", memory)
         units.append(unit)
     print(f"\nU = {statistics.median(units):.2f} s")
 
@@ -334,7 +349,7 @@ def limits():
 if __name__ == "__main__":
     tables = {
         table.__name__: table
-        for table in (small, large, rules, own, puzzles, goals, windows, limits)
+        for table in (small, large, rules, own, angles, puzzles, goals, windows, limits)
     }
     if len(sys.argv) != 2 or sys.argv[1] not in tables:
         sys.exit(__doc__)
