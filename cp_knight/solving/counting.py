@@ -3,7 +3,7 @@
 import logging
 import math
 from collections import Counter
-from contextlib import closing
+from contextlib import closing, suppress
 from dataclasses import replace
 from typing import Unpack
 
@@ -108,6 +108,7 @@ class Counting:
         self._inquiry = inquiry = Inquiry(self._task, problem, engine, limits, limit)
         self._undirected = true_or_false(undirected, "undirected") or distinct
         self._distinct = distinct
+        self._seconds_at_first = math.inf
         self._may_list = engine == "auto"
         if by is not None:
             facts_of(by, problem.board)  # That is where a measure refuses a board.
@@ -138,7 +139,13 @@ class Counting:
         if inquiry.is_refuted():
             return Counter()
         hold_halves_together(inquiry)
-        survey = engine.survey(compiled, context, self._undirected)
+        self._seconds_at_first = context.deadline.remaining
+        survey = self._survey()
+        if survey is None:
+            log.info(
+                "a first look took the %s engine too long, so the tours are listed", engine.name
+            )
+            return self._by_listing()
         if inquiry.limit and self._certain(survey) >= inquiry.limit:
             return Counter({0: inquiry.limit})
         try:
@@ -148,6 +155,27 @@ class Counting:
         if inquiry.limit and tally.total() > inquiry.limit:
             return Counter({0: inquiry.limit})
         return tally
+
+    def _survey(self) -> Survey | None:
+        """None if, under rules, it would take the time that listing may need."""
+        inquiry = self._inquiry
+        compiled, context = inquiry.compiled, inquiry.context
+        if not self._may_list or not compiled.beyond_facts:
+            return inquiry.engine.survey(compiled, context, self._undirected)
+        deadline = context.deadline
+        with (
+            suppress(GaveUpError),
+            deadline.at_most(self._seconds_for(SHARE_OF_TIME_BEFORE_LISTING)),
+        ):
+            return inquiry.engine.survey(compiled, context, self._undirected)
+        return None
+
+    def _seconds_for(self, share: float) -> float:
+        """What is left of a share of the time that there was when the survey began."""
+        remaining = self._inquiry.context.deadline.remaining
+        if remaining == math.inf:
+            return math.inf
+        return remaining - (1 - share) * self._seconds_at_first
 
     def _certain(self, survey: Survey) -> int:
         """A number that the count is sure to reach."""
@@ -174,8 +202,7 @@ class Counting:
     def _without_listing(self, survey: Survey) -> Counter[int]:
         engine = self._inquiry.engine
         compiled, context = self._inquiry.compiled, self._inquiry.context
-        share = self._share_before_listing(survey)
-        with context.deadline.at_most(share * context.deadline.remaining):
+        with context.deadline.at_most(self._seconds_for(self._share_before_listing(survey))):
             if self._distinct:
                 return engine.count_distinct(compiled, context, symmetries(compiled))
             return engine.count(compiled, context, self._undirected)

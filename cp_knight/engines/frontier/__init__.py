@@ -57,7 +57,8 @@ from cp_knight.values.errors import GaveUpError
 from cp_knight.values.result import Estimate
 from cp_knight.values.squares import Indices
 
-# How hard to search for an order. It matters far less to a sweep whose states are capped.
+# How hard to search for an order. It matters far less to a sweep whose states are capped, or
+# pruned by prices.
 EFFORT_TO_COUNT = 5e7
 EFFORT_TO_ESTIMATE = 1e6
 EFFORT_TO_SURVEY = 0
@@ -151,7 +152,7 @@ def survey(compiled: CompiledProblem, context: Context, undirected: bool) -> Sur
         certain += at_least
         roughly += round(sampler.one_run(STATES_IN_A_SURVEY)) or at_least
     each = translation.ends.listings_per_loop(undirected)
-    if any(plan.has_prices for plan in plans):
+    if any(graph.has_prices for graph in graphs):
         return Survey(Prospect.NEAR_AN_EXTREME, roughly * each, certain * each)
     if not roughly:
         return _survey_that_saw_no_tour(graphs, compiled)
@@ -183,5 +184,6 @@ def _loops_in(graphs: Iterable[Graph], context: Context, nearness: float = NEAR)
     """The whole method: lay down what is forced, plan a sweep of the rest, and run it."""
     loops = Counter[int]()
     for graph in _reduced(graphs, context, nearness):
-        loops += count_loops(make_plan(graph, EFFORT_TO_COUNT, context), context)
+        effort = EFFORT_TO_ESTIMATE if graph.has_prices else EFFORT_TO_COUNT
+        loops += count_loops(make_plan(graph, effort, context), context)
     return loops

@@ -128,6 +128,11 @@ class Graph:
             numbers[edge.b].append(number)
         return numbers
 
+    @property
+    def has_prices(self) -> bool:
+        """If so, a sweep has far fewer states than the width of its frontier suggests."""
+        return any(total.has_prices for total in self.totals.values())
+
     def neighbours(self, node: int) -> list[int]:
         """The far side of each of a node's edges."""
         return [self.edges[number].other(node) for number in self.edges_at[node]]

@@ -74,11 +74,6 @@ class Plan:
         """How wide the frontier gets."""
         return _slots_in(self.steps)
 
-    @property
-    def has_prices(self) -> bool:
-        """If so, the states grow far less than the order's guesses say."""
-        return any(total.has_prices for total in self.graph.totals.values())
-
 
 def make_plan(graph: ReducedGraph, most_effort: float, context: Context) -> Plan:
     """The cheapest plan from ever wider beams. The narrowest is tried whatever the effort."""

@@ -34,8 +34,9 @@ def reduced(graph: Graph, context: Context, nearness: float = NEAR) -> ReducedGr
     """
     try:
         graph = _simplified(graph, context)
-        if graph.totals:
-            graph = _simplified(priced(graph, nearness, context), context)
+        with_prices = priced(graph, nearness, context)
+        if with_prices is not graph:
+            graph = _simplified(with_prices, context)
         return _contracted(graph)
     except NoLoopError:
         return None

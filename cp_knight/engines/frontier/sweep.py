@@ -48,7 +48,7 @@ def count_loops(plan: Plan, context: Context, capacity: Capacity = FULL_CAPACITY
     whole_work = plan.order.cost
     work_done = 0.0
     states_to_forecast = capacity.states_to_forecast
-    if plan.has_prices:
+    if plan.graph.has_prices:
         states_to_forecast *= PATIENCE_WITH_PRICES
     try:
         for number, step in enumerate(plan.steps):
