@@ -25,6 +25,7 @@ from cp_knight.values.words import listed, quoted
 
 MOST_SQUARES_SHOWN = 2500
 NOT_WRITTEN = ("png", "jpg", "jpeg", "gif", "pdf", "html", "csv", "xlsx")
+PLAIN_EXTENSIONS = ("", "txt")  # They promise no format.
 log = logging.getLogger(__name__)
 
 
@@ -202,4 +203,6 @@ def _format(options: Namespace) -> str:
         chosen = formats[0]
     if for_picture and chosen != "svg":
         raise InputError(f"--animate and --title are for the format svg, not {chosen}")
+    if not options.format and extension not in (chosen, *PLAIN_EXTENSIONS):
+        log.warning(".%s names no format, so the file gets %s; see --format", extension, chosen)
     return chosen

@@ -19,6 +19,24 @@ def test_a_file_takes_its_format_from_its_extension(cli, tmp_path):
 
 
 @pytest.mark.parametrize(
+    ("line", "name", "note"),
+    [
+        ("--size 1", "t.tex", ".tex names no format, so the file gets listing"),
+        ("list --size 1", "t.MD", ".md names no format, so the file gets line"),
+        ("--size 1 --animate", "t.mp4", ".mp4 names no format, so the file gets svg"),
+        ("--size 1 --format grid", "t.tex", None),
+        ("--size 1", "t.txt", None),
+        ("--size 1", "t.grid", None),
+        ("--size 1", "t", None),
+    ],
+)
+def test_an_unknown_extension_gets_a_note(cli, tmp_path, line, name, note):
+    outcome = cli(line, "-o", tmp_path / name)
+    assert (outcome.code, (tmp_path / name).exists()) == (0, True)
+    assert outcome.err == (f"note: {note}; see --format\n" if note else "")
+
+
+@pytest.mark.parametrize(
     "line",
     ["--closed", "--time-limit 0", "--start z1", "list --size 4", "list --time-limit 0.3", "draw"],
 )
