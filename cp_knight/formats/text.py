@@ -1,5 +1,6 @@
 """From a file to its text, within limits. Nothing here knows what the text is about."""
 
+import codecs
 import json
 import os
 import re
@@ -11,11 +12,11 @@ from cp_knight.values.words import quoted
 MAX_BYTES = 256_000_000
 MAX_MODEL_BYTES = 20_000_000
 MAX_NESTING = 20
-BYTES_OF_ORDER_MARKS = b"\xef\xbb\xbf\xff\xfe\0"
+ORDER_MARKS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE)
 TERMINAL_CODE = re.compile(r"\x1b \[ [0-9;?]* [A-Za-z]  # ESC[32m, for green", re.VERBOSE)
 CONTROL_CHARACTER = re.compile(r"[\0-\x08\x0e-\x1f]")
 LINE_END = re.compile(r"\r\r?\n | \r  # Windows', once or twice over; or an old Mac's", re.VERBOSE)
-END_OF_FILE = "\x1a\0"  # The Ctrl-Z that ends typing on Windows, and padding.
+END_OF_FILE = "\x1a\0\ufffd"  # The Ctrl-Z that ends typing on Windows, padding, and a stray byte.
 
 
 def read_file(path: str | os.PathLike[str], limit: int = MAX_BYTES) -> bytes:
@@ -58,24 +59,24 @@ def decode(data: str | bytes) -> str:
 
 def _characters_of(data: bytes) -> str:
     """By the byte-order mark, or else by the first of three encodings that fits."""
+    # JSON's rule says UTF-8, unless a mark or the zero bytes of UTF-16 or UTF-32 come first.
+    encoding = json.detect_encoding(data)
+    if data.startswith(ORDER_MARKS) or not data:
+        return data.decode(encoding, errors="replace")
     from bs4.dammit import UnicodeDammit  # noqa: PLC0415
 
-    if not data.lstrip(BYTES_OF_ORDER_MARKS):
-        return ""  # The library would log an empty file as a failure.
-    # JSON's rule says UTF-8, unless the zero bytes of UTF-16 or UTF-32 come first.
-    encodings = [json.detect_encoding(data), "cp1252", "latin-1"]
-    return UnicodeDammit(data, user_encodings=encodings).unicode_markup or ""
+    return UnicodeDammit(data, user_encodings=[encoding, "cp1252", "latin-1"]).unicode_markup or ""
 
 
 def _refuse_if_binary(text: str) -> None:
     """Of random bytes, one in ten is a control character. A text has hardly any."""
     beginning = text[:10_000]
     if len(CONTROL_CHARACTER.findall(beginning)) > len(beginning) / 30:
-        raise InputError("the input is not text; save it as plain text or CSV, in UTF-8")
+        raise InputError("the input is not text, or its encoding is unknown; save it as UTF-8")
 
 
 def refuse_deep_nesting(text: str) -> None:
-    """The JSON and TOML parsers recurse, so keep deep brackets from them."""
+    """The JSON and TOML parsers recurse, and no tour or board needs deep brackets."""
     depth = 0
     for bracket in re.finditer(r"[\[\]{}]", text):
         if bracket[0] in "[{":

@@ -153,6 +153,22 @@ def test_every_encoding_reads_the_same(mark, encoding, cli, tmp_path):
     assert cli("count", str(model)).out == "16\n"
 
 
+@pytest.mark.parametrize(("mark", "encoding"), [pair for pair in ENCODINGS if pair[0]])
+@pytest.mark.parametrize("stray", [b"\0", b"\n", b"\x1a", b"\xff"])
+def test_a_byte_order_mark_decides_even_with_a_stray_last_byte(mark, encoding, stray):
+    assert read_tour(mark + EXAMPLE.replace(" ", "\u2192").encode(encoding) + stray) == TOUR
+    assert read_board(mark + "\u00b7 #\n".encode(encoding) + stray).board == Board(2, 1, ["b1"])
+    with pytest.raises(InputError, match="no squares"):
+        read_tour(mark)
+
+
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be"])
+@pytest.mark.parametrize("title", ["\u0425\u043e\u0434", "\u250c\u2500\u2510", "\u201cTour\u201d"])
+def test_unmarked_utf_16_that_hides_its_zero_bytes_is_refused_with_the_cure(title, encoding):
+    with pytest.raises(InputError, match="save it as UTF-8"):
+        read_tour(f"{title}\n{GRID}".encode(encoding))
+
+
 @pytest.mark.parametrize("title", ["BM", "MZ", "ID3 tag", "GIF89a file", "%PDF of mine"])
 def test_text_is_text_whatever_it_begins_with(title):
     assert read_tour(f"{title}\n{GRID}".encode()) == TOUR
