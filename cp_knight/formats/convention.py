@@ -26,6 +26,11 @@ class Convention:
     base: int | None = None
     """The first row, column and step. If None, it is written as 1 and read from the numbers."""
 
+    @property
+    def first(self) -> int:
+        """The first row, column and step, where the numbers have no say."""
+        return 1 if self.base is None else self.base
+
     def changed_by(self, words: str | None) -> Self:
         """This convention, but for what words such as 'row,0,top' say."""
         if not isinstance(words, str | None):

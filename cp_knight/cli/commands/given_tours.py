@@ -29,4 +29,5 @@ def _known(request: Request) -> Known:
         legend = "free=."  # In a grid, a dot is then a square that was left out.
     about_moves = {key: settings[key] for key in ("leaper", "wrap") if key in settings}
     piece = apply(about_moves, Problem()).board
-    return Known(board, request.options.convention, legend, piece, bool(may_skip))
+    notation = getattr(request.options, "as")
+    return Known(board, request.options.convention, legend, piece, bool(may_skip), notation)

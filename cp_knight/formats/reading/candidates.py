@@ -100,6 +100,8 @@ class Known:
     legend: str | None = None
     piece: Board = NO_PATH.board
     may_skip: bool = False
+    notation: str | None = None
+    """The format of ours that the text is in."""
 
     def rectangle(self, width: int, height: int) -> Board:
         """A board without holes, for the piece."""

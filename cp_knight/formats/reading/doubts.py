@@ -130,6 +130,13 @@ def unfinished(block: str, text: str) -> InputError:
     )
 
 
+def not_json(beside: str, text: str) -> InputError:
+    """The refusal of what stands beside the objects, in a text that is said to be JSON."""
+    first_line = beside.strip().partition("\n")[0]
+    line = _line_of(first_line, beside, text)
+    return InputError(f"line {line}: {quoted(first_line)} is no object, as the format json needs")
+
+
 def _line_of(line: str, block: str, text: str) -> int:
     """The number in the text of a line of one of its blocks."""
     place = text.find(line, max(text.find(block), 0))

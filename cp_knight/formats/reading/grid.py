@@ -13,7 +13,7 @@ from cp_knight.formats.reading.rows import BLANK
 from cp_knight.formats.reading.table import Table
 from cp_knight.values.board import Board
 from cp_knight.values.errors import InputError, InvalidTourError
-from cp_knight.values.squares import Indices
+from cp_knight.values.squares import Indices, Mask
 from cp_knight.values.tour import Tour
 
 HOLES = ["#", "-", "x", "*", BLANK]
@@ -49,8 +49,7 @@ def read_grid(written: Table, known: Known, *notes: str) -> Reading:
     is_numbered = (table.cells >= 0) & ~table.where(*roles)
     if not is_numbered.any():
         raise NoTourError(PUZZLE)
-    order = np.argsort(table.cells[is_numbered], kind="stable")
-    steps = table.cells[is_numbered][order]
+    steps = np.sort(table.cells[is_numbered])
     missing = _missing(steps, convention)
     unfilled = np.count_nonzero(~is_numbered & ~table.where("#", *unknown))
 
@@ -70,9 +69,7 @@ def read_grid(written: Table, known: Known, *notes: str) -> Reading:
         board = known.board
     else:
         board = table.board(roles, known.board or known.piece)
-    rows, files = np.nonzero(is_numbered)
-    ranks = board.height - 1 - rows
-    path = Tour(board, (files * board.height + ranks)[order])
+    path = _path(table, is_numbered, board)
 
     error: InputError | InvalidTourError | None = None
     if unknown:
@@ -81,7 +78,7 @@ def read_grid(written: Table, known: Known, *notes: str) -> Reading:
     elif _has_guessed_holes(written) and not missing.size and (not fitting or _is_faulty(path)):
         error = InputError("the rows differ in length and do not line up; write # for each hole")
     elif known.board and not fitting:
-        error = InvalidTourError(f"the grid is {board.size}, but the board {known.board.size}")
+        error = _other_size(board, known.board)
     elif missing.size:
         error = InvalidTourError(_why_missing(missing[0], steps, path))
     # A single row or column may as well be a list of something else.
@@ -89,6 +86,34 @@ def read_grid(written: Table, known: Known, *notes: str) -> Reading:
     shows_squares_left_out = is_a_short_path and bool(table.where(".").any())
     obvious = not is_one_line or board is known.board or shows_squares_left_out
     return Reading(path, obvious, (*notes, *assumed, *convention.notes_beside(usual)), error)
+
+
+def exact_grid(written: Table, convention: Convention, known: Known) -> Reading:
+    """A grid as we write one: by just one convention, with # a hole and . a square left out."""
+    table = _upright(written, convention)
+    is_numbered = table.cells >= 0
+    board = table.board({"#": "hole"}, known.board or known.piece)
+    if known.board and not _fits(table, known.board):
+        error = _other_size(board, known.board)
+        return Reading(_path(table, is_numbered, board), obvious=True, error=error)
+    path = _path(table, is_numbered, known.board or board)
+    steps = np.sort(table.cells[is_numbered])
+    missing = _missing(steps, convention)
+    if missing.size:
+        return Reading(path, True, error=InvalidTourError(_why_missing(missing[0], steps, path)))
+    return Reading(path, obvious=True)
+
+
+def _path(table: Table, is_numbered: Mask, board: Board) -> Tour:
+    """The numbered cells of an upright table, in the order of their numbers."""
+    order = np.argsort(table.cells[is_numbered], kind="stable")
+    rows, files = np.nonzero(is_numbered)
+    ranks = board.height - 1 - rows
+    return Tour(board, (files * board.height + ranks)[order])
+
+
+def _other_size(of_the_grid: Board, stated: Board) -> InvalidTourError:
+    return InvalidTourError(f"the grid is {of_the_grid.size}, but the board {stated.size}")
 
 
 def _upright(table: Table, convention: Convention) -> Table:

@@ -114,7 +114,9 @@ def as_names(text: str, numbers: Indices, known: Known) -> Readings:
         if len(other_numbers) > 3 * len(letters) or _has_rows_of_numbers(text):
             return
         ranks = numbers_in(NO_RANK.sub(" ", text))
-    points = np.stack([_files(letters), ranks - 1]).T
+    # 'Na1' is also a square on a wide board, so N is the knight only if every name has it.
+    names_the_piece = all(map(KNIGHT_AND_FILE.match, set(letters)))
+    points = np.stack([_files(letters, names_the_piece), ranks - 1]).T
     del letters  # On a large board these strings take more memory than all that follows.
     if 0 in ranks:
         name = square_name(*points[ranks == 0][0])
@@ -133,10 +135,12 @@ def as_names(text: str, numbers: Indices, known: Known) -> Readings:
         yield from map(known.place, _in_order_of_steps(np.column_stack([other_numbers, points])))
 
 
-def _files(letters: list[str]) -> Indices:
-    """'Na1' is also a square on a wide board, so N is the knight only if every name has it."""
-    names_the_piece = all(map(KNIGHT_AND_FILE.match, set(letters)))
+def points_named(text: str) -> Indices:
+    """The (file, rank) of each name, in a text that has no other letters or digits."""
+    return np.stack([_files(FILE.findall(text), names_the_piece=False), numbers_in(text) - 1]).T
 
+
+def _files(letters: list[str], names_the_piece: bool) -> Indices:
     @cache
     def file_of(written: str) -> int:
         file, _ = parse_square(f"{written[1:] if names_the_piece else written}1")
@@ -185,7 +189,7 @@ def _as_pairs(known: Known, pairs: Indices, *notes: str) -> Reading:
         pairs = pairs - 1
 
     def read_by(convention: Convention) -> Reading:
-        points = _points(pairs, convention, known)
+        points = points_of(pairs, convention, known)
         return known.place(points, *notes, *convention.notes_beside(usual), obvious=True)
 
     reading = read_by(usual)
@@ -217,7 +221,7 @@ def _look_like_pairs(reading: Reading, known: Known) -> bool:
     return not reading.error if known.board else squares > path.board.area / 2
 
 
-def _points(pairs: Indices, convention: Convention, known: Known) -> Indices:
+def points_of(pairs: Indices, convention: Convention, known: Known) -> Indices:
     """Pairs that count from 0, as (file, rank)."""
     if convention.row_first:
         rows, files = pairs.T
@@ -263,7 +267,8 @@ def _as_numbered_squares(squares: Indices, known: Known) -> Readings:
 
     def read(way: Indices, width: int, meaning: str) -> Reading:
         note = f"reading the numbers as {meaning}, {width} to a row, and not as a grid of steps"
-        return known.place(_points(np.column_stack(np.divmod(way, width)), convention, known), note)
+        pairs = np.column_stack(np.divmod(way, width))
+        return known.place(points_of(pairs, convention, known), note)
 
     for width in _promising_widths(squares[:-1], squares[1:], area, known):
         yield read(squares, width, "squares")

@@ -86,7 +86,7 @@ def read_table(text: str, *, drawing: bool = False) -> Table:
     text, lines_of_letters = FILE_LETTERS.subn("", text)
     most_cells = math.inf if drawing else MAX_CELLS_A_CHARACTER * len(text)
     try:
-        table = _encoded(rows_in(text, drawing=drawing), most_cells)
+        table = encoded(rows_in(text, drawing=drawing), most_cells)
     except csv.Error as error:
         raise InputError(f"the input is not a table: {error}") from None
     if not drawing or not _blanks_are_squares(table):
@@ -96,7 +96,7 @@ def read_table(text: str, *, drawing: bool = False) -> Table:
     return _without_labels(table, lettered=lines_of_letters > 0, drawing=drawing)
 
 
-def _encoded(rows: Rows, most_cells: float) -> Table:
+def encoded(rows: Rows, most_cells: float = math.inf) -> Table:
     """Rows of cells as a table. Short rows get empty cells at their ends."""
     places = {BLANK: 0}
     codes = array("i")

@@ -1,71 +1,114 @@
 """Reading tours: from a text, through the stages of this package, to tours or a refusal."""
 
-import json
 import logging
-import re
 from collections.abc import Iterator
-from dataclasses import replace
-from typing import Any
+from contextlib import suppress
 
 from cp_knight.formats.convention import FOR_PAIRS
 from cp_knight.formats.reading import characters, doubts
 from cp_knight.formats.reading.blocks import DIGIT, Block, blocks_in
 from cp_knight.formats.reading.candidates import Known, NoTourError, Reading, Standing
+from cp_knight.formats.reading.exact import FORMATS, exact_readings
 from cp_knight.formats.reading.legend import parse_legend
 from cp_knight.formats.reading.paths import paths_in
 from cp_knight.formats.reading.prose import data_in, marked
+from cp_knight.formats.reading.saved import is_saved, saved_readings
 from cp_knight.formats.text import decode, refuse_deep_nesting
-from cp_knight.formats.write import JSON_VERSION
 from cp_knight.values.board import Board
 from cp_knight.values.errors import InputError
 from cp_knight.values.tour import Tour
-from cp_knight.values.words import quoted
+from cp_knight.values.words import quoted, suggestion
 
-SAVED_TOUR = re.compile(r'"tours?" \s* :  # The key in {"tour": [...]}', re.VERBOSE)
+NOTATIONS = (*FORMATS, "json")
 Words = str | None
 log = logging.getLogger(__name__)
 
 
 def read_tour(
-    data: str | bytes, board: Board | None = None, *, convention: Words = None, legend: Words = None
+    data: str | bytes,
+    board: Board | None = None,
+    *,
+    convention: Words = None,
+    legend: Words = None,
+    notation: Words = None,
 ) -> Tour:
     """The one path in a text, for `check` to judge. It may be only the beginning of a tour.
 
     Without a board, a grid brings its own and the others get the smallest that holds them.
+    With a `notation` ('listing', 'line', 'grid', 'pairs' or 'json'), the text is just as
+    `write_tour` writes that format, and nothing is guessed.
     Raises InvalidTourError if the steps are readable but are no sequence of its squares.
     """
-    first, *others = readings_in(data, Known(board, convention, legend))
+    first, *others = readings_in(data, Known(board, convention, legend, notation=notation))
     if others:
         raise InputError(f"the text holds {len(others) + 1} tours; read_tours yields each")
     return first.tour()
 
 
 def read_tours(
-    data: str | bytes, board: Board | None = None, *, convention: Words = None, legend: Words = None
+    data: str | bytes,
+    board: Board | None = None,
+    *,
+    convention: Words = None,
+    legend: Words = None,
+    notation: Words = None,
 ) -> Iterator[Tour]:
     """Each path in a text, as `read_tour` would read it alone."""
-    return map(Reading.tour, readings_in(data, Known(board, convention, legend)))
+    return map(Reading.tour, readings_in(data, Known(board, convention, legend, notation=notation)))
 
 
 def readings_in(data: str | bytes, known: Known) -> list[Reading]:
     """The best reading of each tour in a text: at least one. What they assume is logged."""
-    if not isinstance(known.board, Board | None):
-        raise InputError(f"a tour's board is a Board, not {quoted(known.board)}")
-    # Bad options are refused even where the text has no use for them.
-    FOR_PAIRS.changed_by(known.convention)
-    parse_legend(known.legend)
+    _refuse_bad_options(known)
     text = characters.without_typography(decode(data))
-    if "{" in text and SAVED_TOUR.search(text):
-        readings = list(_from_json(text, known))
+    refuse_deep_nesting(text)
+    if known.notation == "json":
+        readings = _from_our_json(text, known)
+    elif known.notation:
+        readings = list(exact_readings(text, known.notation, known))
+    elif is_saved(text):
+        readings = list(saved_readings(text, known, _from_foreign_json, _beside_json))
     else:
-        readings = _from_text(text, known)
+        readings = _whole_tours_as_we_write_them(text, known) or _from_text(text, known)
     for note in dict.fromkeys(note for reading in readings for note in reading.notes):
         log.warning("%s", note)
     return readings
 
 
+def _refuse_bad_options(known: Known) -> None:
+    """They are refused even where the text has no use for them."""
+    if not isinstance(known.board, Board | None):
+        raise InputError(f"a tour's board is a Board, not {quoted(known.board)}")
+    if not isinstance(known.notation, str | None) or known.notation not in (None, *NOTATIONS):
+        advice = suggestion(known.notation, NOTATIONS)
+        raise InputError(f"{quoted(known.notation)} is not a notation; {advice}")
+    FOR_PAIRS.changed_by(known.convention)
+    parse_legend(known.legend)
+
+
+def _whole_tours_as_we_write_them(text: str, known: Known) -> list[Reading]:
+    """Valid tours of one board, in a format of ours, need no guess, however small they are."""
+    if known.legend and not known.board:
+        return []  # The legend may say which cells of a grid are its holes.
+    for notation in FORMATS:
+        with suppress(InputError):
+            readings = _if_all_are_valid(exact_readings(text, notation, known))
+            if len({reading.path.board for reading in readings}) == 1:
+                return readings
+    return []
+
+
+def _if_all_are_valid(readings: Iterator[Reading]) -> list[Reading]:
+    valid = []
+    for reading in readings:
+        if reading.standing is not Standing.VALID:
+            return []
+        valid.append(reading)
+    return valid
+
+
 def _from_text(text: str, known: Known) -> list[Reading]:
-    """The tours in anything but our own JSON."""
+    """The tours in a text of which nothing is known."""
     text = marked(_tidied(text))
     blocks = _blocks_to_judge(text, known)
     for block in blocks:
@@ -138,18 +181,25 @@ def _refuse_if_in_doubt(block: Block, text: str) -> None:
         raise error
 
 
-def _from_json(text: str, known: Known) -> Iterator[Reading]:
-    """What `solve` or `list` saved: one object, or several in a row."""
-    refuse_deep_nesting(text)
-    end = 0
-    while (begin := text.find("{", end)) >= 0:
-        yield from _beside_json(text[end:begin], known)
-        try:
-            saved, end = json.JSONDecoder().raw_decode(text, begin)
-        except ValueError as error:
-            raise InputError(f"the input is not valid JSON: {error}") from None
-        yield from _from_saved(saved, known)
-    yield from _beside_json(text[end:], known)
+def _from_our_json(text: str, known: Known) -> list[Reading]:
+    """The tours in a text that has nothing but objects, whose tours are lists of names."""
+
+    def refuse_foreign(tour: str, known: Known) -> list[Reading]:
+        raise InputError(f"the JSON's tour {quoted(tour)} is not a list of square names")
+
+    def refuse_beside(beside: str, known: Known) -> list[Reading]:
+        if beside.strip():
+            raise doubts.not_json(beside, text)
+        return []
+
+    readings = list(saved_readings(text, known, refuse_foreign, refuse_beside))
+    if not readings:
+        raise InputError("the input holds no JSON")
+    return readings
+
+
+def _from_foreign_json(tour: str, known: Known) -> list[Reading]:
+    return _from_text(characters.without_typography(tour), known)
 
 
 def _beside_json(text: str, known: Known) -> list[Reading]:
@@ -160,29 +210,3 @@ def _beside_json(text: str, known: Known) -> list[Reading]:
         return [reading for reading in _from_text(text, known) if Block(text, reading).is_a_tour]
     except NoTourError:
         return []
-
-
-def _from_saved(saved: dict[str, Any], known: Known) -> Iterator[Reading]:
-    """The tours in one object, on its own board unless the user states another."""
-    version = saved.get("version", JSON_VERSION)
-    if version != JSON_VERSION:
-        raise InputError(f"JSON version {quoted(version)} is not 1; it may be a newer one")
-    tours = saved.get("tours") or [saved.get("tour")]
-    if not isinstance(tours, list) or not all(tours):
-        raise InputError('the JSON has no "tour", a list of square names')
-    known = replace(known, board=known.board or _saved_board(saved.get("board")))
-    for tour in tours:
-        written = " ".join(map(str, tour)) if isinstance(tour, list) else str(tour)
-        for reading in _from_text(characters.without_typography(written), known):
-            path = reading.path
-            closed = path.closed or saved.get("closed") is True
-            yield replace(reading, path=Tour(path.board, path.indices, closed))
-
-
-def _saved_board(fields: object) -> Board | None:
-    if not isinstance(fields, dict):
-        return None
-    try:
-        return Board(**fields)
-    except TypeError:
-        raise InputError(f'the JSON\'s "board" is not a board: {quoted(fields)}') from None
