@@ -1,4 +1,4 @@
-"""What releases 1.0.0 and 1.1.0 promised. A later one may add to it, and take nothing away."""
+"""What releases 1.0.0 to 1.2.0 promised. A later one may add to it, and take nothing away."""
 
 import dataclasses
 import inspect
@@ -91,12 +91,21 @@ SIGNATURES_1_1 = {
     rules: {"Begin": "*squares", "Magic": "lines=None"},
 }
 
+# And 1.2.0.
+SIGNATURES_1_2 = {
+    cp_knight: {
+        "Problem": "board=..., closed=False, rules=(), goal=None, may_skip=False",
+        "load_model": "model, **keywords",
+    },
+    measures: {"Moves": ""},
+}
+
 
 @pytest.mark.parametrize(
     ("module", "name", "signature"),
     [
         (module, name, signature)
-        for release in (SIGNATURES, SIGNATURES_1_1)
+        for release in (SIGNATURES, SIGNATURES_1_1, SIGNATURES_1_2)
         for module in release
         for name, signature in release[module].items()
     ],
@@ -107,7 +116,9 @@ def test_arguments_keep_their_names_order_and_defaults(module, name, signature):
     now = inspect.signature(getattr(module, name)).parameters
     for place, old in enumerate(released.values()):
         new = now[old.name]
-        if old.kind != old.KEYWORD_ONLY:
+        if old.kind == old.VAR_KEYWORD:
+            assert new.kind == old.kind
+        elif old.kind != old.KEYWORD_ONLY:
             assert (list(now).index(old.name), new.kind) == (place, old.kind)
         if old.default not in (old.empty, ...):
             assert new.default == old.default
@@ -139,7 +150,7 @@ FIELDS = {
     cp_knight.Audit: "agrees tour reason tried seconds",
     cp_knight.Estimate: "value low high",
     cp_knight.Board: "width height holes leaper wrap",
-    cp_knight.Problem: "board closed rules goal",
+    cp_knight.Problem: "board closed rules goal may_skip",
     cp_knight.Tour: "board closed",
     cp_knight.Result: "status tour reason clash engine route seconds branches objective bound"
     " statistics",
@@ -163,10 +174,10 @@ def test_dataclass_fields(kind):
 def test_members_and_defaults():
     members = {
         cp_knight.Board: "__len__ squares neighbours edges coordinates square_at",
-        cp_knight.Problem: "with_rules",
+        cp_knight.Problem: "with_rules without_goal",
         cp_knight.Tour: "step moves uses _repr_svg_",
         cp_knight.Verdict: "valid",
-        cp_knight.Model: "move edge step starts_at ends_at visits decode",
+        cp_knight.Model: "move edge step at starts_at ends_at visits decode",
         cp_knight.Estimate: "exact",
         cp_knight.Rule: "constrain violations",
         cp_knight.Measure: "expression value",
@@ -197,6 +208,7 @@ def test_errors_are_caught_as_before(name, bases):
 PROBLEM = (
     "--size --holes --board --legend --leaper --wrap --closed --open --start --end --at --use"
     " --avoid --before --symmetry --magic --uncrossed --format --begin --semi-magic"
+    " --may-skip --set"
 )
 SOLVING = f"{PROBLEM} --time-limit --seed --workers --param --log"
 GOALS = "--minimize --maximize --longest --first"
@@ -311,6 +323,41 @@ def test_the_keys_deep_inside_json(cli, line, path, keys):
     assert set(keys.split()) <= set(inside)
 
 
+def test_the_keys_that_a_model_adds_to_json(cli):
+    strip = RELEASED / "models" / "strip.py"
+    compared = json.loads(cli("compare --size 3x4 --set length=4 --format json closed", strip).out)
+    assert [row["model"] for row in compared["results"][::2]] == ["closed", str(strip)]
+    assert compared["differences"]
+    paths = RELEASED / "tours" / "paths-line.txt"
+    model = RELEASED / "models" / "leaps.toml"
+    checked = json.loads(cli("check --leaper knight --format json --model", model, paths).out)
+    moves = [len(path.split()) - 1 for path in PATHS]
+    assert [checked["objective"], checked["tours"][1]["objective"]] == moves
+
+
+@pytest.mark.parametrize(
+    ("name", "leaper"),
+    [
+        ("knight", (1, 2)),
+        ("wazir", (0, 1)),
+        ("camel", (1, 3)),
+        ("zebra", (2, 3)),
+        ("giraffe", (1, 4)),
+        ("king", ((0, 1), (1, 1))),
+        ("0,3+2,2", ((0, 3), (2, 2))),
+        ([(2, 2), (3, 0)], ((0, 3), (2, 2))),
+    ],
+)
+def test_the_ways_to_give_a_piece(name, leaper):
+    assert Board(5, leaper=name).leaper == leaper
+
+
+@pytest.mark.parametrize("measure", ["turns", "crossings", "moves"])
+def test_the_names_of_the_measures(cli, measure):
+    for goal in ("--minimize", "--maximize"):
+        assert cli("export --size 3x4", goal, measure).code == 0
+
+
 def test_an_audit_exits_with_1_if_the_halves_differ(cli, monkeypatch):
     monkeypatch.setattr(Uncrossed, "violations", lambda *_: [])
     assert cli("audit --size 3x4 --uncrossed").code == 1
@@ -366,6 +413,9 @@ def test_a_saved_text_reads_and_is_written_as_it_was(name, form, convention):
         ("closed.json", Problem(Board(6), closed=True)),
         ("torus.json", Problem(Board(5, 4, leaper=(2, 3), wrap="torus"), closed=True)),
         ("longest.json", Problem(Board(4), rules=[Uncrossed()], goal=Longest())),
+        ("king.json", Problem(Board(3, leaper="king"), closed=True)),
+        ("leaps.json", Problem(Board(5, leaper="0,3+2,2"))),
+        ("shortest.json", Problem(Board(8), rules=[Start("a1"), End("h8")], may_skip=True)),
     ],
 )
 def test_saved_json_brings_its_board_and_closure(name, problem):
@@ -387,6 +437,17 @@ SEVERAL = ["a1 b3 c1 a2 b4 c2 a3 b1 c3 a4 b2 c4", "a1 b3 c1 a2 b4 c2 a3 c4 b2 a4
 def test_a_saved_list_gives_every_tour(name):
     data = (RELEASED / "tours" / f"several-{name}").read_bytes()
     assert list(read_tours(data)) == [Tour(Board(3, 4), line.split()) for line in SEVERAL]
+
+
+PATHS = (RELEASED / "tours" / "paths-line.txt").read_text("utf-8").splitlines()
+
+
+@pytest.mark.parametrize("name", ["line.txt", "listing.txt", "grid.txt", "pairs.txt", "json.json"])
+def test_a_saved_list_gives_every_path(cli, name):
+    outcome = cli("check --size 3x4 --may-skip", RELEASED / "tours" / f"paths-{name}")
+    assert outcome.code == 0
+    for verdict, path in zip(outcome.out.splitlines(), PATHS, strict=True):
+        assert f"of {len(path.split()) - 1} moves on the 3x4 board, a1 to c1" in verdict
 
 
 STARTED = Problem(Board(4, 3, ["d3"]), rules=[Start("a1")])
@@ -415,6 +476,14 @@ def test_a_drawing_with_a_legend_means_what_it_meant():
     assert read_board(data, "free=f,hole=w,start=b,end=z") == STARTED.with_rules(End("d1"))
 
 
+def test_a_king_s_drawing_means_what_it_meant():
+    hidato = read_board((RELEASED / "drawings" / "hidato.txt").read_bytes(), leaper="king")
+    board = Board(3, 3, ["b1", "c1"], leaper="king")
+    assert hidato == Problem(board, rules=[Start("a1"), At(5, "c3"), At(7, "b2")])
+
+
+HIDATO = {5: "d6", 7: "f6", 8: "e7", 13: "e5", 16: "b6", 20: "a3", 21: "a2", 26: "b1", 30: "d2"}
+HIDATO |= {34: "f3", 38: "f1", 40: "f2"}
 POND = "a1 a10 j1 j10 e7 f7 d6 e6 f6 g6 d5 e5 f5 g5 e4 f4"
 CLUES = {7: "d5", 11: "f7", 19: "g2", 23: "e8", 31: "h3", 35: "e4", 41: "e6"}
 CLUES |= {48: "b2", 52: "d2", 58: "e3", 64: "a1"}
@@ -426,6 +495,11 @@ MODELS = {
     "fewest-turns": Problem(Board(8), closed=True, goal=Minimize(Turns())),
     "fixed-start": Problem(Board(5), rules=[Start("c3")]),
     "giraffe": Problem(Board(10, leaper=(1, 4)), closed=True),
+    "hidato": Problem(
+        Board(7, 7, ["a7", "d7", "g7", "c4", "d4", "e4", "a1", "d1", "g1"], leaper="king"),
+        rules=[Start("b5"), *(At(*clue) for clue in HIDATO.items())],
+    ),
+    "hundred-game": Problem(Board(10, leaper="0,3+2,2"), rules=[Start("a10")]),
     "holes": Problem(Board(10, holes=POND.split()), closed=True),
     "impossible": Problem(Board(8), rules=[Start("a1"), At(5, "h8"), Use("d4", "e6")]),
     "puzzle": Problem(Board(8), rules=[Start("a2"), *(At(*clue) for clue in CLUES.items())]),
@@ -440,6 +514,18 @@ def test_a_released_model_file_means_what_it_meant(name):
     assert dataclasses.replace(problem, rules=expected.rules) == expected
     assert set(problem.rules) == set(expected.rules)
     assert name in bundled_models()
+
+
+def test_a_model_file_with_several_leaps_that_may_skip():
+    board = Board(3, 4, leaper="0,3+2,2")
+    expected = Problem(board, goal=Minimize(measures.Moves()), may_skip=True)
+    assert load_model(RELEASED / "models" / "leaps.toml") == expected
+
+
+def test_a_python_model_takes_its_settings(cli):
+    strip = RELEASED / "models" / "strip.py"
+    assert load_model(strip, length=10, closed=True) == Problem(Board(3, 10), closed=True)
+    assert cli("count --set length=10 --set closed=true --undirected", strip).out == "16\n"
 
 
 def test_a_released_python_model_still_solves(cli):
