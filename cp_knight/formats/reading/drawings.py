@@ -13,12 +13,14 @@ from cp_knight.formats.reading.characters import (
     without_typography,
 )
 from cp_knight.formats.reading.doubts import refuse_stray_word
+from cp_knight.formats.reading.frames import refuse_second_drawing, without_frame
 from cp_knight.formats.reading.legend import Roles, parse_legend
 from cp_knight.formats.reading.margins import margin_of, without_margin
 from cp_knight.formats.reading.prose import data_in, marked
 from cp_knight.formats.reading.rows import BLANK
 from cp_knight.formats.reading.table import Table, read_table
-from cp_knight.formats.text import decode
+from cp_knight.formats.reading.understood import LABELS_OR_CLUES, note_on
+from cp_knight.formats.text import decode, refuse_deep_nesting
 from cp_knight.rules import At, End, Start
 from cp_knight.values.board import Board
 from cp_knight.values.errors import InputError
@@ -30,7 +32,7 @@ SURELY_FREE = ["0", "x", "o"]
 USUALLY_HOLES = ["-", "-1", BLANK]
 # The first of these that a drawing has is its square, and any other is a hole.
 CUSTOMARY = [*SURELY_FREE, "_", "?", ".", *USUALLY_HOLES]
-MET_BOTH_WAYS_ROUND = [("x", "."), (".", BLANK)]
+MOST_MARKS = 2  # Besides 0, in a drawing that has digits for its marks.
 COMMENT_SIGNS = "%>/ \t"
 ONLY_CELLS = re.compile(r"[xosXOS\d.#?_ -]*  # ..2x5#", re.VERBOSE)
 ONLY_A_SIZE = re.compile(r"\s* (?: \# [ ] )? [1-9]\d* x [1-9]\d* \s*  # 8x8", re.VERBOSE)
@@ -47,22 +49,32 @@ def read_board(data: str | bytes, legend: str | None = None, *, leaper: Piece = 
 def read_drawing(data: str | bytes, legend: str | None, piece: Board) -> Problem:
     """As `read_board`, for the piece of another board."""
     given = parse_legend(legend)
-    table = read_table(_rows_of_cells(decode(data), given), drawing=True)
-    if table.labels_may_be_clues:
-        doubt = "the numbers along the edge may be clues or labels"
-        if (0, 1) in piece.leaps:  # No other piece walks along an edge square by square.
-            raise InputError(f"{doubt}; to settle it, label the files a b c and the ranks too")
-        log.warning("%s; reading them as labels", doubt)
+    text = _marked(decode(data))
+    rows = without_frame(_rows_of_cells(text, given), given)
+    table = read_table(rows, drawing=True)
+    # No other piece walks along an edge square by square.
+    if table.labels_may_be_clues and (0, 1) in piece.leaps:
+        cure = "label the files a b c and the ranks too"
+        raise InputError(f"{LABELS_OR_CLUES}; to settle it, {cure}")
+    _refuse_other_numbers(table, given)
     roles = _roles(table, given or _roles_by_last_step(table, piece))
     rules = _rules(table, roles)
-    return Problem(table.board(roles, piece), rules=rules)
+    problem = Problem(table.board(roles, piece), rules=rules)
+    if note := note_on(problem, text, rows, table, roles):
+        log.warning("%s", note)
+    return problem
+
+
+def _marked(text: str) -> str:
+    """The text without typography and markup, and with its prose marked."""
+    refuse_deep_nesting(text)
+    text = without_exponents(without_markup(without_typography(text)))
+    return marked(text, is_surely_data=partial(_only_seems_a_size, text=text[:1_000]))
 
 
 def _rows_of_cells(text: str, given: Roles) -> str:
-    """The text without prose, markup, a comment's margin, and the .0 of whole numbers."""
-    text = without_exponents(without_markup(without_typography(text)))
-    beginning = text[:1_000]
-    text = marked(text, is_surely_data=partial(_only_seems_a_size, text=beginning))
+    """A marked text without its prose, a comment's margin, and the .0 of whole numbers."""
+    refuse_second_drawing(data_in(text), given)
     refuse_stray_word(text, text, pardon=ONLY_CELLS)
     text = data_in(text)
     margin = margin_of(text, cells=given)
@@ -98,21 +110,45 @@ def _has_decimal_numbers(text: str) -> bool:
     return True
 
 
+def _refuse_other_numbers(table: Table, given: Roles) -> None:
+    """Numbers that repeat, with no mark for a square among them, are a list of something else."""
+    if given or (table.cells == 0).any() or set(table.symbols_present()) - {BLANK}:
+        return
+    numbers, times = np.unique(table.cells[table.cells > 0], return_counts=True)
+    if len(numbers) > 2 and np.count_nonzero(times > 1) > 1:
+        number = numbers[times > 1][-1]
+        row = np.argwhere(table.cells == number)[1, 0] + 1
+        raise InputError(
+            f"this is no drawing of a board: it has only numbers, and {number} comes again in row"
+            f" {row}; draw . for a square, # for a hole and a number for a step"
+        )
+
+
 def _rules(table: Table, roles: Roles) -> list[Rule]:
     """The start, the numbered clues in order, and the end."""
     is_clue = (table.cells > 0) & ~table.where(*roles)
     steps = table.cells[is_clue].tolist()
     if steps.count(1) > 1:
-        raise InputError(
-            f"1 stands in {steps.count(1)} cells, so it is not the start; say what it is, as in"
-            " --legend free=1,hole=0 or --legend free=0,hole=1"
-        )
+        raise _several_ones(steps)
     if max(steps, default=0) > table.cells.size:
         raise InputError(f"there is no step {max(steps)} in a drawing of {table.cells.size} cells")
     rules: list[Rule] = [Start(square) for square in table.squares_with("start", roles)]
     for step, square in sorted(zip(steps, table.names(is_clue), strict=True)):
         rules.append(Start(square) if step == 1 else At(step, square))
     return rules + [End(square) for square in table.squares_with("end", roles)]
+
+
+def _several_ones(steps: list[int]) -> InputError:
+    """A legend helps where 1 is a mark among a few others, and not a number among many."""
+    if len(set(steps)) > MOST_MARKS and steps.count(1) < len(steps) / 2:
+        return InputError(
+            f"1 stands in {steps.count(1)} cells, so this is no drawing of a board; draw . for a"
+            " square, # for a hole and each step once"
+        )
+    return InputError(
+        f"1 stands in {steps.count(1)} cells, so it is not the start; say what it is, as in"
+        " --legend free=1,hole=0 or --legend free=0,hole=1"
+    )
 
 
 def _roles_by_last_step(table: Table, piece: Board) -> Roles:
@@ -131,12 +167,11 @@ def _roles_by_last_step(table: Table, piece: Board) -> Roles:
         return {}
     if steps_to_fill < room and piece.shapes != NAMED["king"]:
         return {}
-    log.warning("reading %s as a square and %s as a hole; see --legend", other, usual)
     return {other: "free", usual: "hole"}
 
 
 def _roles(table: Table, given: Roles) -> Roles:
-    """A role for every symbol. Where custom does not settle one, refuse or say what was assumed."""
+    """A role for every symbol. One that custom does not settle is refused."""
     present = table.symbols_present()
     if table.where("0").any():
         present.append("0")
@@ -151,25 +186,20 @@ def _roles(table: Table, given: Roles) -> Roles:
     if unsettled and not free:
         square = unsettled.pop(0)
         if square in USUALLY_HOLES and not holes_are_marked:
-            _assume_to_be_squares(square, table)
+            _refuse_if_clues_make_a_board(square, table)
         roles[square] = "free"
-        free.append(square)
     for symbol in unsettled:
         if symbol in SURELY_FREE or (holes_are_marked and symbol not in USUALLY_HOLES):
             raise _square_or_hole(symbol, table)
-        if not given and (free[0], symbol) in MET_BOTH_WAYS_ROUND:
-            log.warning("reading %s as a square and %s as a hole; see --legend", free[0], symbol)
         roles[symbol] = "hole"
     return roles
 
 
-def _assume_to_be_squares(symbol: str, table: Table) -> None:
-    """Say that a usual mark of holes is taken for squares; unless the clues alone make a board."""
+def _refuse_if_clues_make_a_board(symbol: str, table: Table) -> None:
+    """A usual mark of holes is taken for squares only if the clues need more squares."""
     steps = table.cells[table.cells > 0]
     if len(steps) > 1 and steps.max() <= len(steps):
         raise _square_or_hole(symbol, table)
-    height, width = table.cells.shape
-    log.warning("reading %s as a square of a %sx%s board; see --legend", symbol, width, height)
 
 
 def _square_or_hole(symbol: str, table: Table) -> InputError:

@@ -24,6 +24,22 @@ ASSUMED = {
     "hole": "reading {0} as a hole; otherwise say --legend free={0}",
     "free": "reading {0} as a square left out; otherwise say --legend hole={0}",
 }
+PARAGRAPH_BREAK = re.compile(
+    r"""
+    \n (?: [ \t]*+ (?: [-=~]{4,}+ [ \t]*+ )? \n )++     # Blank lines, or ruled ones
+    """,
+    re.VERBOSE,
+)
+A_STEP = re.compile(r"(?<! [-\d] ) 0* [1-9]  # Neither 0 nor -1", re.VERBOSE)
+
+
+def without_empty_boards(text: str) -> str:
+    """Without any paragraph of several rows that has no step, if another has."""
+    paragraphs = PARAGRAPH_BREAK.split(text)
+    kept = [one for one in paragraphs if A_STEP.search(one) or "\n" not in one.strip()]
+    if len(kept) == len(paragraphs) or not any(map(A_STEP.search, kept)):
+        return text
+    return "\n\n".join(kept)
 
 
 def without_full_stop(text: str) -> str:

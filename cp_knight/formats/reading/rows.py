@@ -78,9 +78,14 @@ def _inside_the_frame(text: str) -> list[str]:
     lines = [line for line in lines if not BORDER.fullmatch(line)]
     if len(lines) > 2 and _is_size(lines[0], lines[1:]):
         del lines[0]
-    if all(line.lstrip().startswith("|") and line.endswith("|") for line in lines):
-        return [line.strip()[1:-1] for line in lines]
+    rows = [line for line in lines if not RULED.fullmatch(line)]
+    if all(map(_is_between_bars, rows or lines)):
+        return [line.strip()[1:-1] for line in lines if _is_between_bars(line)]
     return lines
+
+
+def _is_between_bars(line: str) -> bool:
+    return line.lstrip().startswith("|") and line.endswith("|")
 
 
 def _is_size(first_line: str, rows: list[str]) -> bool:

@@ -4,7 +4,7 @@ import csv
 import math
 import re
 from array import array
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -41,6 +41,7 @@ class Table:
     symbols: list[str]
     ragged: bool = False  # Some rows were short, and it is a guess that their ends are empty.
     labels_may_be_clues: bool = False  # It is a guess that the numbers along an edge were labels.
+    spellings: dict[str, str] = field(default_factory=dict)  # Each symbol as it was first written.
 
     def where(self, *symbols: str) -> Mask:
         """The cells that hold one of some symbols, or numbers."""
@@ -122,7 +123,8 @@ def encoded(rows: Rows, most_cells: float = math.inf) -> Table:
             raise InputError("the rows differ too much in length to be a grid")
     cells = np.full((len(lengths), width), EMPTY, dtype=np.int32)
     cells[np.arange(width) < np.asarray(lengths)[:, None]] = codes
-    return Table(cells, list(places), ragged=len(set(lengths)) > 1)
+    spellings = {as_symbol(cell): cell for cell in reversed(known_codes)}
+    return Table(cells, list(places), ragged=len(set(lengths)) > 1, spellings=spellings)
 
 
 def _blanks_are_squares(table: Table) -> bool:
@@ -161,7 +163,7 @@ def _without_labels(table: Table, lettered: bool, drawing: bool) -> Table:
 def _without_counting_rows(cells: Indices) -> Indices:
     for edge in (0, -1):
         labels = cells[edge][cells[edge] != EMPTY]
-        if len(cells) > 1 and len(labels) > 2 and _counts(labels):
+        if len(cells) > 1 and len(labels) > 2 and counts(labels):
             cells = np.delete(cells, edge, axis=0)
     return cells
 
@@ -175,14 +177,14 @@ def _without_counting_columns(cells: Indices, lettered: bool) -> Indices:
     for edge in (0, -1):
         column = cells[:, edge]
         agrees = ranks is None or np.array_equal(column, ranks)
-        if agrees and cells.shape[1] > fewest_files and _counts(column):
+        if agrees and cells.shape[1] > fewest_files and counts(column):
             ranks = column
             cells = np.delete(cells, edge, axis=1)
     is_upside_down = lettered and ranks is not None and ranks[0] == 1
     return cells[::-1] if is_upside_down else cells
 
 
-def _counts(line: Indices) -> bool:
+def counts(line: Indices) -> bool:
     """Whether the line counts up from 0 or 1, or down to it."""
     is_steady = (np.diff(line) == 1).all() or (np.diff(line) == -1).all()
     return bool(is_steady and line.min() in (0, 1))
