@@ -9,6 +9,7 @@ import runpy
 import sys
 import time
 import traceback
+from functools import partial
 from pathlib import Path
 
 from cp_knight import (
@@ -22,6 +23,8 @@ from cp_knight import (
     write_tour,
 )
 from cp_knight.formats.model_file import parse_toml
+from cp_knight.formats.reading.candidates import Known
+from cp_knight.formats.reading.tours import readings_in
 from cp_knight.formats.settings import apply
 
 ROOT = Path(__file__).parents[2]
@@ -47,6 +50,8 @@ READERS = [
     lambda data: [check(tour) for tour in read_tours(data)],
     lambda data: check(read_tour(data, Problem().board, convention="row,0,top", legend="hole=0")),
     lambda data: check(read_tour(data, Board(5, 4, ["a1"], wrap="torus"))),
+    *(partial(read_tours, notation=name) for name in ("listing", "line", "grid", "pairs", "json")),
+    lambda data: readings_in(data, Known(Board(5), legend="free=.", may_skip=True)),
     read_board,
     lambda data: apply(parse_toml(data, ROOT / "models"), Problem()),
 ]

@@ -23,6 +23,7 @@ from cp_knight.values.errors import InputError
 DIGIT = re.compile(r"\d")
 ITEM = re.compile(r"[A-Za-z]{0,6}+ \d+  # e4, or 17", re.VERBOSE)
 NAME = re.compile(r"[A-Za-z] \d  # e4", re.VERBOSE)
+SQUARE = re.compile(r"(?<! [A-Za-z] ) [A-Za-z]++ \d+  # aa12", re.VERBOSE)
 CELL = re.compile(
     r"""
       \w+                               # 17, or x
@@ -183,12 +184,16 @@ def _are_parted_already(blocks: list[Block]) -> bool:
     return len(blocks) > 1 and all(block.reading.standing >= Standing.SURE for block in blocks)
 
 
+def valid_squares(blocks: list[Block]) -> int:
+    """How many squares are in valid tours."""
+    return sum(len(block.reading.path) for block in blocks if block.is_valid)
+
+
 def _sense(blocks: list[Block], by_chance: int = 0) -> tuple[int, int]:
     """How many squares are in valid tours; and then, how many moves are good."""
     tours = [block for block in blocks if block.is_a_tour]
-    valid_squares = sum(len(tour.reading.path) for tour in tours if tour.is_valid)
     good_moves = sum(tour.reading.good_moves for tour in tours)
-    return valid_squares, good_moves - by_chance
+    return valid_squares(tours), good_moves - by_chance
 
 
 def _is_better(blocks: list[Block], best: list[Block], cut: Cut) -> bool:

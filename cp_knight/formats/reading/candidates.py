@@ -11,6 +11,7 @@ from cp_knight.values.board import Board
 from cp_knight.values.errors import InputError, InvalidTourError
 from cp_knight.values.squares import Indices, square_name
 from cp_knight.values.tour import Tour
+from cp_knight.values.words import quoted
 
 FEWEST_TO_GUESS = 6  # Fewer squares than these may be a move apart by chance.
 ROOM_FOR_STRAYS = 99
@@ -19,6 +20,14 @@ NO_PATH = Tour(Board(1), ["a1"])
 
 class NoTourError(InputError):
     """A text that is something else, such as a puzzle."""
+
+
+class UnclearLayoutError(InputError):
+    """Rows that may be one path or several. `doubts` finds the line of the `row`, and says so."""
+
+    def __init__(self, row: str) -> None:
+        super().__init__(f"{quoted(row)} may begin another path")
+        self.row = row
 
 
 class Standing(IntEnum):
@@ -44,6 +53,8 @@ class Reading:
     """What was assumed."""
     error: InputError | InvalidTourError | None = None
     """Why the block is refused (an InputError), or is no sequence of the board's squares."""
+    base: int | None = None
+    """The number of the first row or square, if the path is written in such numbers."""
 
     @cached_property
     def standing(self) -> Standing:

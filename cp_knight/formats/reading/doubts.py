@@ -5,7 +5,7 @@ from collections import Counter
 
 import numpy as np
 
-from cp_knight.formats.reading.blocks import CELL, NAME, Block
+from cp_knight.formats.reading.blocks import CELL, DIGIT, NAME, SQUARE, Block
 from cp_knight.formats.reading.candidates import FEWEST_TO_GUESS
 from cp_knight.formats.reading.notations import SAMPLE, numbers_in
 from cp_knight.formats.reading.prose import MAYBE_A_LETTER, PROSE, data_in, word_pattern
@@ -16,6 +16,8 @@ from cp_knight.values.squares import Indices
 from cp_knight.values.tour import Tour
 from cp_knight.values.words import quoted
 
+TOURS_COMPARED = 3
+SAY_AS = "name the text's format with --as"
 SOME_CELL = re.compile(r"[\w.#]")
 UNUSUAL = re.compile(
     r"""
@@ -114,6 +116,52 @@ def begins_like(rest: str, tour: Block) -> bool:
     return len(layout) < len(whole_layout) and whole_layout.startswith(layout)
 
 
+def is_an_input(block: str, tours: list[Block]) -> bool:
+    """Whether a block is a judge's question: the ends of the tour, or the sides of its board."""
+    data = data_in(block)
+    path = tours[0].reading.path
+    if names := SQUARE.findall(data.lower()):
+        return set(names) <= {path[0], path[-1]}
+    numbers = numbers_in(data).tolist()
+    has_the_sides = {path.board.width, path.board.height} <= set(numbers[:3])
+    is_the_only_start = len(numbers) <= 2 and len(tours) == 1
+    return is_the_only_start or (has_the_sides and len(numbers) < FEWEST_TO_GUESS)
+
+
+def is_written_like(block: str, tours: list[Block]) -> bool:
+    """Whether a block that was not read as a tour has lines such as the tours have."""
+    rows = _rows(block)
+    data = "\n".join(rows)
+    has_names = bool(NAME.search(data))
+    numbers = numbers_in(data)
+    is_a_heading = len(numbers) < 3 and not re.search(r"[^\d\s]", data)  # 2, or 8 8
+    is_an_empty_board = not has_names and len(set(numbers.tolist())) < 2
+    if len(numbers) < 2 or is_a_heading or is_an_empty_board:
+        return False
+    for tour in tours[:TOURS_COMPARED]:
+        of_the_tour = _rows(tour.text)[:SAMPLE]
+        is_comparable = has_names or len(of_the_tour) == 1 or _could_be_squares(rows, of_the_tour)
+        if is_comparable and any(_is_punctuated_like(row, of_the_tour[0]) for row in rows):
+            return True
+    return False
+
+
+def _rows(block: str) -> list[str]:
+    return [row for row in data_in(block).split("\n") if DIGIT.search(row)]
+
+
+def _could_be_squares(rows: list[str], of_a_tour: list[str]) -> bool:
+    """Whether some rows differ, and each is one square as in a tour. A grid's rows are not."""
+    lengths = {len(numbers_in(row)) for row in [*rows, of_a_tour[0]]}
+    return len(set(rows)) == len(rows) > 2 and lengths in ({1}, {2}, {3}) and len(of_a_tour) > 5
+
+
+def _is_punctuated_like(row: str, other: str) -> bool:
+    """'[1, 6]' is like '[1, 8, 3],': it begins alike, and has nothing new between its numbers."""
+    gaps, other_gaps = (_layout(line).lstrip("[({").split("0") for line in (row, other))
+    return gaps[0] == other_gaps[0] and set(gaps[1:-1]) <= set(other_gaps[1:-1])
+
+
 def _layout(data: str) -> str:
     """'1. e4,  2. Nf6' is laid out as '0.a0,0.a0'."""
     data = re.sub(r"[A-Za-z]+", "a", re.sub(r"[0-9]+", "0", data.strip()))
@@ -123,10 +171,33 @@ def _layout(data: str) -> str:
 def unfinished(block: str, text: str) -> InputError:
     """The refusal of something that looks like a tour, and cannot be read as one."""
     first_line = data_in(block).strip().partition("\n")[0]
-    line = text.count("\n", 0, max(text.rfind(first_line), 0)) + 1
+    # The block may well be the beginning of another, so look for it with the end of its line.
+    begin = f"{text}\n".rfind(f"{block.rstrip()}\n")
+    place = text.find(first_line, begin) if begin >= 0 else text.rfind(first_line)
+    line = text.count("\n", 0, max(place, 0)) + 1
     return InputError(
         f"line {line}: {quoted(first_line)} looks like the beginning of a tour,"
-        " but that is cut short or damaged"
+        f" but that is cut short or damaged; mend or remove it, or {SAY_AS}"
+    )
+
+
+def refuse_same_squares_again(block: str, text: str) -> None:
+    """Lines that each name the same squares once are a bad tour only if they are one at all."""
+    if not MAYBE_A_LETTER.search(block):
+        return
+    rows = _rows(block[: 100 * SAMPLE])
+    first, *others = (sorted(SQUARE.findall(row)) for row in rows or [""])
+    is_a_path = len(first) == len(set(first)) > 1
+    if is_a_path and others and all(other == first for other in others):
+        raise one_or_several(rows[1], block, text)
+
+
+def one_or_several(row: str, block: str, text: str) -> InputError:
+    """The refusal of a row that may run on from the last, or begin another path."""
+    return InputError(
+        f"line {_line_of(row, block, text)}: {quoted(row.strip())} may go on with the path before"
+        " it, or begin another; put blank lines between paths, with each on one line, or"
+        f" {SAY_AS}"
     )
 
 
@@ -139,7 +210,9 @@ def not_json(beside: str, text: str) -> InputError:
 
 def _line_of(line: str, block: str, text: str) -> int:
     """The number in the text of a line of one of its blocks."""
-    place = text.find(line, max(text.find(block), 0))
+    begin = max(text.find(block), 0)
+    whole_line = re.compile(f"^{re.escape(line)}$", re.MULTILINE).search(text, begin)
+    place = whole_line.start() if whole_line else text.find(line, begin)
     return text.count("\n", 0, max(place, 0)) + 1
 
 

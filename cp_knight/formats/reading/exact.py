@@ -13,12 +13,13 @@ from cp_knight.formats.reading.notations import numbers_in, points_named, points
 from cp_knight.formats.reading.table import encoded
 from cp_knight.values.errors import InputError
 from cp_knight.values.squares import Mask
-from cp_knight.values.words import quoted
+from cp_knight.values.words import counted, quoted
 
 NAME = r"[A-Za-z]{1,6}+ [1-9][0-9]{0,8}+"
 NUMBER = r"[0-9]{1,9}+"
 CELL = rf"(?: {NUMBER} | [.#] )"
 GAP = r"[ \t]++"
+CURE = "mend it, or leave out --as"
 LINE = re.compile(r"\S.*")
 PARAGRAPH = re.compile(r"\S.*+ (?: \n [ \t]*+ \S.*+ )*+", re.VERBOSE)
 
@@ -44,7 +45,8 @@ def exact_readings(text: str, notation: str, known: Known) -> Iterator[Reading]:
     end = good_lines.end() if good_lines else 0
     if end < len(text):
         odd_line = quoted(text[end:].partition("\n")[0].strip())
-        raise _at(end, text, f"{odd_line} is not {form.words}, as the format {notation} needs")
+        why = f"{odd_line} is not {form.words}, as the format {notation} needs; {CURE}"
+        raise _at(end, text, why)
     if not text or text.isspace():
         raise InputError("the input holds no squares and no numbers")
     for tour in form.tour.finditer(text):
@@ -85,7 +87,7 @@ def _read_grid(text: str, known: Known) -> Reading:
     width = len(lines[0].split())
     for lines_down, line in enumerate(lines):
         if len(line.split()) != width:
-            why = f"this row has {len(line.split())} cells, and the first has {width}"
+            why = f"this row has {counted(len(line.split()), 'cell')}, and the first has {width}"
             raise _OddLineError(why, lines_down)
     table = encoded(map(str.split, lines))
     if table.cells.max() < 0:
@@ -105,6 +107,8 @@ def _refuse_zero(is_zero: Mask) -> None:
 FORMATS = {
     "listing": Format(NAME, "one square", PARAGRAPH, read_names),
     "line": Format(f"{NAME} (?: {GAP} {NAME} )*+", "squares between spaces", LINE, read_names),
-    "grid": Format(f"{CELL} (?: {GAP} {CELL} )*+", "a row of steps, . and #", PARAGRAPH, _read_grid),
+    "grid": Format(
+        f"{CELL} (?: {GAP} {CELL} )*+", "a row of steps, . and #", PARAGRAPH, _read_grid
+    ),
     "pairs": Format(f"{NUMBER} {GAP} {NUMBER}", "two numbers", PARAGRAPH, _read_pairs),
 }

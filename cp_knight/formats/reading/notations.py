@@ -18,14 +18,14 @@ from cp_knight.formats.reading.candidates import (
     Reading,
     Standing,
 )
-from cp_knight.formats.reading.grid import read_grid, without_full_stop
+from cp_knight.formats.reading.grid import read_grid, without_empty_boards, without_full_stop
 from cp_knight.formats.reading.legend import parse_legend
 from cp_knight.formats.reading.margins import margin_of, without_margin
 from cp_knight.formats.reading.table import Table, read_table
 from cp_knight.values.board import MAX_SQUARES, Board
 from cp_knight.values.errors import InputError, InvalidTourError, LimitError
 from cp_knight.values.piece import MAX_LEAP
-from cp_knight.values.squares import Indices, parse_square, square_name
+from cp_knight.values.squares import Indices, file_name, parse_square, square_name
 from cp_knight.values.tour import Tour
 
 MANY = 10_000  # Numbers, past which a needless guess takes noticeable time.
@@ -36,6 +36,13 @@ FILE = re.compile(r"(?<! [A-Za-z] ) [A-Za-z]++ (?= [0-9] )  # The Ne of Ne4", re
 NO_RANK = re.compile(r"(?<! [A-Za-z0-9] ) [0-9]+  # The 12 of '12. e4'", re.VERBOSE)
 SPLIT_NAME = re.compile(r"""\b ([A-Za-z]) [ \t,;'"]{1,4} (?= [0-9] )  # ('e', 4)""", re.VERBOSE)
 KNIGHT_AND_FILE = re.compile(r"N [a-z]+  # Ne", re.VERBOSE)
+ROW_AND_COLUMN = re.compile(
+    r"""
+      \b r (?:ow)? ([0-9]+) [ ,]* c (?:ol)? ([0-9]+) \b     # r1c2
+    | \b x ([0-9]+) y ([0-9]+) \b                           # x1y2
+    """,
+    re.VERBOSE | re.IGNORECASE,
+)
 DASH = re.compile(
     r"""
     - (?: (?! [0-9] )               # Before no number, as in e4 -> f6
@@ -62,6 +69,14 @@ def best_reading(text: str, known: Known) -> Reading:
 
 
 def _best_notation(text: str, known: Known) -> Reading:
+    has_names = _has_letters(text) and bool(NAME.search(text))
+    if has_names and (without_letters := _as_labelled_numbers(text)):
+        text = without_letters
+        has_names = False
+    # The rank of a name is never taken for a number. In a grid, a name is a cell that is refused.
+    notations = (
+        (as_names, as_grid) if has_names else (as_names, as_grid, as_coordinates, as_one_list)
+    )
     numbers = numbers_in(text)
     if not numbers.size:
         return _no_tour("no squares and no numbers")
@@ -69,7 +84,9 @@ def _best_notation(text: str, known: Known) -> Reading:
     good_enough = Standing.SURE if is_long else Standing.VALID
     best = _no_tour("no tour")
     refusal = None
-    for notation in (as_names, as_grid, as_coordinates, as_one_list):
+    for notation in notations:
+        if has_names and best.obvious:
+            break  # A column of steps beside the names is no grid.
         try:
             for reading in notation(text, numbers, known):
                 if reading.standing >= good_enough:
@@ -77,7 +94,8 @@ def _best_notation(text: str, known: Known) -> Reading:
                 # Where squares may be left out, a later notation gains nothing by a full board.
                 if known.may_skip and reading.obvious and not reading.faults and not best.obvious:
                     return reading
-                best = max(best, reading, key=lambda reading: reading.standing)
+                if reading.standing > best.standing or _mends(reading, best, known):
+                    best = reading
         except InputError as error:
             if is_long and isinstance(error, LimitError):
                 raise
@@ -85,6 +103,34 @@ def _best_notation(text: str, known: Known) -> Reading:
     if refusal and best.standing is Standing.NOTHING:
         return Reading(error=refusal)
     return best
+
+
+def _mends(reading: Reading, best: Reading, known: Known) -> bool:
+    """Whether numbers that are bad pairs are a good path, though too short to stand higher."""
+    are_bad_pairs = known.may_skip and best.base is not None and best.faults > 0
+    return are_bad_pairs and reading.standing == best.standing and not reading.faults
+
+
+def _has_letters(text: str) -> bool:
+    return text.lower() != text.upper()  # Far quicker than a search for one.
+
+
+def _as_labelled_numbers(text: str) -> str | None:
+    """The text without what only seems to be names: r1c2, or the m1, m2, m3 before pairs."""
+    pairs, replaced = ROW_AND_COLUMN.subn(r" \1\3 \2\4 ", text)
+    if replaced and not NAME.search(pairs):
+        return pairs
+    beginning = text[: 100 * SAMPLE]
+    ranks = numbers_in(NO_RANK.sub(" ", beginning))[:SAMPLE]
+    one_letter_counts = len(set(FILE.findall(beginning))) == 1 and counts_up(ranks)
+    if one_letter_counts and len(NO_RANK.findall(beginning)) >= 2 * len(ranks):
+        return FILE.sub(" ", text)
+    return None
+
+
+def counts_up(numbers: Indices) -> bool:
+    """Whether there are some numbers, and each is one more than the last."""
+    return len(numbers) > 2 and bool((np.diff(numbers) == 1).all())
 
 
 def _no_tour(holds: str) -> Reading:
@@ -102,11 +148,13 @@ def numbers_in(text: str) -> Indices:
 
 def as_names(text: str, numbers: Indices, known: Known) -> Readings:
     """a1 b3 c5; perhaps as whole moves, or each with its step."""
-    if text.lower() == text.upper():  # No letters; far quicker than a search for one.
+    if not _has_letters(text):
         return
     if not NAME.search(text):
         text = SPLIT_NAME.sub(r"\1", text)
     letters = FILE.findall(text)
+    if _are_one_word(letters, known):
+        return
     ranks = numbers
     other_numbers = numbers[:0]
     if len(letters) < len(numbers):
@@ -123,7 +171,7 @@ def as_names(text: str, numbers: Indices, known: Known) -> Readings:
         typo = InputError(f"{name} is not a square: ranks begin at 1")
         yield replace(known.place(points, obvious=True), error=typo)
         return
-    if len(points) % 2 == 0:
+    if len(points) % 2 == 0 and not _would_part_a_move(text):
         yield from _as_moves(points.reshape(-1, 4), known.place)
     listing = known.place(points, obvious=True)
     only_a_few_squares = (
@@ -133,6 +181,21 @@ def as_names(text: str, numbers: Indices, known: Known) -> Readings:
         yield listing
     if len(other_numbers) == len(points):
         yield from map(known.place, _in_order_of_steps(np.column_stack([other_numbers, points])))
+
+
+def _would_part_a_move(text: str) -> bool:
+    """Whether some line has an odd number of names, though they do not stand one a line."""
+    lines = text.split("\n", SAMPLE)[:SAMPLE]
+    counts = {len(NAME.findall(line)) for line in lines} - {0}
+    return counts != {1} and any(count % 2 for count in counts)
+
+
+def _are_one_word(letters: list[str], known: Known) -> bool:
+    """Whether these are job1, job2, job3: all on one far file, which no stated board has."""
+    if len(letters) < 3 or len(set(letters)) > 1 or len(letters[0]) == 1:
+        return False
+    last_file = file_name(known.board.width - 1) if known.board else "z"
+    return len(letters[0].removeprefix("N")) > len(last_file)
 
 
 def points_named(text: str) -> Indices:
@@ -158,7 +221,9 @@ def _has_rows_of_numbers(text: str) -> bool:
 def as_grid(text: str, numbers: Indices, known: Known) -> Readings:
     """Each square's step, in rows and columns. Numbers that repeat too often are no steps."""
     if np.count_nonzero(numbers > 0) <= 3 * int(numbers.max()):
-        yield read_grid(read_table(without_full_stop(text)), known)
+        grid = without_empty_boards(text)
+        notes = [] if grid == text else ["passing over an empty board, which is no tour"]
+        yield read_grid(read_table(without_full_stop(grid)), known, *notes)
 
 
 def as_coordinates(text: str, numbers: Indices, known: Known) -> Readings:
@@ -183,14 +248,12 @@ def _as_pairs(known: Known, pairs: Indices, *notes: str) -> Reading:
     if not known.board and _are_scattered(pairs):
         return Reading()
     usual, *others = FOR_PAIRS.choices(known.convention)
-    if usual.base is not None:
-        pairs = pairs - usual.base
-    elif 0 not in pairs:
-        pairs = pairs - 1
+    base = 0 if usual.base is None and 0 in pairs else usual.first
 
     def read_by(convention: Convention) -> Reading:
-        points = points_of(pairs, convention, known)
-        return known.place(points, *notes, *convention.notes_beside(usual), obvious=True)
+        points = points_of(pairs - base, convention, known)
+        reading = known.place(points, *notes, *convention.notes_beside(usual), obvious=True)
+        return replace(reading, base=base)
 
     reading = read_by(usual)
     if known.board and reading.standing is not Standing.VALID:
@@ -240,10 +303,30 @@ def as_one_list(text: str, numbers: Indices, known: Known) -> Readings:
         # could be steps, the last is taken.
         for without_steps in _in_order_of_steps(numbers.reshape(-1, 2)):
             numbers = without_steps.ravel()
-    if len(numbers) < FEWEST_TO_GUESS or len(np.unique(numbers)) < len(numbers) * 3 / 4:
+    if len(np.unique(numbers)) < len(numbers) * 3 / 4:
         return
-    yield from _as_flat_grid(numbers, known)
-    yield from _as_numbered_squares(numbers - min(int(numbers.min()), 1), known)
+    if len(numbers) >= FEWEST_TO_GUESS:
+        yield from _as_flat_grid(numbers, known)
+        yield from _as_numbered_squares(numbers - min(int(numbers.min()), 1), known)
+    could_be_a_path = len(numbers) > 2 and not counts_up(numbers)
+    if known.may_skip and known.board and could_be_a_path and not _is_set_in_pairs(text):
+        yield from _as_short_numbered_path(numbers, known.board, known)
+
+
+def _is_set_in_pairs(text: str) -> bool:
+    """Whether one thing stands within each pair of numbers, and another between the pairs."""
+    gaps = re.findall(r"(?<=\d)\D+(?=\d)", text[:SAMPLE])
+    return len(set(gaps[::2])) == 1 and set(gaps[::2]).isdisjoint(gaps[1::2])
+
+
+def _as_short_numbered_path(numbers: Indices, board: Board, known: Known) -> Readings:
+    """Some of the numbered squares of a stated board, if most of their moves are good."""
+    convention = FOR_GRIDS.changed_by(known.convention)
+    base = 0 if convention.base is None and 0 in numbers else convention.first
+    width = board.width if convention.row_first else board.height
+    reading = _numbered(numbers - base, width, "squares", known)
+    if not reading.error and reading.good_moves > (len(reading.path) - 1) / 2:
+        yield replace(reading, obvious=True, base=base)
 
 
 def _as_flat_grid(steps: Indices, known: Known) -> Readings:
@@ -260,25 +343,23 @@ def _as_numbered_squares(squares: Indices, known: Known) -> Readings:
     """Squares numbered row by row from 0: in the order of the tour, or as each one's successor."""
     visited = len(squares) - 1 if squares[0] == squares[-1] else len(squares)
     area = known.board.area if known.board else max(int(squares.max()) + 1, visited)
-    only_counts = (np.diff(squares) == 1).all()
-    if area >= 2 * len(squares) or only_counts:
+    if area >= 2 * len(squares) or counts_up(squares):
         return
-    convention = FOR_GRIDS.changed_by(known.convention)
-
-    def read(way: Indices, width: int, meaning: str) -> Reading:
-        note = f"reading the numbers as {meaning}, {width} to a row, and not as a grid of steps"
-        pairs = np.column_stack(np.divmod(way, width))
-        return known.place(points_of(pairs, convention, known), note)
-
     for width in _promising_widths(squares[:-1], squares[1:], area, known):
-        yield read(squares, width, "squares")
+        yield _numbered(squares, width, "squares", known)
     places = np.arange(len(squares))
     for width in _promising_widths(places, squares, area, known):
         circuit = _chained(np.column_stack([places, squares]))[:, 0]
         if len(circuit) <= len(squares) + 1:
-            yield read(circuit, width, "each square's successor")
+            yield _numbered(circuit, width, "each square's successor", known)
     neither = InputError("the numbers are no tour, as a grid of steps or as numbered squares")
     yield Reading(Tour(Board(area, 1), squares.clip(0, area - 1)), obvious=True, error=neither)
+
+
+def _numbered(way: Indices, width: int, meaning: str, known: Known) -> Reading:
+    note = f"reading the numbers as {meaning}, {width} to a row, and not as a grid of steps"
+    pairs = np.column_stack(np.divmod(way, width))
+    return known.place(points_of(pairs, FOR_GRIDS.changed_by(known.convention), known), note)
 
 
 def _promising_widths(begins: Indices, ends: Indices, area: int, known: Known) -> Iterator[int]:

@@ -31,10 +31,11 @@ ITEM = re.compile(
 COMMENT = re.compile(
     r"""
     \s* (?P<sign> // | \# (?! [A-Z/0]+ [!?] ) )   # Not a spreadsheet's bad cell, such as #REF!
-    [ ]* [^\W\d]{2}                               # A word follows, as in: // half way
+    [ ]* (?: -- )? [^\W\d]{2}                     # A word or an option follows: // half way
     """,
     re.VERBOSE,
 )
+OPTION = re.compile(r"-- [a-z]{2}  # --closed", re.VERBOSE)
 BRACKETED = re.compile(r"\( [^()]{2,40} \)  # (found in 3 ms)", re.VERBOSE)
 MOST_NUMBERS_A_STEP = 8
 log = logging.getLogger(__name__)
@@ -74,10 +75,12 @@ def word_pattern(text: str) -> re.Pattern[str]:
         (?= \w ) (?<! {LETTER} )
         (?: (?! [xosXOS]++ (?! {LETTER} ) )     # Not the cells of a drawing, such as sxxx,
             {LETTER}{{2,}}+                     # but two letters or more:
-            (?: (?! \d )                                        # tour
-              | (?<= {LETTER}{{{too_long}}} )                   # Solution1
+            (?: _ \d++ (?! \w | ,\d )                            # part_3
+              | (?! \d )                                        # tour
+              | (?<= {LETTER}{{{too_long}}} ) \d++              # Solution1
               | (?<= {LETTER}{{3}} ) \d \w{{0,9}}+ (?= \( )     # int64(
             )
+          | \b \d++ (?! [xos]++ \b ) [a-z]{{2,}}+ \b    # 3rd, or 12ms
           | \b \d++ x \d++ \b                   # A size: 8x8
           | \b [A-Za-z] (?= [ ]? = [^=>] )      # A variable: the n of n = 8
         )
@@ -104,7 +107,7 @@ class _Marker:
 
     def mark(self, line: str) -> str:
         """A line is prose if it has a word for every two items, unless it is a row of CSV."""
-        if self.word.fullmatch(line) and line not in self.punctuation:
+        if self.word.fullmatch(line) and _stem(line) not in self.punctuation:
             return _as_prose(line)
         data, labels = self._without_labels(line)
         words = labels + len(self.word.findall(data))
@@ -120,6 +123,8 @@ class _Marker:
             return False
         if not below.lstrip().startswith(comment["sign"]) or self.word.search(below):
             return True
+        if OPTION.search(line):
+            return True
         data, labels = self._without_labels(line)
         return not labels or len(ITEM.findall(data)) != len(ITEM.findall(below))
 
@@ -133,7 +138,7 @@ class _Marker:
         return line, 0
 
     def _blank_if_punctuation(self, word: re.Match[str]) -> str:
-        return " " * len(word[0]) if word[0] in self.punctuation else word[0]
+        return " " * len(word[0]) if _stem(word[0]) in self.punctuation else word[0]
 
     def _drop_if_remark(self, bracketed: re.Match[str]) -> str:
         return "" if self.word.search(bracketed[0]) else bracketed[0]
@@ -141,19 +146,30 @@ class _Marker:
 
 def _words_at_every_step(word: re.Pattern[str], text: str) -> set[str]:
     """The words that somewhere come at four steps in a row, as 'sq' does in 'sq(1,2), sq(2,4)'."""
-    numbers = 0
+    numbers = []
     numbers_before = defaultdict(list)
     for token in re.findall(rf"{word.pattern} | \d+", text, re.VERBOSE):
         if token.isdecimal():
-            numbers += 1
+            numbers.append(int(token[-9:]))
         else:
-            numbers_before[token].append(numbers)
+            numbers_before[_stem(token)].append(len(numbers))
     return {
         token
         for token, counts in numbers_before.items()
         for first, fourth in zip(counts, counts[3:], strict=False)
         if 0 < fourth - first <= 3 * MOST_NUMBERS_A_STEP
+        and not _only_count_lines(numbers[first:fourth])
     }
+
+
+def _only_count_lines(numbers: list[int]) -> bool:
+    """Whether three steps have just the numbers of a log: 'part 1', 'part 2', 'part 3'."""
+    return numbers == list(range(numbers[0], numbers[0] + 3))
+
+
+def _stem(word: str) -> str:
+    """Step1 and Step2 are one word."""
+    return word.strip("0123456789")
 
 
 def _as_prose(line: str) -> str:

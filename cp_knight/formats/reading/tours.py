@@ -4,12 +4,21 @@ import logging
 from collections.abc import Iterator
 from contextlib import suppress
 
+from cp_knight.checker import path_fault
 from cp_knight.formats.convention import FOR_PAIRS
 from cp_knight.formats.reading import characters, doubts
-from cp_knight.formats.reading.blocks import DIGIT, Block, blocks_in
-from cp_knight.formats.reading.candidates import Known, NoTourError, Reading, Standing
+from cp_knight.formats.reading.blocks import DIGIT, Block, blocks_in, valid_squares
+from cp_knight.formats.reading.candidates import (
+    FEWEST_TO_GUESS,
+    Known,
+    NoTourError,
+    Reading,
+    Standing,
+    UnclearLayoutError,
+)
 from cp_knight.formats.reading.exact import FORMATS, exact_readings
 from cp_knight.formats.reading.legend import parse_legend
+from cp_knight.formats.reading.notations import MANY
 from cp_knight.formats.reading.paths import paths_in
 from cp_knight.formats.reading.prose import data_in, marked
 from cp_knight.formats.reading.saved import is_saved, saved_readings
@@ -20,6 +29,7 @@ from cp_knight.values.tour import Tour
 from cp_knight.values.words import quoted, suggestion
 
 NOTATIONS = (*FORMATS, "json")
+LONGEST_LIST_OF_SMALL_TOURS = 50_000  # Characters.
 Words = str | None
 log = logging.getLogger(__name__)
 
@@ -69,7 +79,7 @@ def readings_in(data: str | bytes, known: Known) -> list[Reading]:
     elif is_saved(text):
         readings = list(saved_readings(text, known, _from_foreign_json, _beside_json))
     else:
-        readings = _whole_tours_as_we_write_them(text, known) or _from_text(text, known)
+        readings = _plainly_ours(text, known) or _from_text(text, known)
     for note in dict.fromkeys(note for reading in readings for note in reading.notes):
         log.warning("%s", note)
     return readings
@@ -86,22 +96,32 @@ def _refuse_bad_options(known: Known) -> None:
     parse_legend(known.legend)
 
 
-def _whole_tours_as_we_write_them(text: str, known: Known) -> list[Reading]:
+def _plainly_ours(text: str, known: Known) -> list[Reading]:
     """Valid tours of one board, in a format of ours, need no guess, however small they are."""
-    if known.legend and not known.board:
+    if len(text) > LONGEST_LIST_OF_SMALL_TOURS:
+        return []  # Guessing is quicker, and as good.
+    if not known.board and not parse_legend(known.legend).items() <= {(".", "free")}:
         return []  # The legend may say which cells of a grid are its holes.
     for notation in FORMATS:
+        may_skip = known.may_skip and _shows_where_paths_end(text, notation, known.board)
         with suppress(InputError):
-            readings = _if_all_are_valid(exact_readings(text, notation, known))
+            readings = _if_all_are_valid(exact_readings(text, notation, known), may_skip)
             if len({reading.path.board for reading in readings}) == 1:
                 return readings
     return []
 
 
-def _if_all_are_valid(readings: Iterator[Reading]) -> list[Reading]:
+def _shows_where_paths_end(text: str, notation: str, board: Board | None) -> bool:
+    """A grid with dots does. So do blank lines, if the board is too small for a path to wrap."""
+    if notation == "grid" and "." in text:
+        return True
+    return notation != "line" and board is not None and len(board) < FEWEST_TO_GUESS
+
+
+def _if_all_are_valid(readings: Iterator[Reading], may_skip: bool) -> list[Reading]:
     valid = []
     for reading in readings:
-        if reading.standing is not Standing.VALID:
+        if reading.error or path_fault(reading.path, may_skip):
             return []
         valid.append(reading)
     return valid
@@ -120,15 +140,30 @@ def _from_text(text: str, known: Known) -> list[Reading]:
 
 
 def _blocks_to_judge(text: str, known: Known) -> list[Block]:
-    """The paths that the layout shows, if squares may be left out; or else the tours found."""
+    """The paths that the layout shows, if squares may be left out; or else the tours found.
+
+    The layout also parts tours that are too small to be found by their moves.
+    """
     if known.may_skip:
         paths = paths_in(text, known)
         if paths:
             return paths
     blocks = blocks_in(text, known)
+    if not known.may_skip and _may_be_miscut(blocks):
+        paths = paths_in(text, known) or []
+        has_a_lone_square = any(len(path.reading.path) == 1 for path in paths)
+        if valid_squares(paths) > valid_squares(blocks) and not has_a_lone_square:
+            return paths
     if len(blocks) > 1:
         return _only_tours(blocks, text)
     return blocks
+
+
+def _may_be_miscut(blocks: list[Block]) -> bool:
+    """Whether half of the tours or more are not valid, and are short enough to read again."""
+    tours = [block for block in blocks if block.is_a_tour] or blocks
+    doubtful = [tour for tour in tours if not tour.is_valid and len(tour.reading.path) < MANY]
+    return len(doubtful) >= len(tours) / 2
 
 
 def _tidied(text: str) -> str:
@@ -143,7 +178,8 @@ def _tidied(text: str) -> str:
 def _only_tours(blocks: list[Block], text: str) -> list[Block]:
     """The blocks that get a verdict. Any other is refused if it looks like a tour."""
     tours = [block for block in blocks if block.is_a_tour]
-    last = max(place for place, block in enumerate(blocks) if block.is_a_tour)
+    places = [place for place, block in enumerate(blocks) if block.is_a_tour]
+    first, last = places[0], places[-1]
     longest = max((tour.reading.path for tour in tours), key=len)
     judged = []
     passed_over = []
@@ -155,7 +191,9 @@ def _only_tours(blocks: list[Block], text: str) -> list[Block]:
         if not numbers:
             continue
         is_cut_short = place > last and doubts.begins_like(block.text, blocks[last])
-        if is_cut_short or doubts.looks_like_a_tour(block.text, longest):
+        may_be_the_input = place < first and doubts.is_an_input(block.text, tours)
+        is_alike = not may_be_the_input and doubts.is_written_like(block.text, tours)
+        if is_cut_short or is_alike or doubts.looks_like_a_tour(block.text, longest):
             raise doubts.unfinished(block.text, text)
         passed_over += numbers
     if passed_over:
@@ -173,12 +211,16 @@ def _is_a_short_path(block: Block) -> bool:
 def _refuse_if_in_doubt(block: Block, text: str) -> None:
     """A block is only called invalid if all of it was understood."""
     error = block.reading.error
+    if isinstance(error, UnclearLayoutError):
+        raise doubts.one_or_several(error.row, block.text, text)
     names_its_own_fault = block.reading.obvious and isinstance(error, InputError)
     if not names_its_own_fault:
         doubts.refuse_stray_word(block.text, text)
     doubts.refuse_strange_character(block.text, text)
     if isinstance(error, InputError):
         raise error
+    if block.reading.faults:
+        doubts.refuse_same_squares_again(block.text, text)
 
 
 def _from_our_json(text: str, known: Known) -> list[Reading]:
