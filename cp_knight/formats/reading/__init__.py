@@ -12,9 +12,9 @@ these stages:
 3. `blocks` cuts the data into tours, keeping a cut if the parts read better than the whole.
    `paths` goes by the layout instead: paragraphs, the items of a list, or lines. It is asked first
    if squares may be left out, and otherwise only if some block is no valid tour.
-4. `notations` reads one block as names; or, if it has none, as a grid (see `grid`), as pairs and as
-   a list of numbers. Each way gives a `Reading`, and the one with the highest `Standing` wins (see
-   `candidates`).
+4. `notations` reads one block as names; or, if it has none, as a `grid`, as pairs and as one of the
+   `lists` of numbers, with the help of `records`. Each way gives a `Reading`, and the one with the
+   highest `Standing` wins (see `candidates`).
 5. `doubts` refuses the text if something in it was not understood and may matter: a stray word, a
    line that is written like the tours beside it, or lines that may be one path or several.
 

@@ -16,8 +16,9 @@ from cp_knight.formats.reading.candidates import (
     Reading,
     Standing,
 )
-from cp_knight.formats.reading.notations import MANY, best_reading
+from cp_knight.formats.reading.notations import best_reading
 from cp_knight.formats.reading.prose import LABEL, PROSE, PROSE_LINE, data_in
+from cp_knight.formats.reading.records import MANY
 from cp_knight.values.errors import InputError
 
 DIGIT = re.compile(r"\d")

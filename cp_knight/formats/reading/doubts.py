@@ -7,8 +7,8 @@ import numpy as np
 
 from cp_knight.formats.reading.blocks import CELL, DIGIT, NAME, SQUARE, Block
 from cp_knight.formats.reading.candidates import FEWEST_TO_GUESS
-from cp_knight.formats.reading.notations import SAMPLE, numbers_in
 from cp_knight.formats.reading.prose import MAYBE_A_LETTER, PROSE, data_in, word_pattern
+from cp_knight.formats.reading.records import SAMPLE, numbers_in
 from cp_knight.formats.reading.table import SAVE_AS_UTF_8
 from cp_knight.values.board import Board
 from cp_knight.values.errors import InputError

@@ -9,7 +9,8 @@ import numpy as np
 from cp_knight.formats.convention import FOR_GRIDS, FOR_PAIRS
 from cp_knight.formats.reading.candidates import Known, Reading
 from cp_knight.formats.reading.grid import exact_grid
-from cp_knight.formats.reading.notations import numbers_in, points_named, points_of
+from cp_knight.formats.reading.notations import points_named
+from cp_knight.formats.reading.records import numbers_in, points_of
 from cp_knight.formats.reading.table import encoded
 from cp_knight.values.errors import InputError
 from cp_knight.values.squares import Mask

@@ -1,16 +1,13 @@
 """The names and numbers in one block, and each thing that they could mean, the plainest first."""
 
-import math
 import re
-from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import replace
 from functools import cache, partial
 
 import numpy as np
 
-from cp_knight.checker import legal_moves
-from cp_knight.formats.convention import FOR_GRIDS, FOR_PAIRS, Convention
+from cp_knight.formats.convention import FOR_PAIRS, Convention
 from cp_knight.formats.reading.candidates import (
     FEWEST_TO_GUESS,
     Known,
@@ -20,16 +17,23 @@ from cp_knight.formats.reading.candidates import (
 )
 from cp_knight.formats.reading.grid import read_grid, without_empty_boards, without_full_stop
 from cp_knight.formats.reading.legend import parse_legend
+from cp_knight.formats.reading.lists import as_one_list
 from cp_knight.formats.reading.margins import margin_of, without_margin
-from cp_knight.formats.reading.table import Table, read_table
-from cp_knight.values.board import MAX_SQUARES, Board
+from cp_knight.formats.reading.records import (
+    MANY,
+    SAMPLE,
+    Readings,
+    chained,
+    counts_up,
+    in_order_of_steps,
+    numbers_in,
+    points_of,
+)
+from cp_knight.formats.reading.table import read_table
+from cp_knight.values.board import MAX_SQUARES
 from cp_knight.values.errors import InputError, InvalidTourError, LimitError
 from cp_knight.values.piece import MAX_LEAP
 from cp_knight.values.squares import Indices, file_name, parse_square, square_name
-from cp_knight.values.tour import Tour
-
-MANY = 10_000  # Numbers, past which a needless guess takes noticeable time.
-SAMPLE = 200  # Moves, which are enough to rule a guess out.
 
 NAME = re.compile(r"[A-Za-z] [0-9]+  # e4", re.VERBOSE)
 FILE = re.compile(r"(?<! [A-Za-z] ) [A-Za-z]++ (?= [0-9] )  # The Ne of Ne4", re.VERBOSE)
@@ -43,17 +47,7 @@ ROW_AND_COLUMN = re.compile(
     """,
     re.VERBOSE | re.IGNORECASE,
 )
-DASH = re.compile(
-    r"""
-    - (?: (?! [0-9] )               # Before no number, as in e4 -> f6
-        | (?<= [^\s(\[,;=] - )      # Joining two things, as in 3-4
-      )
-    """,
-    re.VERBOSE,
-)
-DIGITS_ONLY = bytes(byte if byte in b"-0123456789" else ord(" ") for byte in range(256))
 NEVER_A_MARGIN = ["#", ".", "_"]  # A whole file of holes, or of squares left out.
-Readings = Iterator[Reading]
 
 
 def best_reading(text: str, known: Known) -> Reading:
@@ -128,22 +122,9 @@ def _as_labelled_numbers(text: str) -> str | None:
     return None
 
 
-def counts_up(numbers: Indices) -> bool:
-    """Whether there are some numbers, and each is one more than the last."""
-    return len(numbers) > 2 and bool((np.diff(numbers) == 1).all())
-
-
 def _no_tour(holds: str) -> Reading:
     expected = "expected square names, a grid or coordinates"
     return Reading(error=NoTourError(f"the input holds {holds}; {expected}"))
-
-
-def numbers_in(text: str) -> Indices:
-    """The numbers, whatever stands between them. A dash is a sign only if it joins nothing."""
-    digits = DASH.sub(" ", text).encode("ascii", "replace").translate(DIGITS_ONLY)
-    # NumPy misreads a text with no number in it, so one is put first and dropped again.
-    numbers = np.fromstring(b"0 " + digits, np.int64, sep=" ")[1:]
-    return numbers.clip(-1, 10**9).astype(np.int32)
 
 
 def as_names(text: str, numbers: Indices, known: Known) -> Readings:
@@ -180,7 +161,7 @@ def as_names(text: str, numbers: Indices, known: Known) -> Readings:
     if not only_a_few_squares:
         yield listing
     if len(other_numbers) == len(points):
-        yield from map(known.place, _in_order_of_steps(np.column_stack([other_numbers, points])))
+        yield from map(known.place, in_order_of_steps(np.column_stack([other_numbers, points])))
 
 
 def _would_part_a_move(text: str) -> bool:
@@ -232,11 +213,11 @@ def as_coordinates(text: str, numbers: Indices, known: Known) -> Readings:
     if len(numbers) % 2 == 0:
         yield as_pairs(numbers.reshape(-1, 2))
     if len(numbers) % 3 == 0:
-        yield from map(as_pairs, _in_order_of_steps(numbers.reshape(-1, 3)))
+        yield from map(as_pairs, in_order_of_steps(numbers.reshape(-1, 3)))
     if len(numbers) % 4 == 0:
         yield from _as_moves(numbers.reshape(-1, 4), as_pairs)
     if len(numbers) % 5 == 0:
-        for moves in _in_order_of_steps(numbers.reshape(-1, 5)):
+        for moves in in_order_of_steps(numbers.reshape(-1, 5)):
             yield from _as_moves(moves, as_pairs)
     if len(numbers) % 2 == 0:
         two_lists = as_pairs(numbers.reshape(2, -1).T, "reading two lists as pairs")
@@ -284,108 +265,6 @@ def _look_like_pairs(reading: Reading, known: Known) -> bool:
     return not reading.error if known.board else squares > path.board.area / 2
 
 
-def points_of(pairs: Indices, convention: Convention, known: Known) -> Indices:
-    """Pairs that count from 0, as (file, rank)."""
-    if convention.row_first:
-        rows, files = pairs.T
-    else:
-        files, rows = pairs.T
-    if not convention.from_top:
-        return np.stack([files, rows]).T
-    top_rank = known.board.height - 1 if known.board else rows.max()
-    return np.stack([files, top_rank - rows]).T
-
-
-def as_one_list(text: str, numbers: Indices, known: Known) -> Readings:
-    """One number for a square: its step, its own number, or that of the square after it."""
-    if len(numbers) % 2 == 0:
-        # If each number comes with its step, sort by the steps and drop them. If both columns
-        # could be steps, the last is taken.
-        for without_steps in _in_order_of_steps(numbers.reshape(-1, 2)):
-            numbers = without_steps.ravel()
-    if len(np.unique(numbers)) < len(numbers) * 3 / 4:
-        return
-    if len(numbers) >= FEWEST_TO_GUESS:
-        yield from _as_flat_grid(numbers, known)
-        yield from _as_numbered_squares(numbers - min(int(numbers.min()), 1), known)
-    could_be_a_path = len(numbers) > 2 and not counts_up(numbers)
-    if known.may_skip and known.board and could_be_a_path and not _is_set_in_pairs(text):
-        yield from _as_short_numbered_path(numbers, known.board, known)
-
-
-def _is_set_in_pairs(text: str) -> bool:
-    """Whether one thing stands within each pair of numbers, and another between the pairs."""
-    gaps = re.findall(r"(?<=\d)\D+(?=\d)", text[:SAMPLE])
-    return len(set(gaps[::2])) == 1 and set(gaps[::2]).isdisjoint(gaps[1::2])
-
-
-def _as_short_numbered_path(numbers: Indices, board: Board, known: Known) -> Readings:
-    """Some of the numbered squares of a stated board, if most of their moves are good."""
-    convention = FOR_GRIDS.changed_by(known.convention)
-    base = 0 if convention.base is None and 0 in numbers else convention.first
-    width = board.width if convention.row_first else board.height
-    reading = _numbered(numbers - base, width, "squares", known)
-    if not reading.error and reading.good_moves > (len(reading.path) - 1) / 2:
-        yield replace(reading, obvious=True, base=base)
-
-
-def _as_flat_grid(steps: Indices, known: Known) -> Readings:
-    """The rows of a grid, one after another."""
-    last_places = np.argsort(steps)[np.sort(steps) > 0][-SAMPLE:]
-    for width in _promising_widths(last_places[:-1], last_places[1:], len(steps), known):
-        note = f"reading the numbers as a grid of steps, {width} to a row, and not as squares"
-        reading = read_grid(Table(steps.reshape(-1, width), ["-1"]), known, note)
-        if not known.board or reading.path.board == known.board:
-            yield replace(reading, obvious=False)
-
-
-def _as_numbered_squares(squares: Indices, known: Known) -> Readings:
-    """Squares numbered row by row from 0: in the order of the tour, or as each one's successor."""
-    visited = len(squares) - 1 if squares[0] == squares[-1] else len(squares)
-    area = known.board.area if known.board else max(int(squares.max()) + 1, visited)
-    if area >= 2 * len(squares) or counts_up(squares):
-        return
-    for width in _promising_widths(squares[:-1], squares[1:], area, known):
-        yield _numbered(squares, width, "squares", known)
-    places = np.arange(len(squares))
-    for width in _promising_widths(places, squares, area, known):
-        circuit = _chained(np.column_stack([places, squares]))[:, 0]
-        if len(circuit) <= len(squares) + 1:
-            yield _numbered(circuit, width, "each square's successor", known)
-    neither = InputError("the numbers are no tour, as a grid of steps or as numbered squares")
-    yield Reading(Tour(Board(area, 1), squares.clip(0, area - 1)), obvious=True, error=neither)
-
-
-def _numbered(way: Indices, width: int, meaning: str, known: Known) -> Reading:
-    note = f"reading the numbers as {meaning}, {width} to a row, and not as a grid of steps"
-    pairs = np.column_stack(np.divmod(way, width))
-    return known.place(points_of(pairs, FOR_GRIDS.changed_by(known.convention), known), note)
-
-
-def _promising_widths(begins: Indices, ends: Indices, area: int, known: Known) -> Iterator[int]:
-    """The lengths of a row at which many moves between numbered squares are legal."""
-    moves = np.column_stack([begins[:SAMPLE], ends[:SAMPLE]]).ravel().clip(0, area - 1)
-    for width in _divisors(area):
-        rows, columns = np.divmod(moves, width)
-        # The rows may yet be turned, so allow for any wrap that either side may have.
-        board = known.rectangle(width, area // width)
-        if board.wrap:
-            board = replace(board, wrap="torus")
-        # The path runs begin, end, begin, end, so only every other move is real.
-        is_legal = legal_moves(Tour(board, columns * board.height + rows))[::2]
-        if is_legal.mean() > 1 / 3:
-            yield width
-
-
-def _divisors(number: int) -> list[int]:
-    """The sides of the rectangles with this area, the squarest first."""
-    sides = []
-    for short in range(math.isqrt(number), 1, -1):
-        if number % short == 0:
-            sides += [short, number // short]
-    return list(dict.fromkeys(sides))
-
-
 def _as_moves(moves: Indices, read: Callable[[Indices], Reading]) -> Readings:
     """Whole moves, in any order, if most of them begin where another ends."""
     # Each point becomes one number, so that points can be compared.
@@ -395,36 +274,10 @@ def _as_moves(moves: Indices, read: Callable[[Indices], Reading]) -> Readings:
     mostly_differ = len(np.unique(begins)) > len(moves) / 2
     if not mostly_differ and len(moves) > SAMPLE:
         return
-    way = _chained(moves)
+    way = chained(moves)
     reading = replace(read(way), obvious=mostly_differ)
     paths = len(way) - len(moves)
     if paths > 1:
         broken = InvalidTourError(f"the moves form {paths} paths, and not one")
         reading = replace(reading, error=broken)
     yield reading
-
-
-def _chained(moves: Indices) -> Indices:
-    """The squares along some moves. Where no move leads on, another path begins."""
-    begins, ends = (list(map(tuple, half.tolist())) for half in np.hsplit(moves, 2))
-    unused = defaultdict(list)
-    for begin, end in zip(reversed(begins), reversed(ends), strict=True):
-        unused[begin].append(end)
-    reached = set(ends)
-    way = []
-    for square in sorted(begins, key=lambda begin: begin in reached):  # True beginnings first.
-        if unused[square]:
-            way.append(square)
-            while unused[way[-1]]:
-                way.append(unused[way[-1]].pop())
-    return np.array(way)
-
-
-def _in_order_of_steps(records: Indices) -> Iterator[Indices]:
-    """Sorted by the first or last column, and without it, if that numbers the steps."""
-    if len(records) < 2:
-        return
-    for column in (0, -1):
-        steps = records[:, column]
-        if steps.min() <= 1 and (np.diff(np.sort(steps)) == 1).all():
-            yield np.delete(records, column, axis=1)[np.argsort(steps)]

@@ -31,8 +31,9 @@ from cp_knight.formats.reading.candidates import (
     Standing,
     UnclearLayoutError,
 )
-from cp_knight.formats.reading.notations import best_reading, numbers_in
+from cp_knight.formats.reading.notations import best_reading
 from cp_knight.formats.reading.prose import LABEL, PROSE_LINE, data_in
+from cp_knight.formats.reading.records import numbers_in
 from cp_knight.values.errors import InputError
 
 MAY_BE_SEVERAL = "reading the lines as one path; if they are several, put blank lines between"

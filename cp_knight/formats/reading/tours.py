@@ -18,9 +18,9 @@ from cp_knight.formats.reading.candidates import (
 )
 from cp_knight.formats.reading.exact import FORMATS, exact_readings
 from cp_knight.formats.reading.legend import parse_legend
-from cp_knight.formats.reading.notations import MANY
 from cp_knight.formats.reading.paths import paths_in
 from cp_knight.formats.reading.prose import data_in, marked
+from cp_knight.formats.reading.records import MANY
 from cp_knight.formats.reading.saved import is_saved, saved_readings
 from cp_knight.formats.text import decode, refuse_deep_nesting
 from cp_knight.values.board import Board
