@@ -13,7 +13,7 @@ from cp_knight.formats.reading.rows import BLANK
 from cp_knight.formats.reading.table import Table
 from cp_knight.values.board import Board
 from cp_knight.values.errors import InputError, InvalidTourError
-from cp_knight.values.squares import Indices
+from cp_knight.values.squares import Indices, Mask
 from cp_knight.values.tour import Tour
 
 HOLES = ["#", "-", "x", "*", BLANK]
@@ -24,6 +24,22 @@ ASSUMED = {
     "hole": "reading {0} as a hole; otherwise say --legend free={0}",
     "free": "reading {0} as a square left out; otherwise say --legend hole={0}",
 }
+PARAGRAPH_BREAK = re.compile(
+    r"""
+    \n (?: [ \t]*+ (?: [-=~]{4,}+ [ \t]*+ )? \n )++     # Blank lines, or ruled ones
+    """,
+    re.VERBOSE,
+)
+A_STEP = re.compile(r"(?<! [-\d] ) 0* [1-9]  # Neither 0 nor -1", re.VERBOSE)
+
+
+def without_empty_boards(text: str) -> str:
+    """Without any paragraph of several rows that has no step, if another has."""
+    paragraphs = PARAGRAPH_BREAK.split(text)
+    kept = [one for one in paragraphs if A_STEP.search(one) or "\n" not in one.strip()]
+    if len(kept) == len(paragraphs) or not any(map(A_STEP.search, kept)):
+        return text
+    return "\n\n".join(kept)
 
 
 def without_full_stop(text: str) -> str:
@@ -49,8 +65,7 @@ def read_grid(written: Table, known: Known, *notes: str) -> Reading:
     is_numbered = (table.cells >= 0) & ~table.where(*roles)
     if not is_numbered.any():
         raise NoTourError(PUZZLE)
-    order = np.argsort(table.cells[is_numbered], kind="stable")
-    steps = table.cells[is_numbered][order]
+    steps = np.sort(table.cells[is_numbered])
     missing = _missing(steps, convention)
     unfilled = np.count_nonzero(~is_numbered & ~table.where("#", *unknown))
 
@@ -70,9 +85,7 @@ def read_grid(written: Table, known: Known, *notes: str) -> Reading:
         board = known.board
     else:
         board = table.board(roles, known.board or known.piece)
-    rows, files = np.nonzero(is_numbered)
-    ranks = board.height - 1 - rows
-    path = Tour(board, (files * board.height + ranks)[order])
+    path = _path(table, is_numbered, board)
 
     error: InputError | InvalidTourError | None = None
     if unknown:
@@ -81,7 +94,7 @@ def read_grid(written: Table, known: Known, *notes: str) -> Reading:
     elif _has_guessed_holes(written) and not missing.size and (not fitting or _is_faulty(path)):
         error = InputError("the rows differ in length and do not line up; write # for each hole")
     elif known.board and not fitting:
-        error = InvalidTourError(f"the grid is {board.size}, but the board {known.board.size}")
+        error = _other_size(board, known.board)
     elif missing.size:
         error = InvalidTourError(_why_missing(missing[0], steps, path))
     # A single row or column may as well be a list of something else.
@@ -89,6 +102,34 @@ def read_grid(written: Table, known: Known, *notes: str) -> Reading:
     shows_squares_left_out = is_a_short_path and bool(table.where(".").any())
     obvious = not is_one_line or board is known.board or shows_squares_left_out
     return Reading(path, obvious, (*notes, *assumed, *convention.notes_beside(usual)), error)
+
+
+def exact_grid(written: Table, convention: Convention, known: Known) -> Reading:
+    """A grid as we write one: by just one convention, with # a hole and . a square left out."""
+    table = _upright(written, convention)
+    is_numbered = table.cells >= 0
+    board = table.board({"#": "hole"}, known.board or known.piece)
+    if known.board and not _fits(table, known.board):
+        error = _other_size(board, known.board)
+        return Reading(_path(table, is_numbered, board), obvious=True, error=error)
+    path = _path(table, is_numbered, known.board or board)
+    steps = np.sort(table.cells[is_numbered])
+    missing = _missing(steps, convention)
+    if missing.size:
+        return Reading(path, True, error=InvalidTourError(_why_missing(missing[0], steps, path)))
+    return Reading(path, obvious=True)
+
+
+def _path(table: Table, is_numbered: Mask, board: Board) -> Tour:
+    """The numbered cells of an upright table, in the order of their numbers."""
+    order = np.argsort(table.cells[is_numbered], kind="stable")
+    rows, files = np.nonzero(is_numbered)
+    ranks = board.height - 1 - rows
+    return Tour(board, (files * board.height + ranks)[order])
+
+
+def _other_size(of_the_grid: Board, stated: Board) -> InvalidTourError:
+    return InvalidTourError(f"the grid is {of_the_grid.size}, but the board {stated.size}")
 
 
 def _upright(table: Table, convention: Convention) -> Table:

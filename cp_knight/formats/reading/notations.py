@@ -1,16 +1,13 @@
 """The names and numbers in one block, and each thing that they could mean, the plainest first."""
 
-import math
 import re
-from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import replace
 from functools import cache, partial
 
 import numpy as np
 
-from cp_knight.checker.paths import legal_moves
-from cp_knight.formats.convention import FOR_GRIDS, FOR_PAIRS, Convention
+from cp_knight.formats.convention import FOR_PAIRS, Convention
 from cp_knight.formats.reading.candidates import (
     FEWEST_TO_GUESS,
     Known,
@@ -18,35 +15,39 @@ from cp_knight.formats.reading.candidates import (
     Reading,
     Standing,
 )
-from cp_knight.formats.reading.grid import read_grid, without_full_stop
+from cp_knight.formats.reading.grid import read_grid, without_empty_boards, without_full_stop
 from cp_knight.formats.reading.legend import parse_legend
+from cp_knight.formats.reading.lists import as_one_list
 from cp_knight.formats.reading.margins import margin_of, without_margin
-from cp_knight.formats.reading.table import Table, read_table
-from cp_knight.values.board import MAX_SQUARES, Board
+from cp_knight.formats.reading.records import (
+    MANY,
+    SAMPLE,
+    Readings,
+    chained,
+    counts_up,
+    in_order_of_steps,
+    numbers_in,
+    points_of,
+)
+from cp_knight.formats.reading.table import read_table
+from cp_knight.values.board import MAX_SQUARES
 from cp_knight.values.errors import InputError, InvalidTourError, LimitError
 from cp_knight.values.piece import MAX_LEAP
-from cp_knight.values.squares import Indices, parse_square, square_name
-from cp_knight.values.tour import Tour
-
-MANY = 10_000  # Numbers, past which a needless guess takes noticeable time.
-SAMPLE = 200  # Moves, which are enough to rule a guess out.
+from cp_knight.values.squares import Indices, file_name, parse_square, square_name
 
 NAME = re.compile(r"[A-Za-z] [0-9]+  # e4", re.VERBOSE)
 FILE = re.compile(r"(?<! [A-Za-z] ) [A-Za-z]++ (?= [0-9] )  # The Ne of Ne4", re.VERBOSE)
 NO_RANK = re.compile(r"(?<! [A-Za-z0-9] ) [0-9]+  # The 12 of '12. e4'", re.VERBOSE)
 SPLIT_NAME = re.compile(r"""\b ([A-Za-z]) [ \t,;'"]{1,4} (?= [0-9] )  # ('e', 4)""", re.VERBOSE)
 KNIGHT_AND_FILE = re.compile(r"N [a-z]+  # Ne", re.VERBOSE)
-DASH = re.compile(
+ROW_AND_COLUMN = re.compile(
     r"""
-    - (?: (?! [0-9] )               # Before no number, as in e4 -> f6
-        | (?<= [^\s(\[,;=] - )      # Joining two things, as in 3-4
-      )
+      \b r (?:ow)? ([0-9]+) [ ,]* c (?:ol)? ([0-9]+) \b     # r1c2
+    | \b x ([0-9]+) y ([0-9]+) \b                           # x1y2
     """,
-    re.VERBOSE,
+    re.VERBOSE | re.IGNORECASE,
 )
-DIGITS_ONLY = bytes(byte if byte in b"-0123456789" else ord(" ") for byte in range(256))
 NEVER_A_MARGIN = ["#", ".", "_"]  # A whole file of holes, or of squares left out.
-Readings = Iterator[Reading]
 
 
 def best_reading(text: str, known: Known) -> Reading:
@@ -62,6 +63,14 @@ def best_reading(text: str, known: Known) -> Reading:
 
 
 def _best_notation(text: str, known: Known) -> Reading:
+    has_names = _has_letters(text) and bool(NAME.search(text))
+    if has_names and (without_letters := _as_labelled_numbers(text)):
+        text = without_letters
+        has_names = False
+    # The rank of a name is never taken for a number. In a grid, a name is a cell that is refused.
+    notations = (
+        (as_names, as_grid) if has_names else (as_names, as_grid, as_coordinates, as_one_list)
+    )
     numbers = numbers_in(text)
     if not numbers.size:
         return _no_tour("no squares and no numbers")
@@ -69,7 +78,9 @@ def _best_notation(text: str, known: Known) -> Reading:
     good_enough = Standing.SURE if is_long else Standing.VALID
     best = _no_tour("no tour")
     refusal = None
-    for notation in (as_names, as_grid, as_coordinates, as_one_list):
+    for notation in notations:
+        if has_names and best.obvious:
+            break  # A column of steps beside the names is no grid.
         try:
             for reading in notation(text, numbers, known):
                 if reading.standing >= good_enough:
@@ -77,7 +88,8 @@ def _best_notation(text: str, known: Known) -> Reading:
                 # Where squares may be left out, a later notation gains nothing by a full board.
                 if known.may_skip and reading.obvious and not reading.faults and not best.obvious:
                     return reading
-                best = max(best, reading, key=lambda reading: reading.standing)
+                if reading.standing > best.standing or _mends(reading, best, known):
+                    best = reading
         except InputError as error:
             if is_long and isinstance(error, LimitError):
                 raise
@@ -87,26 +99,43 @@ def _best_notation(text: str, known: Known) -> Reading:
     return best
 
 
+def _mends(reading: Reading, best: Reading, known: Known) -> bool:
+    """Whether numbers that are bad pairs are a good path, though too short to stand higher."""
+    are_bad_pairs = known.may_skip and best.base is not None and best.faults > 0
+    return are_bad_pairs and reading.standing == best.standing and not reading.faults
+
+
+def _has_letters(text: str) -> bool:
+    return text.lower() != text.upper()  # Far quicker than a search for one.
+
+
+def _as_labelled_numbers(text: str) -> str | None:
+    """The text without what only seems to be names: r1c2, or the m1, m2, m3 before pairs."""
+    pairs, replaced = ROW_AND_COLUMN.subn(r" \1\3 \2\4 ", text)
+    if replaced and not NAME.search(pairs):
+        return pairs
+    beginning = text[: 100 * SAMPLE]
+    ranks = numbers_in(NO_RANK.sub(" ", beginning))[:SAMPLE]
+    one_letter_counts = len(set(FILE.findall(beginning))) == 1 and counts_up(ranks)
+    if one_letter_counts and len(NO_RANK.findall(beginning)) >= 2 * len(ranks):
+        return FILE.sub(" ", text)
+    return None
+
+
 def _no_tour(holds: str) -> Reading:
     expected = "expected square names, a grid or coordinates"
     return Reading(error=NoTourError(f"the input holds {holds}; {expected}"))
 
 
-def numbers_in(text: str) -> Indices:
-    """The numbers, whatever stands between them. A dash is a sign only if it joins nothing."""
-    digits = DASH.sub(" ", text).encode("ascii", "replace").translate(DIGITS_ONLY)
-    # NumPy misreads a text with no number in it, so one is put first and dropped again.
-    numbers = np.fromstring(b"0 " + digits, np.int64, sep=" ")[1:]
-    return numbers.clip(-1, 10**9).astype(np.int32)
-
-
 def as_names(text: str, numbers: Indices, known: Known) -> Readings:
     """a1 b3 c5; perhaps as whole moves, or each with its step."""
-    if text.lower() == text.upper():  # No letters; far quicker than a search for one.
+    if not _has_letters(text):
         return
     if not NAME.search(text):
         text = SPLIT_NAME.sub(r"\1", text)
     letters = FILE.findall(text)
+    if _are_one_word(letters, known):
+        return
     ranks = numbers
     other_numbers = numbers[:0]
     if len(letters) < len(numbers):
@@ -114,14 +143,16 @@ def as_names(text: str, numbers: Indices, known: Known) -> Readings:
         if len(other_numbers) > 3 * len(letters) or _has_rows_of_numbers(text):
             return
         ranks = numbers_in(NO_RANK.sub(" ", text))
-    points = np.stack([_files(letters), ranks - 1]).T
+    # 'Na1' is also a square on a wide board, so N is the knight only if every name has it.
+    names_the_piece = all(map(KNIGHT_AND_FILE.match, set(letters)))
+    points = np.stack([_files(letters, names_the_piece), ranks - 1]).T
     del letters  # On a large board these strings take more memory than all that follows.
     if 0 in ranks:
         name = square_name(*points[ranks == 0][0])
         typo = InputError(f"{name} is not a square: ranks begin at 1")
         yield replace(known.place(points, obvious=True), error=typo)
         return
-    if len(points) % 2 == 0:
+    if len(points) % 2 == 0 and not _would_part_a_move(text):
         yield from _as_moves(points.reshape(-1, 4), known.place)
     listing = known.place(points, obvious=True)
     only_a_few_squares = (
@@ -130,13 +161,30 @@ def as_names(text: str, numbers: Indices, known: Known) -> Readings:
     if not only_a_few_squares:
         yield listing
     if len(other_numbers) == len(points):
-        yield from map(known.place, _in_order_of_steps(np.column_stack([other_numbers, points])))
+        yield from map(known.place, in_order_of_steps(np.column_stack([other_numbers, points])))
 
 
-def _files(letters: list[str]) -> Indices:
-    """'Na1' is also a square on a wide board, so N is the knight only if every name has it."""
-    names_the_piece = all(map(KNIGHT_AND_FILE.match, set(letters)))
+def _would_part_a_move(text: str) -> bool:
+    """Whether some line has an odd number of names, though they do not stand one a line."""
+    lines = text.split("\n", SAMPLE)[:SAMPLE]
+    counts = {len(NAME.findall(line)) for line in lines} - {0}
+    return counts != {1} and any(count % 2 for count in counts)
 
+
+def _are_one_word(letters: list[str], known: Known) -> bool:
+    """Whether these are job1, job2, job3: all on one far file, which no stated board has."""
+    if len(letters) < 3 or len(set(letters)) > 1 or len(letters[0]) == 1:
+        return False
+    last_file = file_name(known.board.width - 1) if known.board else "z"
+    return len(letters[0].removeprefix("N")) > len(last_file)
+
+
+def points_named(text: str) -> Indices:
+    """The (file, rank) of each name, in a text that has no other letters or digits."""
+    return np.stack([_files(FILE.findall(text), names_the_piece=False), numbers_in(text) - 1]).T
+
+
+def _files(letters: list[str], names_the_piece: bool) -> Indices:
     @cache
     def file_of(written: str) -> int:
         file, _ = parse_square(f"{written[1:] if names_the_piece else written}1")
@@ -154,7 +202,9 @@ def _has_rows_of_numbers(text: str) -> bool:
 def as_grid(text: str, numbers: Indices, known: Known) -> Readings:
     """Each square's step, in rows and columns. Numbers that repeat too often are no steps."""
     if np.count_nonzero(numbers > 0) <= 3 * int(numbers.max()):
-        yield read_grid(read_table(without_full_stop(text)), known)
+        grid = without_empty_boards(text)
+        notes = [] if grid == text else ["passing over an empty board, which is no tour"]
+        yield read_grid(read_table(without_full_stop(grid)), known, *notes)
 
 
 def as_coordinates(text: str, numbers: Indices, known: Known) -> Readings:
@@ -163,11 +213,11 @@ def as_coordinates(text: str, numbers: Indices, known: Known) -> Readings:
     if len(numbers) % 2 == 0:
         yield as_pairs(numbers.reshape(-1, 2))
     if len(numbers) % 3 == 0:
-        yield from map(as_pairs, _in_order_of_steps(numbers.reshape(-1, 3)))
+        yield from map(as_pairs, in_order_of_steps(numbers.reshape(-1, 3)))
     if len(numbers) % 4 == 0:
         yield from _as_moves(numbers.reshape(-1, 4), as_pairs)
     if len(numbers) % 5 == 0:
-        for moves in _in_order_of_steps(numbers.reshape(-1, 5)):
+        for moves in in_order_of_steps(numbers.reshape(-1, 5)):
             yield from _as_moves(moves, as_pairs)
     if len(numbers) % 2 == 0:
         two_lists = as_pairs(numbers.reshape(2, -1).T, "reading two lists as pairs")
@@ -179,14 +229,12 @@ def _as_pairs(known: Known, pairs: Indices, *notes: str) -> Reading:
     if not known.board and _are_scattered(pairs):
         return Reading()
     usual, *others = FOR_PAIRS.choices(known.convention)
-    if usual.base is not None:
-        pairs = pairs - usual.base
-    elif 0 not in pairs:
-        pairs = pairs - 1
+    base = 0 if usual.base is None and 0 in pairs else usual.first
 
     def read_by(convention: Convention) -> Reading:
-        points = _points(pairs, convention, known)
-        return known.place(points, *notes, *convention.notes_beside(usual), obvious=True)
+        points = points_of(pairs - base, convention, known)
+        reading = known.place(points, *notes, *convention.notes_beside(usual), obvious=True)
+        return replace(reading, base=base)
 
     reading = read_by(usual)
     if known.board and reading.standing is not Standing.VALID:
@@ -217,89 +265,6 @@ def _look_like_pairs(reading: Reading, known: Known) -> bool:
     return not reading.error if known.board else squares > path.board.area / 2
 
 
-def _points(pairs: Indices, convention: Convention, known: Known) -> Indices:
-    """Pairs that count from 0, as (file, rank)."""
-    if convention.row_first:
-        rows, files = pairs.T
-    else:
-        files, rows = pairs.T
-    if not convention.from_top:
-        return np.stack([files, rows]).T
-    top_rank = known.board.height - 1 if known.board else rows.max()
-    return np.stack([files, top_rank - rows]).T
-
-
-def as_one_list(text: str, numbers: Indices, known: Known) -> Readings:
-    """One number for a square: its step, its own number, or that of the square after it."""
-    if len(numbers) % 2 == 0:
-        # If each number comes with its step, sort by the steps and drop them. If both columns
-        # could be steps, the last is taken.
-        for without_steps in _in_order_of_steps(numbers.reshape(-1, 2)):
-            numbers = without_steps.ravel()
-    if len(numbers) < FEWEST_TO_GUESS or len(np.unique(numbers)) < len(numbers) * 3 / 4:
-        return
-    yield from _as_flat_grid(numbers, known)
-    yield from _as_numbered_squares(numbers - min(int(numbers.min()), 1), known)
-
-
-def _as_flat_grid(steps: Indices, known: Known) -> Readings:
-    """The rows of a grid, one after another."""
-    last_places = np.argsort(steps)[np.sort(steps) > 0][-SAMPLE:]
-    for width in _promising_widths(last_places[:-1], last_places[1:], len(steps), known):
-        note = f"reading the numbers as a grid of steps, {width} to a row, and not as squares"
-        reading = read_grid(Table(steps.reshape(-1, width), ["-1"]), known, note)
-        if not known.board or reading.path.board == known.board:
-            yield replace(reading, obvious=False)
-
-
-def _as_numbered_squares(squares: Indices, known: Known) -> Readings:
-    """Squares numbered row by row from 0: in the order of the tour, or as each one's successor."""
-    visited = len(squares) - 1 if squares[0] == squares[-1] else len(squares)
-    area = known.board.area if known.board else max(int(squares.max()) + 1, visited)
-    only_counts = (np.diff(squares) == 1).all()
-    if area >= 2 * len(squares) or only_counts:
-        return
-    convention = FOR_GRIDS.changed_by(known.convention)
-
-    def read(way: Indices, width: int, meaning: str) -> Reading:
-        note = f"reading the numbers as {meaning}, {width} to a row, and not as a grid of steps"
-        return known.place(_points(np.column_stack(np.divmod(way, width)), convention, known), note)
-
-    for width in _promising_widths(squares[:-1], squares[1:], area, known):
-        yield read(squares, width, "squares")
-    places = np.arange(len(squares))
-    for width in _promising_widths(places, squares, area, known):
-        circuit = _chained(np.column_stack([places, squares]))[:, 0]
-        if len(circuit) <= len(squares) + 1:
-            yield read(circuit, width, "each square's successor")
-    neither = InputError("the numbers are no tour, as a grid of steps or as numbered squares")
-    yield Reading(Tour(Board(area, 1), squares.clip(0, area - 1)), obvious=True, error=neither)
-
-
-def _promising_widths(begins: Indices, ends: Indices, area: int, known: Known) -> Iterator[int]:
-    """The lengths of a row at which many moves between numbered squares are legal."""
-    moves = np.column_stack([begins[:SAMPLE], ends[:SAMPLE]]).ravel().clip(0, area - 1)
-    for width in _divisors(area):
-        rows, columns = np.divmod(moves, width)
-        # The rows may yet be turned, so allow for any wrap that either side may have.
-        board = known.rectangle(width, area // width)
-        if board.wrap:
-            board = replace(board, wrap="torus")
-        # The path runs begin, end, begin, end, so only every other move is real.
-        is_legal = legal_moves(Tour(board, columns * board.height + rows))[::2]
-        if is_legal.mean() > 1 / 3:
-            yield width
-
-
-def _divisors(number: int) -> list[int]:
-    """The sides of the rectangles with this area, the squarest first."""
-    sides = []
-    for short in range(math.isqrt(number), 1, -1):
-        if number % short == 0:
-            sides += [short, number // short]
-    return list(dict.fromkeys(sides))
-
-
 def _as_moves(moves: Indices, read: Callable[[Indices], Reading]) -> Readings:
     """Whole moves, in any order, if most of them begin where another ends."""
     # Each point becomes one number, so that points can be compared.
@@ -309,36 +274,10 @@ def _as_moves(moves: Indices, read: Callable[[Indices], Reading]) -> Readings:
     mostly_differ = len(np.unique(begins)) > len(moves) / 2
     if not mostly_differ and len(moves) > SAMPLE:
         return
-    way = _chained(moves)
+    way = chained(moves)
     reading = replace(read(way), obvious=mostly_differ)
     paths = len(way) - len(moves)
     if paths > 1:
         broken = InvalidTourError(f"the moves form {paths} paths, and not one")
         reading = replace(reading, error=broken)
     yield reading
-
-
-def _chained(moves: Indices) -> Indices:
-    """The squares along some moves. Where no move leads on, another path begins."""
-    begins, ends = (list(map(tuple, half.tolist())) for half in np.hsplit(moves, 2))
-    unused = defaultdict(list)
-    for begin, end in zip(reversed(begins), reversed(ends), strict=True):
-        unused[begin].append(end)
-    reached = set(ends)
-    way = []
-    for square in sorted(begins, key=lambda begin: begin in reached):  # True beginnings first.
-        if unused[square]:
-            way.append(square)
-            while unused[way[-1]]:
-                way.append(unused[way[-1]].pop())
-    return np.array(way)
-
-
-def _in_order_of_steps(records: Indices) -> Iterator[Indices]:
-    """Sorted by the first or last column, and without it, if that numbers the steps."""
-    if len(records) < 2:
-        return
-    for column in (0, -1):
-        steps = records[:, column]
-        if steps.min() <= 1 and (np.diff(np.sort(steps)) == 1).all():
-            yield np.delete(records, column, axis=1)[np.argsort(steps)]
