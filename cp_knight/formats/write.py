@@ -61,19 +61,17 @@ def _line(tour: Tour, convention: str | None) -> Iterator[str]:
 
 def _pairs(tour: Tour, convention: str | None) -> Iterator[str]:
     style = FOR_PAIRS.changed_by(convention)
-    base = 1 if style.base is None else style.base
     for begin in range(0, len(tour), PIECE):
         files, ranks = np.divmod(tour.indices[begin : begin + PIECE], tour.board.height)
         rows = ranks
         if style.from_top:
             rows = tour.board.height - 1 - ranks
         first, second = (rows, files) if style.row_first else (files, rows)
-        yield _text(_digits(first + base), " ", _digits(second + base), "\n")
+        yield _text(_digits(first + style.first), " ", _digits(second + style.first), "\n")
 
 
 def _grid(tour: Tour, convention: str | None) -> Iterator[str]:
     style = FOR_GRIDS.changed_by(convention)
-    first_step = 1 if style.base is None else style.base
     board = tour.board
     # The index of each square, laid out as on the page.
     page = np.arange(board.area, dtype=np.int32).reshape(board.width, board.height)
@@ -87,7 +85,7 @@ def _grid(tour: Tour, convention: str | None) -> Iterator[str]:
         indices = page[begin : begin + lines_in_a_piece].ravel()
         gaps = np.full((len(indices), 1), ord(" "), dtype=np.uint8)
         gaps[cells_in_a_line - 1 :: cells_in_a_line] = ord("\n")
-        yield _text(_cells(tour, indices, first_step), gaps)
+        yield _text(_cells(tour, indices, style.first), gaps)
 
 
 def _cells(tour: Tour, indices: Indices, first_step: int) -> Characters:

@@ -41,6 +41,9 @@ def attempts(
         thorough = {**thorough, "cp_model_presolve": False}
     elif model.reads.numbers_by:
         effort = max(effort, 0.2)
+    elif compiled.to_mend:
+        # Nothing is known of a user's rule, so no kind of search is tried twice before the rest.
+        quick_ways = [LEAN, EAGER_IN_ORDER, EAGER]
 
     while True:
         for parameters in quick_ways:
