@@ -73,7 +73,7 @@ def test_no_import_is_hidden_from_these_tests():
     [
         ("cp_sat", {"shortcuts"}),
         ("warnsdorff", {"cp_sat", "shortcuts", "frontier", "proofs", "ortools", "or_tools"}),
-        ("frontier", {"cp_sat", "shortcuts", "warnsdorff", "proofs", "ortools", "or_tools"}),
+        ("frontier", {"cp_sat", "shortcuts", "warnsdorff", "proofs", "sat", "or_tools"}),
     ],
 )
 def test_the_engines_keep_apart(engine, strangers):

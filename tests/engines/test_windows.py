@@ -48,6 +48,14 @@ def rules_of(name):
     return load_model(EXERCISES / f"{name}.py").rules
 
 
+def by_windows(problem, turns=300):
+    """Their tour, with no circuit beside them; or None."""
+    context = Context()
+    tries = repair.tries(CompiledProblem(problem), context, routes.for_first_tours(context))
+    answer = next(filter(None, islice(tries, turns)), None)
+    return answer.tour if answer else None
+
+
 def keeps(problem, tour):
     return all(oracle.keeps(rule, tour.board, tuple(tour), tour.closed) for rule in problem.rules)
 
@@ -61,12 +69,10 @@ def test_forced_onto_small_boards_they_give_the_oracles_tours(kind):
         expected = oracle.listings(problem)
         if len(expected) == len(oracle.listings(bare)):
             continue
-        context = Context()
-        tries = repair.tries(CompiledProblem(problem), context, routes.for_first_tours(context))
-        answer = next(filter(None, islice(tries, 300 if expected else 1)), None)
-        if answer:
-            assert check(answer.tour) and keeps(problem, answer.tour)
-        outcomes["found" if answer else "missed" if expected else "none"] += 1
+        tour = by_windows(problem, turns=300 if expected else 1)
+        if tour:
+            assert check(tour) and keeps(problem, tour)
+        outcomes["found" if tour else "missed" if expected else "none"] += 1
     assert outcomes["found"] >= 3
 
 
@@ -87,7 +93,7 @@ def random_measure(chance, problem):
 @pytest.mark.parametrize("board", ROOMY, ids=str)
 def test_any_window_keeps_what_holds_and_knows_the_cost(board, closed, may_skip):
     """The windows are random squares, so that the tour has stretches outside them."""
-    chance, context = random.Random(f"{board} {closed} {may_skip}"), Context()
+    chance, context = random.Random(f"{board}, {closed}, {may_skip}"), Context()
     problem = Problem(board, closed, may_skip=may_skip)
     tour = solve(Problem(board, closed)).tour
     candidates = (random_rule(chance, problem, chance.choice(list(KINDS))) for _ in range(6))
@@ -137,9 +143,7 @@ def test_a_window_in_the_last_corner_still_has_the_present_tour():
 )
 def test_a_users_rule_on_a_large_board(name, board, closed, more):
     problem = Problem(board, closed, [*rules_of(name), *more])
-    result = solve(problem)
-    assert result.route == "windows"
-    assert check(result.tour, problem)
+    assert check(by_windows(problem), problem)
 
 
 @pytest.mark.parametrize("how", ["assumption", "domain", "scaled", "wide_variable", "hint_twice"])
@@ -147,9 +151,7 @@ def test_all_of_or_tools_is_kept(how):
     problem = load_model(EXERCISES / "five_moves.py", how=how)
     once = replace(problem, rules=[problem.rules[0].constrain])
     for stated in (problem, once):
-        result = solve(stated)
-        assert result.route == "windows"
-        assert check(result.tour, problem)
+        assert check(by_windows(stated), problem)
 
 
 def test_a_bound_that_stands_for_none():

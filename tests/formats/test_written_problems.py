@@ -54,7 +54,7 @@ def test_clues_that_look_like_labels_get_real_ones(caplog):
     text = write_drawing(problem, [])
     assert text.split()[-4:] == list("abcd")
     assert meaning(read_board(text, leaper="king")) == meaning(problem)
-    assert not caplog.text
+    assert caplog.messages == ["the drawing is a 4x4 board with 0 holes and 5 clues"]
 
 
 def test_a_long_beginning_is_drawn_in_full():

@@ -7,10 +7,10 @@ import oracle
 import pytest
 from support import EXERCISES, PRISM
 
-from cp_knight import Board, InputError, Problem, census, count, load_model
+from cp_knight import Board, InputError, Problem, census, count, load_model, tours
 from cp_knight.cli.output import Output
 from cp_knight.measures import Angles, Crossings, Moves, Turns
-from cp_knight.rules import Before, Require, Start
+from cp_knight.rules import Before, Start
 
 CLOSED_6X6 = Problem(Board(6), closed=True)
 BY_RIGHT = [402, 1016, 1160, 1328, 1648, 1384, 1244, 792, 482, 296, 76, 32, 2]
@@ -121,7 +121,7 @@ def test_distinct_needs_no_facts_for_a_rule_that_posts_symmetrically():
     never_straight = load_model(EXERCISES / "never_straight.py").rules
     problem = Problem(Board(5), rules=never_straight)
     swept, listed = (count(problem, distinct=True, engine=e) for e in ("frontier", "warnsdorff"))
-    paths = oracle.listings(Problem(Board(5), rules=[Require(Angles("straight"), most=0)]))
+    paths = {tuple(tour) for tour in tours(problem, engine="warnsdorff")}
     assert swept == listed == len(oracle.classes(problem.board, paths))
     assert count(corners_by(12), distinct=True) == 3
     with pytest.raises(InputError, match="mirror images"):

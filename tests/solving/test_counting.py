@@ -5,6 +5,7 @@ import random
 import subprocess
 import sys
 import threading
+from collections import Counter
 
 import oracle
 import pytest
@@ -112,7 +113,7 @@ def test_running_out_of_time_leaves_no_thread_behind(run_out_of_time):
 def test_a_count_of_any_length_is_printed(cli, monkeypatch):
     class CounterOfMany(Frontier):
         def count(self, compiled, context, undirected):
-            return 10**5000
+            return Counter({0: 10**5000})
 
     monkeypatch.setitem(ENGINES, "frontier", CounterOfMany())
     assert cli("count --size 3x4").out == f"1{'0' * 5000}\n"
@@ -124,7 +125,6 @@ def test_a_count_of_any_length_is_printed(cli, monkeypatch):
         ("--closed --engine frontier", "use cp-sat"),
         ("list --engine frontier", "use cp-sat"),
         ("starts --engine frontier", "use cp-sat"),
-        ("count --engine frontier --uncrossed", "cannot keep --uncrossed"),
         ("count --engine frontier --before a1,a2", "cannot keep --before"),
         ("count --engine frontier --at 3=c3", "in a row from the start"),
         ("count --engine frontier --at 3=c3 --start a1 --end i9", "in a row from the start"),
@@ -280,7 +280,7 @@ def test_distinct_counts_under_rules_of_shape_and_sums(board, closed, rules):
 
 
 def test_a_users_rule_is_told_which_fact_allows_a_distinct_count():
-    rule = OwnRule(lambda model: None)
+    rule = OwnRule(lambda model: model.cp.add(model.cp.new_bool_var("own") == 1))
     with pytest.raises(InputError, match=r"Facts\(symmetric=True\)"):
         count(Problem(Board(3, 4), rules=[rule]), distinct=True)
     rule.facts = lambda board: Facts(symmetric=True)

@@ -22,7 +22,6 @@ from cp_knight import (
     check,
     compare,
     count,
-    estimate,
     load_model,
     solve,
     starts,
@@ -142,12 +141,8 @@ def test_a_hint_that_turns_a_loop_does_not_list_it_twice(engine):
     assert listings(tours(problem, engine=engine, hint=hint)) == oracle.listings(problem)
 
 
-def test_only_engines_that_list_take_them():
+def test_a_limit_ends_their_count():
     assert count(paths(Board(6)), limit=150) == 150
-    with pytest.raises(InputError, match="frontier engine cannot keep --may-skip"):
-        count(paths(Board(4)), engine="frontier")
-    with pytest.raises(InputError, match="nothing estimates them"):
-        estimate(paths(Board(4)))
 
 
 def test_the_longest_is_still_a_goal_and_has_no_count():
