@@ -78,6 +78,7 @@ TASKS = [
     "solve --minimize turns",
     "solve --minimize crossings",
     "solve {own_rule}",
+    "solve --require straight=0",
     "solve --engine warnsdorff --start a1 --at {late}={far}",
     "solve --engine warnsdorff --may-skip --start a1 --end {far} --uncrossed",
     "solve --engine warnsdorff --symmetry half-turn",
@@ -87,6 +88,8 @@ TASKS = [
     "count",
     "count --closed --distinct",
     "count --estimate",
+    "count --may-skip --by straight",
+    "make-puzzle",
     "compare --closed",
     "audit --uncrossed",
 ]
