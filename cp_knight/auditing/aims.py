@@ -6,7 +6,7 @@ Say that a rule has posted step(a1) <= 20, and that its facts say a1 comes befor
     strain, just inside    step(a1) == 20                 `violations` with a < for the <=
     strain, just outside   step(a1) == 21                 `constrain` with that slip
     strain, outside        step(a1) >= 21                 a constraint that says too much
-    loosen                 step(a1) <= 21, and all alike  the slip in every round of a loop
+    loosen                 step(a1) <= 21, and all alike  one slip in many constraints at once
     deny                   step(a1) >= step(h8)           that the fact is false
     pin, push              step(a1) == 37; or at its most a case that the rule has forgotten
 """

@@ -66,14 +66,14 @@ def value_of(measure: Any, tour: Tour, problem: Problem, context: Context) -> in
     if has_half(measure, "value"):
         with blaming(measure):
             return whole_measure(measure.value(tour), measure, "value gives")
-    return _judge_with(measure, problem, context).only_value(tour)
+    return judge_with(measure, problem, context).only_value(tour)
 
 
 def objective_of(goal: Objective, tour: Tour, problem: Problem, context: Context) -> int:
     """The same for a goal, which takes the best of the values that are open."""
     if has_half(goal.measure, "value"):
         return value_of(goal.measure, tour, problem, context)
-    return _judge_with(goal.measure, problem, context).best_value(tour, goal.sign)
+    return judge_with(goal.measure, problem, context).best_value(tour, goal.sign)
 
 
 def disagreement(measure: object, by_expression: int, by_value: int) -> RuleError:
@@ -99,13 +99,24 @@ def try_posting(problem: Problem, measure: object, context: Context) -> None:
             context.progress.tell(notice, logging.WARNING)
     for each in (measure, problem.measure, *map(measure_behind, problem.rules)):
         if each is not None and not has_half(each, "value"):
-            _judge_with(each, problem, context)
+            judge_with(each, problem, context)
 
 
 def written_once(problem: Problem) -> list[AnyRule]:
     """The rules that can be judged only by what they post."""
     rules = [rule for rule in problem.rules if not has_half(rule, "violations")]
     return [rule for rule in rules if not isinstance(rule, Require)]
+
+
+def users_rules(problem: Problem) -> list[AnyRule]:
+    """The rules that are not built in."""
+    rules = [rule for rule in problem.rules if not is_trusted(rule)]
+    return [rule for rule in rules if not isinstance(rule, Require)]
+
+
+def judge_with(measure: object, problem: Problem, context: Context) -> Judge:
+    """The user's rules are posted too, since a measure may use a variable that one has made."""
+    return _judge(users_rules(problem), measure, problem, context)
 
 
 def _faults_by_second_halves(tour: Tour, problem: Problem, context: Context) -> Iterator[Fault]:
@@ -121,13 +132,6 @@ def _faults_by_second_halves(tour: Tour, problem: Problem, context: Context) -> 
         elif isinstance(rule, Require):
             for how in rule.faults(value_of(rule.measure, tour, problem, context)):
                 yield Fault(rule, how)
-
-
-def _judge_with(measure: object, problem: Problem, context: Context) -> Judge:
-    """The user's rules are posted too, since a measure may use a variable that one has made."""
-    theirs = [rule for rule in problem.rules if not is_trusted(rule)]
-    rules = [rule for rule in theirs if not isinstance(rule, Require)]
-    return _judge(rules, measure, problem, context)
 
 
 def _judge(rules: Sequence[object], measure: object, problem: Problem, context: Context) -> Judge:

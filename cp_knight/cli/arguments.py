@@ -114,7 +114,10 @@ def _take_values(
 def _refusal_of(word: str, command: str, parser: Parser) -> InputError:
     """What to say of a word that the command does not take."""
     if not word.startswith("--"):
-        return InputError(f"{quoted(word)} is one argument too many; see cp-knight --help")
+        advice = (
+            "a model goes after --model" if command in READING_A_TOUR else "see cp-knight --help"
+        )
+        return InputError(f"{quoted(word)} is one argument too many; {advice}")
     flag = word.partition("=")[0]
     takers = [other for other in SUMMARIES if flag in _parser(other).flags()]
     meant = nearest(flag, parser.flags())

@@ -3,15 +3,17 @@
 import logging
 import re
 import tomllib
+from pathlib import Path
 
-from cp_knight.formats.model_file import ModelFile, read_models
-from cp_knight.formats.options import GOALS
+from cp_knight.formats.model_file import SUFFIXES, ModelFile, read_models
+from cp_knight.formats.options import GOALS, MODEL_KEYS
 from cp_knight.formats.settings import Settings
 from cp_knight.values.errors import InputError, describe
 from cp_knight.values.goals import First, Longest, Maximize, Minimize
 from cp_knight.values.words import quoted
 
 SEVERAL_NUMBERS = re.compile(r"\d+ (?: (?: , | \.\. ) \d+ )+  # 2,3,4 or 2..4", re.VERBOSE)
+SOLVE_WITH = re.compile(rb"# solve with (.+)")
 log = logging.getLogger(__name__)
 
 
@@ -89,3 +91,21 @@ def _goal_of(model: ModelFile) -> str | None:
         case Maximize(measure):
             return f"maximize {describe(measure)}"
     return _goal_in(model.settings)
+
+
+def is_a_model_file(name: str) -> bool:
+    """By its extension."""
+    return Path(name).suffix.lower() in SUFFIXES
+
+
+def note_options_left_out(drawing: bytes, model: ModelFile, settings: Settings) -> None:
+    """Without the options in its comment, a puzzle that we have made is another puzzle."""
+    comment = SOLVE_WITH.search(drawing)
+    if not comment:
+        return
+    options = comment[1].decode(errors="replace").strip()
+    keys = [word.removeprefix("--") for word in options.split() if word.startswith("--")]
+    lacks_a_flag = any(key in MODEL_KEYS and key not in settings for key in keys)
+    lacks_the_model = not options.startswith("--") and model.name is None
+    if lacks_a_flag or lacks_the_model:
+        log.warning("the drawing says to solve it with %s", options)

@@ -7,7 +7,12 @@ from functools import cached_property
 from pathlib import Path
 
 from cp_knight.cli.console import Console
-from cp_knight.cli.models import models_named, note_a_replaced_goal
+from cp_knight.cli.models import (
+    is_a_model_file,
+    models_named,
+    note_a_replaced_goal,
+    note_options_left_out,
+)
 from cp_knight.engines import ENGINES
 from cp_knight.formats.convention import FOR_PAIRS
 from cp_knight.formats.model_file import ModelFile
@@ -56,6 +61,8 @@ class Request:
         flags = self._settings_in_flags()
         note_a_replaced_goal(model, flags)
         self.settings = merged(model.settings, flags)
+        if "board" in flags:
+            note_options_left_out(flags["board"], model, self.settings)
         self.engine: str = self.settings.get("engine", "auto")
         self.states_board = (
             model.name is not None or "size" in self.settings or "board" in self.settings
@@ -75,6 +82,8 @@ class Request:
             tour_file = getattr(self.options, "file", None)
             if settings["board"] == "-" and tour_file == "-":
                 raise InputError("the board and the tour cannot both come from standard input")
+            if is_a_model_file(settings["board"]):
+                raise InputError(f"{settings['board']} is a model file; name it without --board")
             settings["board"] = self.read(settings["board"])
         return settings
 

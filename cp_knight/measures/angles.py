@@ -76,7 +76,7 @@ def _refuse_if_ambiguous(board: Board) -> None:
     if len(shifts) == len(board.leaps):
         return
     for bend in board.bends():
-        board.angle(*bend)
+        board.angle(*bend)  # Raises if the bend has two angles.
 
 
 def _leaps_of(tour: Tour) -> tuple[Indices, Indices]:

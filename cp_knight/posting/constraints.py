@@ -18,6 +18,9 @@ from ortools.sat.python.cp_model import INT_MAX, INT_MIN, Domain
 
 from cp_knight.or_tools.messages import INTERVAL_FIELDS, VARIABLE_FIELDS, indices_in
 
+# Beyond this, a bound is somebody's way of saying "none".
+LARGEST_BOUND = 2**62
+
 
 @dataclass(slots=True, eq=False)
 class Sum:

@@ -10,12 +10,9 @@ from collections.abc import Hashable
 from ortools.sat.python.cp_model import CpModel
 
 from cp_knight.or_tools.messages import add_copy
-from cp_knight.posting.constraints import Constraint, Opaque, Sum
+from cp_knight.posting.constraints import LARGEST_BOUND, Constraint, Opaque, Sum
 from cp_knight.posting.posted import Posted, Question
 from cp_knight.values.squares import Indices
-
-# Beyond this, a bound is somebody's way of saying "none".
-LARGEST_BOUND = 2**62
 
 
 def is_unchanged(posted: Posted, symmetry: Indices) -> bool:

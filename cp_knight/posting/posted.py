@@ -40,6 +40,7 @@ class Posted:
         self.board = problem.board
         self.dummy = problem.board.area
         self.parts = [*rules] if measure is None else [*rules, measure]
+        self._has_a_measure = measure is not None
         self._context = context
 
         model = BareModel(problem, context.deadline)
@@ -127,7 +128,9 @@ class Posted:
         return constraint.place + 1 - [0, *self._ends_of_parts][earlier_parts]
 
     def is_the_measures(self, constraint: Constraint) -> bool:
-        """Whether the last part has posted it. One object may be a rule as well as the measure."""
+        """Whether the measure has posted it. One object may be a rule as well as the measure."""
+        if not self._has_a_measure:
+            return False
         return bisect_right(self._ends_of_parts, constraint.place) == len(self.parts) - 1
 
     @cached_property

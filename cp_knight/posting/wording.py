@@ -4,15 +4,13 @@ from collections.abc import Iterable
 
 from ortools.sat.python.cp_model import INT_MAX, INT_MIN
 
-from cp_knight.posting.constraints import Constraint, Opaque, Sum, variable_of
+from cp_knight.posting.constraints import LARGEST_BOUND, Constraint, Opaque, Sum, variable_of
 from cp_knight.posting.posted import Posted
 from cp_knight.values.tour import Tour
 from cp_knight.values.words import counted, listed, range_in_words
 
 MOST_FINDINGS = 4
 MOST_INTERVALS = 4
-# Beyond this, a bound is somebody's way of saying "none".
-LARGEST_BOUND = 2**62
 
 
 class Wording:

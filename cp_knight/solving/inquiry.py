@@ -1,6 +1,6 @@
 """What all questions about every tour share: no goal, a limit, a tally, and an outcome."""
 
-from collections.abc import Callable, Generator
+from collections.abc import Callable, Generator, Iterator
 from contextlib import closing, suppress
 from typing import Generic, TypeVar
 
@@ -86,7 +86,10 @@ class Stream(Generic[Item]):
         self._noun = noun
         self.inquiry = inquiry
 
-    def __iter__(self) -> Generator[Item, None, None]:
+    def __iter__(self) -> Iterator[Item]:
+        return self.items()
+
+    def items(self) -> Generator[Item, None, None]:
         """The items, up to the limit. If time runs out, the error says how many there were."""
         found = 0
         try:
@@ -105,7 +108,7 @@ class Stream(Generic[Item]):
         """Hand each item to `show`, and say how it ended."""
         count = 0
         try:
-            with closing(self.__iter__()) as items:
+            with closing(self.items()) as items:
                 for item in items:
                     show(item)
                     count += 1

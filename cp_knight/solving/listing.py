@@ -32,7 +32,7 @@ def tours(
 
     `undirected` gives a tour and its reverse as one. The time limit raises GaveUpError.
     """
-    return stream_of_tours(problem, undirected, limit, engine, limits).__iter__()
+    return stream_of_tours(problem, undirected, limit, engine, limits).items()
 
 
 def stream_of_tours(

@@ -10,7 +10,7 @@ from contextlib import closing, contextmanager, suppress
 from dataclasses import replace
 from itertools import islice
 
-from cp_knight.checker.rules import disagreement, faults, value_of
+from cp_knight.checker.rules import disagreement, faults, judge_with, users_rules, value_of
 from cp_knight.engines import ENGINES
 from cp_knight.solving.call import Call
 from cp_knight.solving.variants import Variants
@@ -36,9 +36,11 @@ SHARE_OF_TIME = 0.05
 def hold_halves_together(call: Call) -> None:
     """Raise RuleError if a tour shows that two halves differ."""
     compiled = call.compiled
-    rules = [rule for rule in compiled.beyond_facts if measure_behind(rule) is None]
+    # They are tried together, since one may use a variable that another has asked for.
+    rules = users_rules(compiled.problem)
+    if not any(_is_in_doubt(rule) for rule in rules if rule in compiled.beyond_facts):
+        rules = []
     measures = [compiled.census, *map(measure_behind, compiled.beyond_facts)]
-    rules = list(filter(_is_in_doubt, rules))
     measures = list(filter(_is_in_doubt, measures))
     if rules or measures:
         _SpotCheck(rules, measures, call).run()
@@ -99,27 +101,33 @@ class _SpotCheck:
 
     def _compare_on(self, tour: Tour) -> int:
         """Returns the number of violations."""
-        from cp_knight.posting.remembering import judge_of  # noqa: PLC0415
-
         problem, context = self._problem, self._context
         context.check()
         for measure in self._measures:
-            by_expression = judge_of([], measure, problem, context).only_value(tour)
+            by_expression = judge_with(measure, problem, context).only_value(tour)
             by_value = value_of(measure, tour, problem, context)
             if by_expression != by_value:
                 raise disagreement(measure, by_expression, by_value)
+        if not self._rules:
+            return 0
 
-        violations = 0
-        for rule in self._rules:
-            found = list(faults(tour, replace(problem, rules=[rule]), context))
-            is_allowed = judge_of([rule], None, problem, context).keeps(tour)
-            claim = f"the two halves of {describe(rule)} disagree: constrain"
-            if is_allowed and found:
-                raise RuleError(f"{claim} allows a tour of which violations says: {found[0].how}")
-            if not is_allowed and not found:
-                raise RuleError(
-                    f"{claim} refuses {tour!r}, but violations finds nothing wrong with it;"
-                    " cp-knight audit shows such a tour in full"
-                )
-            violations += len(found)
-        return violations
+        found = list(faults(tour, replace(problem, rules=self._rules), context))
+        judge = judge_with(None, problem, context)
+        is_allowed = judge.keeps(tour)
+        if is_allowed and found:
+            rule, how = found[0]
+            raise _disagreement(rule, f"allows a tour of which violations says: {how}")
+        if not is_allowed and not found:
+            refuser, _ = next(judge.faults(tour))
+            raise _disagreement(
+                refuser,
+                f"refuses {tour!r}, but violations finds nothing wrong with it;"
+                " cp-knight audit shows such a tour in full",
+            )
+        return len(found)
+
+
+def _disagreement(rule: object, what_constrain_does: str) -> RuleError:
+    return RuleError(
+        f"the two halves of {describe(rule)} disagree: constrain {what_constrain_does}"
+    )

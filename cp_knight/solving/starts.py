@@ -28,7 +28,7 @@ def starts(
     problem: Problem, *, engine: str = "auto", **limits: Unpack[Limits]
 ) -> Generator[str, None, None]:
     """Each square from which a tour exists, in order. The time limit raises GaveUpError."""
-    return stream_of_starts(problem, engine, limits).__iter__()
+    return stream_of_starts(problem, engine, limits).items()
 
 
 def stream_of_starts(problem: Problem, engine: str, limits: Limits) -> Stream[str]:

@@ -104,7 +104,22 @@ def blaming(part: object, *, may_refuse: bool = False) -> Iterator[None]:
             raise
         raise RuleError(
             f"{describe(part)} raised {type(error).__name__}: {error}{_place_of(error)}"
+            + _cure_of(error)
         ) from error
+
+
+def _cure_of(error: BaseException) -> str:
+    """For the two slips that nearly every newcomer to a model makes."""
+    if isinstance(error, NotImplementedError) and "as a Boolean" in str(error):
+        return (
+            "; a variable has no value while a rule is posted, so for not, or and if write ~x,"
+            " model.cp.add_bool_or(x, y) and model.cp.add(...).only_enforce_if(x)"
+        )
+    if isinstance(error, AttributeError) and hasattr(
+        getattr(error.obj, "cp", None), str(error.name)
+    ):
+        return f"; write model.cp.{error.name}"
+    return ""
 
 
 def _place_of(error: BaseException) -> str:

@@ -128,3 +128,20 @@ def test_draw_takes_a_board_and_then_its_solution(cli, tmp_path):
 )
 def test_draw_tells_many_clues_from_a_tour(cli, text, options, heading):
     assert f"<title>{heading} on" in cli(f"draw {options}", stdin=text).out
+
+
+def test_leaving_out_a_puzzles_options_gets_a_note(cli, tmp_path):
+    path = tmp_path / "puzzle.txt"
+    cli("make-puzzle --size 4 --leaper king --closed -o", path)
+    note = "note: the drawing says to solve it with --leaper king --closed\n"
+    assert cli("count --leaper king --board", path).err == note
+    assert cli("count --leaper king --closed --board", path).err == ""
+
+
+def test_a_model_file_in_the_place_of_another_file_gets_the_cure(cli, tmp_path):
+    path = tmp_path / "puzzle.toml"
+    cli("make-puzzle --size 3x4 -o", path)
+    assert "name it without --board" in cli("--board", path).err
+    path.write_text('goal = "first"\n')
+    assert "after --model" in cli("check", path).err
+    assert "after --model" in cli("check", path, "tour.txt").err

@@ -350,3 +350,16 @@ def test_building_a_model_leaves_the_compiled_problem_as_it_was():
 def test_a_plain_tour_pays_nothing_for_bends():
     names = [variable.name for variable in build_model(Problem(Board(5))).cp.proto.variables]
     assert all("->" in name or name == "never" for name in names)
+
+
+@pytest.mark.parametrize(
+    ("rule", "cure"),
+    [
+        (lambda model: model.step("c3") > 5 and 1, "only_enforce_if"),
+        (lambda model: model.cp.add(not model.edge("a1", "b3")), "~x"),
+        (lambda model: model.add(model.step("a1") == 1), "write model.cp.add$"),
+    ],
+)
+def test_a_newcomers_slip_gets_its_cure(rule, cure):
+    with pytest.raises(RuleError, match=cure):
+        solve(Problem(Board(5), rules=[rule]))

@@ -5,9 +5,9 @@ from collections import Counter
 
 import oracle
 import pytest
-from support import EXERCISES, PRISM
+from support import EXERCISES, PRISM, OwnRule
 
-from cp_knight import Board, InputError, Problem, census, count, load_model, tours
+from cp_knight import Board, InputError, Problem, Tour, census, count, load_model, tours
 from cp_knight.cli.output import Output
 from cp_knight.measures import Angles, Crossings, Moves, Turns
 from cp_knight.rules import Before, Start
@@ -126,3 +126,32 @@ def test_distinct_needs_no_facts_for_a_rule_that_posts_symmetrically():
     assert count(corners_by(12), distinct=True) == 3
     with pytest.raises(InputError, match="mirror images"):
         count(corners_by(12, corners=("a1", "c4")), distinct=True)
+
+
+class FewOfThree:
+    """A rule, and a measure that uses the sum that the rule has made."""
+
+    moves = (("b2", "d3"), ("b2", "c4"), ("b2", "d1"))
+
+    def constrain(self, model):
+        self.used = sum(model.edge(*move) for move in self.moves)
+        model.cp.add(self.used <= 2)
+
+    def violations(self, tour):
+        return ["all three"] if self.value(tour) > 2 else []
+
+    def expression(self, model):
+        return self.used
+
+    def value(self, tour):
+        return sum(tour.uses(*move) for move in self.moves)
+
+
+def test_a_measure_or_a_rule_may_use_what_another_rule_has_made():
+    few = FewOfThree()
+    assert census(Problem(Board(4, 5), rules=[few]), few) == {1: 136, 2: 28}
+    both = OwnRule(
+        lambda model: model.cp.add(few.used == 2),
+        lambda path: few.value(Tour(Board(4, 5), path)) == 2,
+    )
+    assert count(Problem(Board(4, 5), rules=[few, both]), engine="frontier") == 28

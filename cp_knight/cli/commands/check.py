@@ -11,10 +11,11 @@ from cp_knight.cli.commands.given_tours import readings_of
 from cp_knight.cli.commands.judging import Judged, in_words, judge
 from cp_knight.cli.console import Console
 from cp_knight.cli.endings import Ending, Exit
+from cp_knight.cli.models import is_a_model_file
 from cp_knight.cli.output import Output
 from cp_knight.cli.request import Request
 from cp_knight.values.context import Context
-from cp_knight.values.errors import describe
+from cp_knight.values.errors import InputError, describe
 from cp_knight.values.goals import Objective
 from cp_knight.values.tour import Tour
 
@@ -24,7 +25,12 @@ MOST_FAULTS = 5
 def check_command(options: Namespace, console: Console) -> Ending:
     """A verdict on each tour."""
     request = Request(options, console)
-    readings = readings_of(request.read(options.file), request)
+    try:
+        readings = readings_of(request.read(options.file), request)
+    except InputError as error:
+        if is_a_model_file(options.file):
+            raise InputError(f"{options.file}: {error}; a model goes after --model") from None
+        raise
     context = Context()
     judged = [judge(reading, request, context) for reading in readings]
     if request.format == "json":

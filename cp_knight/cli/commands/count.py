@@ -12,7 +12,8 @@ from cp_knight.cli.output import Output
 from cp_knight.cli.request import Request
 from cp_knight.formats.settings import measure_named
 from cp_knight.formats.write import outcome_fields
-from cp_knight.solving.counting import Counting, outcome_of_estimate
+from cp_knight.solving.counting import outcome_of_estimate
+from cp_knight.solving.tally import Counting
 from cp_knight.values.errors import InputError
 from cp_knight.values.result import Outcome, Status
 

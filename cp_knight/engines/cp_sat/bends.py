@@ -1,7 +1,7 @@
 """Bends: a Boolean for each way through a square, which is a pair of its edges.
 
-The obvious model makes a bend the minimum of its two edges. But let every edge of a square be 1/4
-in the linear relaxation, and all such bends can be 0, so that it bounds nothing. Here a square
+The obvious model says bend <= p, bend <= q and bend >= p + q - 1. But let every edge of a square be
+1/4 in the linear relaxation, and all such bends can be 0, so that it bounds nothing. Here a square
 chooses one of its ways, and an edge is the sum of the ways that have it. With edges p, q and r:
 
     pq + pr + qr = 1        p = pq + pr        q = pq + qr        r = pr + qr
@@ -74,11 +74,13 @@ class Bends:
         # Inequalities, not clauses, so that they go into the linear relaxation.
         cp.add(bend <= edges[a])
         cp.add(bend <= edges[c])
+        # This one would add little there.
         cp.add_bool_or(bend, ~edges[a], ~edges[c])
         for near in edges.keys() - {a, c}:
             if near not in self._exclusions:
                 self._exclusions[near] = cp.add(edges[near] + bend <= 1)
                 continue
+            # Widen the posted inequality: one sum is tighter than one for each bend.
             exclusion = self._exclusions[near].proto.linear
             exclusion.vars.append(bend.index)
             exclusion.coeffs.append(1)

@@ -12,12 +12,13 @@ Here is the sweep of four nodes that are all joined to one another. B~C is a pat
     after B   C~D: 2    closed: 1            B~C has taken B-D, and B~D has taken B-C: they merge
     after C   closed: 3                      C~D has taken C-D, so there are three loops
 
-In C~D, B has taken both B-C and B-D, which closes a loop through all four nodes. B~C could not take
-the edge B-C, as that would have closed a loop without D.
+From the first row's C~D, B takes both B-C and B-D, which closes a loop through all four nodes. B~C
+could not take the edge B-C, as that would have closed a loop without D.
 
 From a problem to a graph:
 
-    graph         loops in a graph, and paths as loops through a dummy node
+    graph         loops in a graph, whose nodes add to running `totals`
+    dummies       paths, as loops through a dummy node
     translation   a problem as such graphs, with `ends` for its given steps
     sums, ways    the rules that its facts leave unsaid, as tables of the ways through each node
     symmetry      the loops that a symmetry leaves unchanged; `twins` sees if rules demand one

@@ -5,6 +5,7 @@ What is left to say is how many listings a loop stands for:
 
     given                  an open tour    a closed tour
     nothing                2               2: it is listed from its least square
+    nothing, steps read    2               2 for each square: a rule tells its rotations apart
     one square's step      1               2: either way round from there
     more                   1               1
 """

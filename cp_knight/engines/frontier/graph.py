@@ -4,7 +4,7 @@ A loop takes in every node but for `optional` ones. A node with a table of `ways
 pairs of its edges, and each adds something to running `totals`, which have to end well.
 """
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple, Self
@@ -12,6 +12,7 @@ from typing import NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
+from cp_knight.engines.frontier.totals import Total
 from cp_knight.values.errors import GaveUpError
 
 Floats = NDArray[np.float64]
@@ -38,53 +39,6 @@ class TooWideError(GaveUpError):
         super().__init__("the board is too wide to count or to estimate")
 
 
-@dataclass(frozen=True)
-class Total:
-    """A running total. It begins at `start`, and has to end in one of the `allowed` intervals."""
-
-    allowed: list[tuple[int, int]] | None
-    """In rising order. None for that of a census, which may end anywhere."""
-    start: int = 0
-    modulus: int | None = None
-    """If there is one, it is the remainder that has to be allowed."""
-    has_prices: bool = False
-
-    @property
-    def is_a_range(self) -> bool:
-        """Whether it can be too high or too low."""
-        return self.allowed is not None and self.modulus is None
-
-    @cached_property
-    def to_add(self) -> list[tuple[int, int]]:
-        """The intervals in which the sum of what the nodes add has to lie."""
-        if self.modulus:
-            remainders = [
-                value for low, high in self.allowed or [] for value in range(low, high + 1)
-            ]
-            added = sorted((value - self.start) % self.modulus for value in remainders)
-            return [(value, value) for value in added]
-        return [(low - self.start, high - self.start) for low, high in self.allowed or []]
-
-    @property
-    def most_to_add(self) -> int:
-        """The end of the last of those."""
-        return self.to_add[-1][1]
-
-    def may_hold(self, least: int, most: int) -> bool:
-        """Whether it could end well, if what is added lies from `least` to `most`."""
-        if self.allowed is None:
-            return True
-        if self.modulus:
-            return least < most or self.must_hold(least, most)
-        return any(low <= most and least <= high for low, high in self.to_add)
-
-    def must_hold(self, least: int, most: int) -> bool:
-        """Whether it is then sure to, so that it need not be kept. A census always needs its."""
-        if self.modulus:
-            return least == most and (least % self.modulus,) * 2 in self.to_add
-        return any(low <= least and most <= high for low, high in self.to_add)
-
-
 class Edge(NamedTuple):
     """Two nodes may have several edges."""
 
@@ -97,14 +51,6 @@ class Edge(NamedTuple):
     def other(self, node: int) -> int:
         """The node at the far side."""
         return self.b if node == self.a else self.a
-
-
-class End(NamedTuple):
-    """A node on which a path may end, or must."""
-
-    node: int
-    required: bool
-    moves: tuple[Move, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -152,41 +98,3 @@ class Graph:
         """The graph with so many more nodes, and their edges."""
         squares = self.squares + [()] * number
         return replace(self, size=self.size + number, edges=self.edges + links, squares=squares)
-
-
-def with_dummy(graph: Graph, ends: Iterable[End]) -> Graph:
-    """A graph with one loop for each path of this one: the loop returns through a dummy node."""
-    links = [Edge(node, graph.size, required, moves) for node, required, moves in ends]
-    return graph.with_dummies(1, links)
-
-
-def with_coloured_dummy(graph: Graph, ends: list[End]) -> Graph:
-    """The same, with far fewer states where moves change colour: that fixes the ends' colours."""
-    colours = _colours(graph)
-    if colours is None:
-        return with_dummy(graph, ends)
-    surplus = sum(colours)
-    if surplus:
-        # A surplus of 1 or -1 is the colour of both ends, and a larger one allows no path. A
-        # required end of the wrong colour is kept, so that the count is 0.
-        possible = [end for end in ends if end.required or colours[end.node] == surplus]
-        return with_dummy(graph, possible)
-    # One end has each colour, so each colour has a dummy of its own.
-    dummy = {1: graph.size, -1: graph.size + 1}
-    links = [Edge(node, dummy[colours[node]], required, moves) for node, required, moves in ends]
-    return graph.with_dummies(2, [*links, Edge(dummy[1], dummy[-1], required=True)])
-
-
-def _colours(graph: Graph) -> list[int] | None:
-    """1 or -1 for each node so that every edge joins the two, if there is just one such split."""
-    colours = [0] * graph.size
-    colours[0] = 1
-    reached = [0]
-    for node in reached:
-        for other in graph.neighbours(node):
-            if colours[other] == colours[node]:
-                return None
-            if not colours[other]:
-                colours[other] = -colours[node]
-                reached.append(other)
-    return colours if all(colours) else None

@@ -2,12 +2,17 @@
 
 A memory has a column from the first of its node's edges to the node's own turn. A total has one
 from its first charge until nothing more can come. As with slots, a column is then used again.
+
+    turn   what happens                                          column 0   column 1
+    A      B has to remember if A-B is taken                     B
+    B      its way adds to a total, and then B is forgotten      B          total
+    C      D has to remember C-D, and takes the column set free  D          total
 """
 
 import heapq
 import math
 from collections import Counter
-from collections.abc import Hashable, Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
@@ -15,6 +20,40 @@ from cp_knight.engines.frontier.graph import CENSUS, Way
 from cp_knight.engines.frontier.memories import Memories
 from cp_knight.engines.frontier.notes import Check, Entry, Update
 from cp_knight.engines.frontier.reduction import ReducedGraph
+
+
+class _Columns:
+    """Those of the notes. An owner keeps its column until it is released."""
+
+    def __init__(self) -> None:
+        self.of_nodes: dict[int, int] = {}
+        self.of_totals: dict[int, int] = {}
+        self.width = 0
+        self._free: list[int] = []
+
+    def for_node(self, node: int) -> int:
+        if node not in self.of_nodes:
+            self.of_nodes[node] = self._take()
+        return self.of_nodes[node]
+
+    def for_total(self, number: int) -> int:
+        if number not in self.of_totals:
+            self.of_totals[number] = self._take()
+        return self.of_totals[number]
+
+    def release_node(self, node: int) -> None:
+        if node in self.of_nodes:
+            heapq.heappush(self._free, self.of_nodes.pop(node))
+
+    def release_total(self, number: int) -> None:
+        if number in self.of_totals:
+            heapq.heappush(self._free, self.of_totals.pop(number))
+
+    def _take(self) -> int:
+        if self._free:
+            return heapq.heappop(self._free)
+        self.width += 1
+        return self.width - 1
 
 
 class Ledger:
@@ -29,42 +68,57 @@ class Ledger:
         """The most that can still be added to each total."""
         for memories in self._memories.values():
             self._room.update(memories.room)
-        self._columns: dict[Hashable, int] = {}
-        self._free_columns: list[int] = []
+        self._columns = _Columns()
 
-        self.width = 0
         self.largest = max((self._largest(number) for number in graph.totals), default=0)
         """No note is greater."""
 
     @property
+    def width(self) -> int:
+        """The number of columns."""
+        return self._columns.width
+
+    @property
     def census_column(self) -> int | None:
         """None if there is no census, or if nothing is ever added to it."""
-        return self._columns.get(("total", CENSUS))
+        return self._columns.of_totals.get(CENSUS)
 
     def entry(self, node: int, links: Sequence[int], choices: list[Way]) -> Entry | None:
         """For the turn of a node, which takes one of the `choices` among the edges in `links`."""
+        decided = self._edges_decided(node, links)
+        # The updates use up room, so first see which totals have any.
+        touched = self._totals_open_to(decided)
+        updates = [self._update(each, edges, choices) for each, edges in decided.items()]
+        checks = [self._check(number) for number in touched if self._needs_a_check(number)]
+
+        self._columns.release_node(node)
+        for number in touched:
+            if not self._room[number] and number != CENSUS:
+                self._columns.release_total(number)
+        return Entry(updates, checks) if updates else None
+
+    def _edges_decided(self, node: int, links: Sequence[int]) -> dict[int, Way]:
+        """For each node with a memory, those of its edges that this turn takes or leaves."""
         decided = {node: frozenset(links)}
         for number in links:
             other = self._graph.edges[number].other(node)
             decided[other] = decided.get(other, frozenset()) | {number}
+        return {each: edges for each, edges in decided.items() if each in self._memories}
 
-        updates = []
-        touched = set[int]()
-        for each, edges in decided.items():
-            if each in self._memories:
-                touched.update(number for number, room in self._memories[each].room.items() if room)
-                updates.append(self._update(each, edges, choices))
-        checks = [
-            Check(self._column(("total", number)), self._graph.totals[number], self._room[number])
-            for number in sorted(touched)
-            if ("total", number) in self._columns or not self._room[number]
-        ]
+    def _totals_open_to(self, nodes: Iterable[int]) -> list[int]:
+        """The totals to which these nodes can still add."""
+        numbers = set[int]()
+        for node in nodes:
+            numbers.update(number for number, room in self._memories[node].room.items() if room)
+        return sorted(numbers)
 
-        self._release(("node", node))
-        for number in touched:
-            if not self._room[number] and number != CENSUS:
-                self._release(("total", number))
-        return Entry(updates, checks) if updates else None
+    def _needs_a_check(self, number: int) -> bool:
+        """One that has had no charge is the same in every state, so it can wait until its end."""
+        return number in self._columns.of_totals or not self._room[number]
+
+    def _check(self, number: int) -> Check:
+        column = self._columns.for_total(number)
+        return Check(column, self._graph.totals[number], self._room[number])
 
     def _update(self, node: int, edges: Way, choices: list[Way]) -> Update:
         memories = self._memories[node]
@@ -78,9 +132,9 @@ class Ledger:
         self._room.update(memories.room)
         self.largest = max(self.largest, int(after.max()))
         return Update(
-            self._column(("node", node)),
+            self._columns.for_node(node),
             after[rows],
-            {self._column(("total", number)): each[rows] for number, each in charges.items()},
+            {self._columns.for_total(number): each[rows] for number, each in charges.items()},
         )
 
     def _largest(self, number: int) -> int:
@@ -88,18 +142,6 @@ class Ledger:
         if total.is_a_range:
             return min(self._room[number], total.most_to_add)
         return self._room[number]
-
-    def _column(self, owner: Hashable) -> int:
-        if owner not in self._columns:
-            if not self._free_columns:
-                self._free_columns.append(self.width)
-                self.width += 1
-            self._columns[owner] = heapq.heappop(self._free_columns)
-        return self._columns[owner]
-
-    def _release(self, owner: Hashable) -> None:
-        if owner in self._columns:
-            heapq.heappush(self._free_columns, self._columns.pop(owner))
 
 
 def _matters(node: int, graph: ReducedGraph) -> bool:

@@ -14,8 +14,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cp_knight.engines.frontier.graph import Total
 from cp_knight.engines.frontier.memories import DROPPED
+from cp_knight.engines.frontier.totals import Total
 from cp_knight.values.squares import Indices, Mask
 
 BEYOND = 2**63 - 1

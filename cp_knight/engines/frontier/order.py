@@ -3,6 +3,10 @@
 The states of a frontier are guessed as a product, with a factor for each of its nodes. A node's
 weight is the logarithm of its factor, so that weights can be added. It depends only on how many of
 the node's edges are behind it: that is, lead to nodes that have had their turn.
+
+    a - b - c     The order a d b e c f has at most two nodes on the frontier.
+    |   |   |     The order a b c d e f has all of d, e and f on it after c, and on a longer
+    d - e - f     ladder a whole side. The guesses grow as a power of that number.
 """
 
 import math
@@ -89,9 +93,10 @@ class _Beam:
 
     def extensions(self) -> _Extensions:
         """Every row, with every node that it has yet to take."""
+        # What each node that is waiting weighs, and would gain from one more edge behind it.
         weights = self._weights.take(self._places) * self._waiting
         gains = self._weights.take(self._places + 1) * self._waiting - weights
-        # To take a node is to lose its own weight, and to put an edge behind each neighbour.
+        # To take a node changes the sum by its neighbours' gains, less its own weight.
         gains_by_edge = gains.take(self._all_neighbours, axis=1)
         changes = np.add.reduceat(gains_by_edge, self._first_neighbours, axis=1) - weights
         changes = changes[self._waiting].clip(max=math.log(HOPELESS))

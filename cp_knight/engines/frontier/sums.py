@@ -6,7 +6,10 @@ has that edge, and `(a, b, c)` if it has that bend. So "not both a-b and b-c" be
     Limit({(a, b): 1, (b, c): 1}, Total(allowed=[(0, 1)]))
 
 A sum that holds only under conditions gets a large weight for each condition that fails, which
-carries it into a range where anything is allowed.
+carries it into a range where anything is allowed. Take "x + y <= 1 if c". The sum x + y is at most
+2, so the weight is 3:
+
+    x + y + 3 * (1 - c) is in [0, 1] or in [3, 5]
 """
 
 from __future__ import annotations
@@ -15,7 +18,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, NamedTuple
 
 from cp_knight.compiled import CompiledProblem
-from cp_knight.engines.frontier.graph import Total
+from cp_knight.engines.frontier.totals import Total
 from cp_knight.values.context import Context
 from cp_knight.values.errors import RuleError, describe
 
@@ -90,7 +93,8 @@ def _posted(rules: list[object], compiled: CompiledProblem, context: Context) ->
         raise ObstacleError(f"what it cannot read: {error}") from None
     if posted.opens_the_proto:
         raise ObstacleError("a rule that opens model.cp.proto, where it may look for the circuit")
-    for reader in posted.reads.steps_by:
+    if posted.reads.steps_by:
+        reader = posted.reads.steps_by[0]
         raise ObstacleError(f"{describe(reader)}, which asks for steps or ends: {WHAT_IS_KEPT}")
     return posted
 

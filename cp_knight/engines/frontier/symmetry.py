@@ -19,8 +19,10 @@ Sliding moves everything, so a slid loop has nothing fixed. A mirrored loop has 
 
 from collections.abc import Iterator
 
-from cp_knight.engines.frontier.graph import Edge, End, Graph, Total, with_coloured_dummy
+from cp_knight.engines.frontier.dummies import End, with_coloured_dummy
+from cp_knight.engines.frontier.graph import Edge, Graph
 from cp_knight.engines.frontier.sums import Limit, Term
+from cp_knight.engines.frontier.totals import Total
 
 Folded = tuple[Graph, list[Limit]]
 """A graph, and limits for its loops."""

@@ -8,8 +8,9 @@ from functools import cached_property
 import numpy as np
 
 from cp_knight.compiled import CompiledProblem
+from cp_knight.engines.frontier.dummies import End, with_coloured_dummy, with_dummy
 from cp_knight.engines.frontier.ends import Ends
-from cp_knight.engines.frontier.graph import Edge, End, Graph, with_coloured_dummy, with_dummy
+from cp_knight.engines.frontier.graph import Edge, Graph
 from cp_knight.engines.frontier.sums import Limit, sums_of
 from cp_knight.engines.frontier.symmetry import powers, unchanged_loops
 from cp_knight.engines.frontier.twins import Symmetry, demanded, left_after_folding

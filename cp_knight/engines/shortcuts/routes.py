@@ -16,7 +16,7 @@ from cp_knight.engines.cp_sat.whole_board import SMALL_BOARD
 from cp_knight.engines.engine import Answer, Tries
 from cp_knight.engines.shortcuts import cover_and_join, guesses, more_clues, paths, steering
 from cp_knight.engines.shortcuts.local_search import repair
-from cp_knight.engines.shortcuts.schedule import Route, Schedule
+from cp_knight.engines.shortcuts.schedule import Route, Schedule, in_turns, take_a_turn
 from cp_knight.values.context import Context
 from cp_knight.values.errors import GaveUpError, LimitError
 
@@ -49,11 +49,11 @@ def tries(compiled: CompiledProblem, context: Context, *, as_guess: bool = False
     area = compiled.board.area
     if not as_guess:
         yield from guesses.along_hint(compiled, context, for_guesses(context))
-    schedule = Schedule(compiled, context)
+    schedule = Schedule(compiled)
     circuit = schedule.circuit(whole_board.attempts(compiled, context))
     if area <= SMALL_BOARD:
         # A small board, such as the default 9x9, usually ends here.
-        yield schedule.take_a_turn(circuit)
+        yield take_a_turn(circuit, compiled, context)
 
     joins = cover_and_join.can_keep(compiled)
     if joins:
@@ -70,7 +70,7 @@ def tries(compiled: CompiledProblem, context: Context, *, as_guess: bool = False
         routes.append(circuit)
 
     tried = joins or as_guess
-    for answer in schedule.in_turns(routes):
+    for answer in in_turns(routes, compiled, context):
         tried = True
         yield answer
     if not tried:

@@ -16,6 +16,9 @@ COST_OF_A_TURN = 0.01
 SQUARES_FOR_A_UNIT_IN_A_TURN = 20_000  # A turn goes over the whole tour at least once.
 COST_OF_BUILDING_A_WINDOW = 0.02  # That is Python's work, and more than solving it takes.
 
+WAIT_OF_A_CIRCUIT = 0.25  # Just past a small board. It grows with the square of the area.
+SHARE_BY_STEP = 8
+SHARE_OF_MORE_CLUES = 4
 FEW_SQUARES_FOR_A_STEP = 16
 BOOLEANS_FOR_A_UNIT = 20_000
 # With fewer clues than one in so many steps, steering is likelier to succeed than more clues are.
@@ -34,12 +37,11 @@ class Route:
 
 
 class Schedule:
-    """The table. Each public method but the last two is one row: a route's terms, and why."""
+    """The table. Each method is one row: a route's terms, and why."""
 
-    def __init__(self, compiled: CompiledProblem, context: Context) -> None:
+    def __init__(self, compiled: CompiledProblem) -> None:
         self._board = compiled.board
-        self._statistics = context.statistics
-        self._turn = COST_OF_A_TURN + len(self._board) / SQUARES_FOR_A_UNIT_IN_A_TURN
+        self._turn = _cost_of_a_turn(compiled)
         self._head_start = TURNS_OF_A_HEAD_START * self._turn
         self._has_many_clues = len(self._board) <= STEPS_FOR_A_CLUE * len(compiled.pins)
 
@@ -47,16 +49,17 @@ class Schedule:
         """The larger the board, the less hope there is in it, and the longer it waits."""
         if self._board.area <= SMALL_BOARD:
             return Route(tries, spent=0)
-        return Route(tries, spent=(self._board.area / SMALL_BOARD) ** 2 / 4)
+        return Route(tries, spent=WAIT_OF_A_CIRCUIT * (self._board.area / SMALL_BOARD) ** 2)
 
     def circuit_by_step(self, tries: Tries, booleans: int) -> Route:
         """With few squares for each step nothing is quicker. With more, it waits."""
         excess = max(booleans - FEW_SQUARES_FOR_A_STEP * len(self._board), 0)
-        return Route(tries, spent=excess / BOOLEANS_FOR_A_UNIT, share=8)
+        return Route(tries, spent=excess / BOOLEANS_FOR_A_UNIT, share=SHARE_BY_STEP)
 
     def more_clues(self, tries: Tries) -> Route:
         """It is the best hope for a hard puzzle, but lets steering begin where clues are few."""
-        return Route(tries, spent=0 if self._has_many_clues else self._head_start, share=4)
+        wait = 0 if self._has_many_clues else self._head_start
+        return Route(tries, spent=wait, share=SHARE_OF_MORE_CLUES)
 
     def steering(self, tries: Tries) -> Route:
         """Each clue makes it less likely to succeed, so where they are many, it waits."""
@@ -74,23 +77,29 @@ class Schedule:
         """They know nothing of the rule, so each guess has a turn first. They pay for building."""
         return Route(tries, spent=guesses * self._turn, cost_of_a_solve=COST_OF_BUILDING_A_WINDOW)
 
-    def take_a_turn(self, route: Route) -> Answer | None:
-        """A route's next try. Raises StopIteration if there is none."""
-        statistics = self._statistics
-        effort_before, solves_before = statistics.deterministic_time, statistics.solves
-        answer = next(route.tries)
-        effort = self._turn + statistics.deterministic_time - effort_before
-        effort += route.cost_of_a_solve * (statistics.solves - solves_before)
-        route.spent += effort / route.share
-        return answer
 
-    def in_turns(self, routes: list[Route]) -> Tries:
-        """The tries of all the routes, until each has run out."""
-        while routes:
-            route = min(routes, key=lambda route: route.spent)
-            try:
-                answer = self.take_a_turn(route)
-            except StopIteration:
-                routes.remove(route)
-            else:
-                yield answer
+def take_a_turn(route: Route, compiled: CompiledProblem, context: Context) -> Answer | None:
+    """A route's next try. Raises StopIteration if there is none."""
+    statistics = context.statistics
+    effort_before, solves_before = statistics.deterministic_time, statistics.solves
+    answer = next(route.tries)
+    effort = _cost_of_a_turn(compiled) + statistics.deterministic_time - effort_before
+    effort += route.cost_of_a_solve * (statistics.solves - solves_before)
+    route.spent += effort / route.share
+    return answer
+
+
+def in_turns(routes: list[Route], compiled: CompiledProblem, context: Context) -> Tries:
+    """The tries of all the routes, until each has run out."""
+    while routes:
+        route = min(routes, key=lambda route: route.spent)
+        try:
+            answer = take_a_turn(route, compiled, context)
+        except StopIteration:
+            routes.remove(route)
+        else:
+            yield answer
+
+
+def _cost_of_a_turn(compiled: CompiledProblem) -> float:
+    return COST_OF_A_TURN + len(compiled.board) / SQUARES_FOR_A_UNIT_IN_A_TURN

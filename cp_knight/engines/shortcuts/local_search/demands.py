@@ -99,5 +99,5 @@ def demands_if_possible(compiled: CompiledProblem, context: Context) -> Demands 
     except RuleError:
         if compiled.board.area > MAX_CIRCUIT_SQUARES:
             raise
-    build_model(compiled, context)
+    build_model(compiled, context)  # Raises if the rule fails on the whole model too.
     return None

@@ -69,11 +69,15 @@ class Ties:
         free = self._edges_at[square]
         neighbours = self._assignment.neighbours_on_the_tour(square)
         fixed = [near for near in neighbours if near not in free]
+        if len(fixed) == 2:
+            return
+        available = {*free, *fixed}
         bends = []
         for a, c, variable in self._demands.bends_at[square]:
-            is_possible = all(near in free or near in fixed for near in (a, c))
-            if not is_possible or not {a, c}.issuperset(fixed) or len(fixed) == 2:
+            if a not in available or c not in available:
                 continue
+            if fixed and fixed[0] not in (a, c):
+                continue  # The square keeps an edge that is not one of the bend's.
             bend = self._excerpt.free(variable)
             bends.append((a, c, bend))
             edges = [free[near] for near in (a, c) if near in free]
@@ -84,9 +88,11 @@ class Ties:
             with_it = [bend for a, c, bend in bends if near in (a, c)]
             without_it = [bend for a, c, bend in bends if near not in (a, c)]
             if with_it:
+                # sum(with_it) <= edge
                 weights = [1] * len(with_it)
                 self._excerpt.add_linear([*with_it, edge], [*weights, -1], [-1, 0])
             if without_it and self._demands.objective:
+                # sum(without_it) + edge <= 1. It is implied, and only helps to bound an objective.
                 weights = [1] * len(without_it)
                 self._excerpt.add_linear([*without_it, edge], [*weights, 1], [0, 1])
 
