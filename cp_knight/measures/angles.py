@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import permutations
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -11,6 +13,7 @@ import numpy as np
 from cp_knight.values.board import Board
 from cp_knight.values.errors import InputError
 from cp_knight.values.facts import Facts
+from cp_knight.values.piece import angle_between
 from cp_knight.values.protocols import Model, trusted
 from cp_knight.values.squares import Indices
 from cp_knight.values.tour import Tour
@@ -34,9 +37,7 @@ class Angles:
             raise InputError(f"{quoted(self.kind)} is no angle; {suggestion(self.kind, KINDS)}")
 
     def expression(self, model: Model) -> LinearExprT:
-        board = model.board
-        bends = [bend for bend in board.bends() if _kind_of(board.angle(*bend)) == self.kind]
-        return sum(model.bend(*bend) for bend in bends)
+        return sum(model.bend(*bend) for bend in bends_of_kind(model.board, self.kind))
 
     def value(self, tour: Tour) -> int:
         _refuse_if_ambiguous(tour.board)
@@ -59,6 +60,24 @@ class Angles:
 
     def __str__(self) -> str:
         return self.kind
+
+
+def bends_of_kind(board: Board, kind: str) -> Iterator[tuple[str, str, str]]:
+    """Each once, with the lesser name first. Only the pairs of leaps of that kind are tried."""
+    pairs = [
+        (one, other)
+        for one, other in permutations(board.leaps, 2)
+        if _kind_of(angle_between(one, other)) == kind
+    ]
+    if not pairs:
+        return
+    for square in board.squares:
+        file, rank = board.coordinates(square)
+        reached = {(x, y): board.square_at(file + x, rank + y) for x, y in board.leaps}
+        # On a small wrapped board leaps coincide, or land where they began.
+        for a, c in dict.fromkeys((reached[one], reached[other]) for one, other in pairs):
+            if a and c and a < c and square not in (a, c):
+                yield a, square, c
 
 
 def _kind_of(degrees: float) -> str:

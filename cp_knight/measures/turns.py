@@ -8,13 +8,12 @@ from __future__ import annotations
 
 import math
 from collections import defaultdict
-from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import product
 from typing import TYPE_CHECKING
 
 import numpy as np
 
+from cp_knight.measures.angles import bends_of_kind
 from cp_knight.values.board import Board
 from cp_knight.values.facts import Facts
 from cp_knight.values.protocols import Model, trusted
@@ -33,9 +32,9 @@ class Turns:
 
     def expression(self, model: Model) -> LinearExprT:
         board = model.board
-        straight = dict.fromkeys(_straight_bends(board))
         if model.skips_squares and not model.closed:
             # A path of one square has one end, not two, so the squares do not tell the bends.
+            straight = set(bends_of_kind(board, "straight"))
             bends = ((min(a, c), b, max(a, c)) for a, b, c in board.bends())
             return sum(model.bend(*bend) for bend in bends if bend not in straight)
         passed_through: LinearExprT
@@ -43,7 +42,7 @@ class Turns:
             passed_through = sum(model.visits(square) for square in board.squares)
         else:
             passed_through = len(board) if model.closed else max(len(board) - 2, 0)
-        return passed_through - sum(model.bend(*bend) for bend in straight)
+        return passed_through - sum(model.bend(*bend) for bend in bends_of_kind(board, "straight"))
 
     def value(self, tour: Tour) -> int:
         board = tour.board
@@ -72,27 +71,3 @@ def _parallel_leaps(board: Board) -> list[list[Leap]]:
         factor = math.gcd(x, y)
         by_direction[x // factor, y // factor].append(board.wrapped(x, y))
     return [leaps for leaps in by_direction.values() if len(leaps) > 1]
-
-
-def _straight_ways(board: Board) -> list[tuple[Leap, Leap]]:
-    """For the model: each pair of leaps from a square that point in opposite directions."""
-    ways = []
-    for (x, y), (other_x, other_y) in product(board.leaps, repeat=2):
-        are_in_line = x * other_y == y * other_x
-        point_apart = x * other_x + y * other_y < 0
-        if are_in_line and point_apart:
-            ways.append(((x, y), (other_x, other_y)))
-    return ways
-
-
-def _straight_bends(board: Board) -> Iterator[tuple[str, str, str]]:
-    """Each line along which a tour could go straight through a square."""
-    ways = _straight_ways(board)
-    for square in board.squares:
-        file, rank = board.coordinates(square)
-        for (x, y), (other_x, other_y) in ways:
-            a = board.square_at(file + x, rank + y)
-            b = board.square_at(file + other_x, rank + other_y)
-            # On a small wrapped board leaps coincide, or land where they began.
-            if a and b and a < b and square not in (a, b):
-                yield a, square, b

@@ -56,6 +56,8 @@ def _askers_for_numbers(call: Call) -> list[object]:
     """The time is over, so unless the call remembers what its rules post, they get a moment."""
     if not call.compiled.beyond_facts or call.engine.load():
         return []
+    if call.compiled.board.area > MAX_CIRCUIT_SQUARES:
+        return []  # Just to name its squares may take longer than a moment.
     from cp_knight.posting.remembering import posted_by  # noqa: PLC0415
 
     problem = call.compiled.problem

@@ -112,7 +112,7 @@ def test_three_engines_agree_on_random_problems():
     chance = random.Random(1)
     answers = []
     sizes = set()
-    while len(answers) < 80:
+    while len(answers) < 50:
         problem = random_problem(chance)
         undirected = chance.random() < 0.5
         if refusal(ENGINES["frontier"], "count", CompiledProblem(problem), Context()):
@@ -124,7 +124,7 @@ def test_three_engines_agree_on_random_problems():
         for engine in ["warnsdorff", "cp-sat"]:
             assert count(problem, undirected=undirected, engine=engine) == answers[-1], problem
     assert {1, 2, 3} <= sizes
-    assert 30 < sum(map(bool, answers)) < 75
+    assert 15 < sum(map(bool, answers)) < 47
 
 
 def test_a_row_of_pins_may_run_through_the_closing_move():

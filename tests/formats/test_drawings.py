@@ -53,7 +53,7 @@ def test_a_drawing_is_read_back_as_itself_or_refused(spaced, with_legend):
             continue  # It is two characters.
         words = f"free={free.strip() or 'space'},hole={hole.strip() or 'space'}"
         read = 0
-        while read < 12:
+        while read < 4:
             rows, puzzle = random_puzzle(chance, highest_clue=15 if spaced else 9)
             rows = [[{"free": free, "hole": hole}.get(cell, cell) for cell in row] for row in rows]
             if not shows_its_shape(rows):

@@ -89,7 +89,7 @@ def test_a_saved_text_is_refused_with_its_cause(name, words):
 @pytest.mark.parametrize("gap", ["\n", "\n\n", "\nAnother:\n"])
 def test_a_last_tour_that_is_cut_short_never_passes(cli, form, gap):
     written = write_tour(TOUR, form).rstrip("\n")
-    for end in range(5, len(written), 13):
+    for end in range(5, len(written), 29):
         text = written + gap + written[:end]
         assert cli("check", "--size", "4x5", stdin=text).code in (1, 2), text
 

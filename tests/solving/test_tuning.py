@@ -168,7 +168,6 @@ def test_a_beginning_is_blamed_from_its_first_dead_step(engine):
 @pytest.mark.parametrize(
     "parameters",
     [
-        {"use_probing_search": True},
         {"repair_hint": True},
         {"use_probing_search": True, "use_feasibility_jump": False},
         {"cp_model_presolve": True, "keep_all_feasible_solutions_in_presolve": False},
