@@ -111,7 +111,7 @@ class Frontier(Engine):
     def count(self, compiled: CompiledProblem, context: Context, undirected: bool) -> Counter[int]:
         from cp_knight.engines import frontier
 
-        with frontier.advising_an_estimate():
+        with frontier.advising_an_estimate(compiled):
             return frontier.count(compiled, context, undirected)
 
     def count_distinct(
@@ -119,7 +119,7 @@ class Frontier(Engine):
     ) -> Counter[int]:
         from cp_knight.engines import frontier
 
-        with frontier.advising_an_estimate():
+        with frontier.advising_an_estimate(compiled):
             return frontier.count_distinct(compiled, context, symmetries)
 
     def estimate(self, compiled: CompiledProblem, context: Context, undirected: bool) -> Estimate:

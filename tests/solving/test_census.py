@@ -155,3 +155,8 @@ def test_a_measure_or_a_rule_may_use_what_another_rule_has_made():
         lambda path: few.value(Tour(Board(4, 5), path)) == 2,
     )
     assert count(Problem(Board(4, 5), rules=[few, both]), engine="frontier") == 28
+
+
+def test_a_census_that_gives_up_advises_no_estimate(cli):
+    outcome = cli("count --size 9 --by straight --engine frontier --time-limit 0.5")
+    assert (outcome.code, "--estimate" in outcome.err) == (3, False)

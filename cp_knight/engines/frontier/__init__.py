@@ -71,13 +71,15 @@ MANY_SPARE_MOVES = 300
 
 
 @contextmanager
-def advising_an_estimate() -> Iterator[None]:
+def advising_an_estimate(compiled: CompiledProblem) -> Iterator[None]:
     """Add to the reason for giving up a count, where sampling could still serve."""
     try:
         yield
     except TooWideError:
         raise
     except GaveUpError as cause:
+        if compiled.census is not None:
+            raise
         raise GaveUpError(f"{cause}; try --estimate") from None
 
 
