@@ -98,14 +98,15 @@ def facts_of(part: Any, board: Board) -> Facts | None:
             if not isinstance(facts, Facts):
                 raise TypeError(f"facts returns a Facts, not {quoted(facts)}")
             # A rule may have given generators, which could be read only once.
+            pins, order = list(facts.pins), list(facts.order)
             facts = replace(
                 facts,
-                pins=list(facts.pins),
+                pins=pins,
                 used=list(facts.used),
                 avoided=list(facts.avoided),
-                order=list(facts.order),
+                order=order,
+                reads_steps=bool(facts.reads_steps or pins or order),
             )
-            facts = replace(facts, reads_steps=bool(facts.reads_steps or facts.pins or facts.order))
             for step, square in facts.pins:
                 board.index(square)
                 if step != LAST_STEP and whole_number(step, 1, "a step") > len(board):

@@ -15,12 +15,12 @@ def possible_steps(compiled: CompiledProblem, context: Context) -> Mask:
     board = compiled.board
     # One more column, which stays false, is where the table's NOWHERE points.
     possible = np.zeros((len(board) + 1, board.area + 1), dtype=bool)
-    possible[1:, :-1] = board.present
+    has_no_clue = board.present.copy()
+    has_no_clue[[square for _, square in compiled.pins]] = False
+    possible[1:, :-1] = has_no_clue
     for step, square in compiled.pins:
-        is_still_possible = possible[step, square]
         possible[step, :] = False
-        possible[:, square] = False
-        possible[step, square] = is_still_possible
+        possible[step, square] = True
 
     for known, following in _passes(compiled):
         context.deadline.check()
