@@ -42,8 +42,8 @@ def attempts(
     elif model.reads.numbers_by:
         effort = max(effort, 0.2)
     elif compiled.to_mend:
-        # Nothing is known of a user's rule, so no kind of search is tried twice before the rest.
-        quick_ways = [LEAN, EAGER_IN_ORDER, EAGER]
+        # Nothing is known of a user's rule, so its searches differ more from one another.
+        quick_ways = [LEAN, IN_ORDER, thorough, EAGER]
 
     while True:
         for parameters in quick_ways:

@@ -107,8 +107,8 @@ class Search:
         return gained
 
     def _begin_somewhere(self) -> None:
-        [style] = self._context.chance.choices(self._styles, [s.promise for s in self._styles])
         is_stuck = self.idle > 0
+        style = self._style(is_stuck)
         place = self._place(int(style.size), is_stuck)
         subproblem = self._subproblem(place.squares, may_break=is_stuck)
         if subproblem is None:
@@ -121,6 +121,12 @@ class Search:
             self._kick(subproblem, place, 1 if may_worsen else EDGES_TO_KICK)
         subproblem.hint_at_the_tour()
         self._begin(subproblem, style, may_worsen)
+
+    def _style(self, is_stuck: bool) -> Style:
+        if self.assignment.broken and not is_stuck:
+            return self._styles[0]  # While every window mends something, the cheaper will do.
+        [style] = self._context.chance.choices(self._styles, [s.promise for s in self._styles])
+        return style
 
     def _place(self, size: int, is_stuck: bool) -> Place:
         if not self.assignment.broken:

@@ -79,20 +79,27 @@ class Ties:
             if fixed and fixed[0] not in (a, c):
                 continue  # The square keeps an edge that is not one of the bend's.
             bend = self._excerpt.free(variable)
-            bends.append((a, c, bend))
             edges = [free[near] for near in (a, c) if near in free]
             self._excerpt.add_clause([bend, *(~edge for edge in edges)])
+            if self._demands.objective:
+                bends.append((a, c, bend))
+            else:
+                # Clauses are quicker, and mending needs no bound.
+                for edge in edges:
+                    self._excerpt.add_clause([~bend, edge])
+        self._bound_bends(bends, free)
 
-        # Inequalities, so that they go into the linear relaxation, which they make tight.
-        for near, edge in free.items():
+    def _bound_bends(self, bends: list[tuple[int, int, int]], edges: dict[int, int]) -> None:
+        """Inequalities, so that they go into the linear relaxation, which they make tight."""
+        for near, edge in edges.items():
             with_it = [bend for a, c, bend in bends if near in (a, c)]
             without_it = [bend for a, c, bend in bends if near not in (a, c)]
             if with_it:
                 # sum(with_it) <= edge
                 weights = [1] * len(with_it)
                 self._excerpt.add_linear([*with_it, edge], [*weights, -1], [-1, 0])
-            if without_it and self._demands.objective:
-                # sum(without_it) + edge <= 1. It is implied, and only helps to bound an objective.
+            if without_it:
+                # sum(without_it) + edge <= 1
                 weights = [1] * len(without_it)
                 self._excerpt.add_linear([*without_it, edge], [*weights, 1], [0, 1])
 
