@@ -116,7 +116,10 @@ class Posted:
             if place % CONSTRAINTS_BETWEEN_CHECKS == 0:
                 self._context.check()
             constraints += read_back(message, place)
-        return constraints, [tuple(variable.domain) for variable in message.variables]
+        # Nearly all domains are the same, so they share one tuple.
+        shared: dict[tuple[int, ...], tuple[int, ...]] = {}
+        domains = (tuple(variable.domain) for variable in message.variables)
+        return constraints, [shared.setdefault(domain, domain) for domain in domains]
 
     def poster_of(self, constraint: Constraint) -> object:
         """The rule or measure that has posted a constraint."""

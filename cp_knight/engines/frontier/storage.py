@@ -52,8 +52,7 @@ class States(NamedTuple):
 
     def take(self, rows: Indices) -> Self:
         """A copy of those rows."""
-        mates, notes = self.mates.take(rows, axis=0), self.notes.take(rows, axis=0)
-        return type(self)(mates, notes, self.counts.take(rows))
+        return type(self)(_rows(self.mates, rows), _rows(self.notes, rows), self.counts.take(rows))
 
     def between(self, first: int, last: int) -> Self:
         """A view of the rows from `first` up to `last`."""
@@ -113,9 +112,14 @@ def merged(states: States) -> States:
     # NumPy's integers overflow in silence, so Python's take over in good time.
     if counts.dtype == np.int64 and counts.sum(dtype=float) > SAFE_IN_64_BITS:
         counts = counts.astype(object)
-    return States(
-        mates.take(firsts, axis=0), notes.take(firsts, axis=0), np.add.reduceat(counts, firsts)
-    )
+    return States(_rows(mates, firsts), _rows(notes, firsts), np.add.reduceat(counts, firsts))
+
+
+def _rows(table: NDArray[Any], rows: Indices) -> NDArray[Any]:
+    """NumPy's `take` visits each row, even of a table with no columns."""
+    if not table.shape[1]:
+        return np.empty((len(rows), 0), dtype=table.dtype)
+    return table.take(rows, axis=0)
 
 
 def _rows_by_hash(states: States) -> Indices:
