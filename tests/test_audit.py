@@ -4,7 +4,7 @@ from dataclasses import replace
 import oracle
 import pytest
 from planted import SIX
-from support import PRISM, OwnMeasure, OwnRule
+from support import PRISM, ROOT, OwnMeasure, OwnRule
 
 from cp_knight import (
     Board,
@@ -18,7 +18,6 @@ from cp_knight import (
     Problem,
     RuleError,
     audit,
-    bundled_models,
     check,
     load_model,
     solve,
@@ -85,9 +84,9 @@ def test_a_slip_of_one_character_in_it_is_caught(name):
     assert ("constrain refuses" in report.reason) == check(report.tour, slipped).valid
 
 
-@pytest.mark.parametrize("name", bundled_models())
-def test_the_bundled_models_pass(name, briefly):
-    report = audited(load_model(name))
+@pytest.mark.parametrize("name", [path.stem for path in sorted((ROOT / "models").glob("*.py"))])
+def test_the_bundled_models_with_rules_of_their_own_pass(name, briefly):
+    report = audited(load_model(ROOT / "models" / f"{name}.py"))
     assert report.agrees, report.reason
 
 

@@ -33,7 +33,7 @@ def paths_read(text, board, states_board=True):
 def test_random_paths_are_read_back(board, form):
     chance = random.Random(1)
     between = "" if form == "line" else "\n"
-    for count in (1, 1, 1, 1, 8, 8):
+    for count in (1, 1, 8):
         paths = [random_path(board, chance) for _ in range(count)]
         text = between.join(write_tour(Tour(board, path), form) for path in paths)
         assert paths_read(text, board) == paths

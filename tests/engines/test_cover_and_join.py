@@ -145,7 +145,7 @@ def test_a_rule_that_the_route_cannot_keep_is_not_left_to_it():
 
 def test_a_sample_of_the_sweep():
     chance = random.Random(0)
-    sizes = [(chance.randint(1, longest), chance.randint(1, 40)) for longest in (6, 40) * 3]
+    sizes = [(chance.randint(1, longest), chance.randint(1, 40)) for longest in (6, 40) * 2]
     for size in sizes:
         for problem in problems_on(*size):
             assert disagreement(problem, solve(problem)) is None

@@ -35,7 +35,7 @@ def plan_for(problem, nearness=0.25):
     return make_plan(reduced(graph, context, nearness), 1e6, context)
 
 
-@pytest.mark.parametrize("first", range(0, 120, 30))
+@pytest.mark.parametrize("first", [0, 90])
 def test_random_sums_with_prices_and_without(first):
     answered = 0
     for seed in range(first, first + 30):

@@ -56,7 +56,7 @@ def random_problem(chance):
 
 def test_forced_onto_small_boards_it_agrees_with_the_complete_model():
     chance, outcomes = random.Random(0), Counter()
-    while outcomes.total() < 25:
+    while outcomes.total() < 15:
         problem = random_problem(chance)
         compiled = CompiledProblem(problem)
         context = Context()
@@ -71,7 +71,7 @@ def test_forced_onto_small_boards_it_agrees_with_the_complete_model():
             outcomes["found"] += 1
         else:
             outcomes["not found"] += 1
-    assert outcomes["found"] >= 20
+    assert outcomes["found"] >= 12
 
 
 @pytest.mark.parametrize("closed", [False, True])

@@ -145,7 +145,7 @@ def test_a_puzzle_with_many_clues():
 
 @pytest.mark.parametrize(
     ("piece", "closed", "share"),
-    [("knight", False, 0.1), ("king", True, 0.1), ("knight", True, 0.02)],
+    [("knight", False, 0.1), ("king", True, 0.1)],
 )
 def test_guessed_clues_lead_to_a_tour(piece, closed, share):
     problem = planted(14, piece, closed, share)

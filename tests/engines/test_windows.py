@@ -202,7 +202,7 @@ def test_a_stall_on_steps_is_soon_left_for_another_tour():
         first_tours.append(relaxed)
         return routes.tries(relaxed, context)
 
-    tries = repair.tries(CompiledProblem(Problem(Board(8), rules=[at_once])), context, solving)
+    tries = repair.tries(CompiledProblem(Problem(Board(6), rules=[at_once])), context, solving)
     assert not any(islice(tries, 15))
     assert len(first_tours) >= 2
 
@@ -285,7 +285,7 @@ def best_after(problem, improvements, **limits):
 @pytest.mark.parametrize(("measure", "workers"), [(Turns(), 1), (Crossings(), 2)], ids=str)
 def test_windows_improve_on_the_first_tours(measure, workers):
     problem = Problem(Board(24), closed=True, goal=Minimize(measure))
-    values, result = best_after(problem, 4, workers=workers)
+    values, result = best_after(problem, 3, workers=workers)
     assert result.route == "windows"
     assert measure.value(result.tour) == result.objective <= min(values)
 

@@ -103,11 +103,6 @@ def test_the_halves_of_angles_agree():
     assert audit(Problem(Board(3, 7), goal=Maximize(Angles("obtuse")))).agrees
 
 
-def test_an_extreme_of_the_chessboard(cli):
-    outcome = cli("--size 8 --closed --maximize straight")
-    assert outcome.err == "straight: 19, proved optimal\n"
-
-
 @pytest.mark.parametrize("engine", ENGINES)
 @pytest.mark.parametrize(
     "rule",

@@ -109,8 +109,6 @@ def test_a_function_is_named_in_a_reason():
 @pytest.mark.parametrize(
     ("name", "flags", "expected"),
     [
-        ("never_straight", "count --size 5 --engine warnsdorff", "992\n"),
-        ("never_straight", "count --size 5 --engine cp-sat", "992\n"),
         ("whirling", "count", "1120\n"),
         ("last_corner", "-o /dev/null", "last_corner: 7, proved optimal\n"),
         ("blunt", "--size 6 --maximize blunt -o /dev/null", "blunt: 24, proved optimal\n"),

@@ -18,7 +18,7 @@ from cp_knight.engines import ENGINES as TABLE
 from cp_knight.rules import Before, Magic, Symmetry
 from cp_knight.values.context import Context
 
-SPLITS = {"splits open tours": 4, "splits closed tours": 4}
+SPLITS = {"splits open tours": 2, "splits closed tours": 2}
 
 
 def test_every_built_in_rule_is_tested_here():

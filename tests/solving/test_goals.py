@@ -23,11 +23,11 @@ from cp_knight import (
     solve,
 )
 from cp_knight.compiled import CompiledProblem
-from cp_knight.engines.cp_sat.listing import ENUMERATE
 from cp_knight.engines.cp_sat.proving import Provers
 from cp_knight.engines.shortcuts.best_tour.first_tours import first_tours
 from cp_knight.measures import Crossings, Turns
-from cp_knight.or_tools.runner import Run
+from cp_knight.or_tools.parameters import LEAN
+from cp_knight.or_tools.runner import attempt
 from cp_knight.rules import At, Avoid, Start, Uncrossed
 from cp_knight.values.context import Context
 
@@ -193,7 +193,10 @@ def test_the_provers_see_one_tour_of_each_shape():
     problem = Problem(Board(3, 4), goal=Minimize(Turns()))
     cp = Provers(CompiledProblem(problem), Context())._narrowed(most=12)
     cp.proto.clear_objective()
-    with Run(cp, Context(), ENUMERATE) as run:
-        arcs = len(build_model(problem).circuit.takes)
-        seen = {solution.values[:arcs].tobytes() for solution in run.solutions()}
-    assert len(seen) == count(problem.without_goal(), distinct=True) == 3
+    arcs = range(len(build_model(problem).circuit.takes))
+    shapes = 0
+    while solution := attempt(cp, Context(), LEAN).solution:
+        shapes += 1
+        taken = [cp.get_bool_var_from_proto_index(arc) for arc in arcs if solution.values[arc]]
+        cp.add_bool_or([~arc for arc in taken])
+    assert shapes == count(problem.without_goal(), distinct=True) == 3

@@ -9,6 +9,7 @@ from cp_knight.engines.shortcuts.local_search.excerpt import Excerpt
 from cp_knight.engines.shortcuts.local_search.ties import Ties
 from cp_knight.engines.shortcuts.window import Window, moves_among, stretches_of
 from cp_knight.posting.bare_model import Move
+from cp_knight.posting.constraints import LARGEST_BOUND
 from cp_knight.values.squares import Indices
 
 OWN_VARIABLES_FOR_EACH_FREE_ONE = 30
@@ -68,7 +69,7 @@ class Subproblem:
             objective.vars.extend(list(self._objective))
             objective.coeffs.extend(list(self._objective.values()))
             if not may_worsen:
-                objective.domain.extend([-(2**62), self._before])
+                objective.domain.extend([-LARGEST_BOUND, min(self._before, LARGEST_BOUND)])
 
     def hint_at_the_tour(self) -> None:
         """Have the solver begin with the moves as they are."""
