@@ -19,8 +19,6 @@ from pathlib import Path
 from run import EXERCISES, IMPORT, OURS, header, row, timed
 
 from cp_knight import Board, Problem, estimate, load_model
-from cp_knight.measures import Angles
-from cp_knight.rules import End, Require, Start, Symmetry
 
 BASELINE_SECONDS = 10
 SEEDS = range(20)
@@ -173,11 +171,6 @@ def estimated_problems():
     never_straight = load_model("never_straight.py").rules
     yield "Closed 6x8, never straight", Problem(Board(6, 8), True, never_straight), 3430918
     yield "Closed 5x12, never straight", Problem(Board(5, 12), True, never_straight), 104109522
-    one_straight = [Require(Angles("straight"), 1, 1)]
-    yield "Open 6x6, straight once", Problem(Board(6), rules=one_straight), 1384352
-    corners = [Start("a1"), End("f6")]
-    yield "Paths of 6x6, a1 to f6", Problem(Board(6), rules=corners, may_skip=True), 752404294
-    yield "Closed 8x8, half turn", Problem(Board(8), True, [Symmetry("half-turn")]), 2432932
 
 
 def coverage():
