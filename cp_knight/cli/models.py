@@ -3,9 +3,8 @@
 import logging
 import re
 import tomllib
-from pathlib import Path
 
-from cp_knight.formats.model_file import SUFFIXES, ModelFile, read_models
+from cp_knight.formats.model_file import ModelFile, read_models
 from cp_knight.formats.options import GOALS, MODEL_KEYS
 from cp_knight.formats.settings import Settings
 from cp_knight.values.errors import InputError, describe
@@ -91,11 +90,6 @@ def _goal_of(model: ModelFile) -> str | None:
         case Maximize(measure):
             return f"maximize {describe(measure)}"
     return _goal_in(model.settings)
-
-
-def is_a_model_file(name: str) -> bool:
-    """By its extension."""
-    return Path(name).suffix.lower() in SUFFIXES
 
 
 def note_options_left_out(drawing: bytes, model: ModelFile, settings: Settings) -> None:

@@ -8,14 +8,13 @@ from pathlib import Path
 
 from cp_knight.cli.console import Console
 from cp_knight.cli.models import (
-    is_a_model_file,
     models_named,
     note_a_replaced_goal,
     note_options_left_out,
 )
 from cp_knight.engines import ENGINES
 from cp_knight.formats.convention import FOR_PAIRS
-from cp_knight.formats.model_file import ModelFile
+from cp_knight.formats.model_file import ModelFile, is_a_model_file
 from cp_knight.formats.options import MODEL_KEYS, READING_A_TOUR, options_of
 from cp_knight.formats.reading.legend import parse_legend
 from cp_knight.formats.settings import Settings, apply, merged

@@ -155,8 +155,13 @@ def _read(model: object) -> ModelFile:
         raise type(error)(f"{path}: {error}") from None
 
 
+def is_a_model_file(name: str | os.PathLike[str]) -> bool:
+    """By its extension."""
+    return Path(name).suffix.lower() in SUFFIXES
+
+
 def _path_of(model: str | os.PathLike[str]) -> Path:
-    if Path(model).suffix.lower() in SUFFIXES:
+    if is_a_model_file(model):
         return Path(model)
     bundled = _bundled_paths()
     if str(model) in bundled:

@@ -11,9 +11,9 @@ from cp_knight.cli.commands.given_tours import readings_of
 from cp_knight.cli.commands.judging import Judged, in_words, judge
 from cp_knight.cli.console import Console
 from cp_knight.cli.endings import Ending, Exit
-from cp_knight.cli.models import is_a_model_file
 from cp_knight.cli.output import Output
 from cp_knight.cli.request import Request
+from cp_knight.formats.model_file import is_a_model_file
 from cp_knight.values.context import Context
 from cp_knight.values.errors import InputError, describe
 from cp_knight.values.goals import Objective

@@ -12,6 +12,7 @@ from cp_knight.engines.cp_sat.model import build_model
 from cp_knight.engines.cp_sat.symmetry_breaking import keep_one_direction, keep_one_image
 from cp_knight.or_tools.parameters import SMALL_RELAXATION, Parameters
 from cp_knight.or_tools.runner import POLL_SECONDS, Run
+from cp_knight.posting.constraints import LARGEST_BOUND
 from cp_knight.values.context import Context
 from cp_knight.values.tour import Tour
 
@@ -81,7 +82,7 @@ class Provers:
         objective = cp.proto.objective
         objective.offset = 0
         objective.scaling_factor = 1
-        objective.domain.extend([-(2**62), most - self._model.constant])
+        objective.domain.extend([-LARGEST_BOUND, most - self._model.constant])
         keep_one_direction(self._model, cp)
         keep_one_image(self._model, cp)
         return cp
