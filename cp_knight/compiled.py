@@ -1,36 +1,45 @@
 """A problem as proofs and engines read it: its moves, and what its rules fix, by index."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import cached_property
 
 import numpy as np
 
+from cp_knight.posting.records import completed_records, reads_steps, with_posting
 from cp_knight.values.board import NOWHERE
-from cp_knight.values.facts import LAST_STEP
+from cp_knight.values.context import Context
+from cp_knight.values.facts import LAST_STEP, AllFacts
 from cp_knight.values.move_table import move_table, neighbours_in
 from cp_knight.values.problem import Problem
-from cp_knight.values.protocols import AnyMeasure, AnyRule, is_tailored
+from cp_knight.values.protocols import AnyMeasure
+from cp_knight.values.record import Record, record_of_a_measure
 from cp_knight.values.squares import Indices
 from cp_knight.values.tour import Tour
 
-Observer = Callable[["CompiledProblem"], list[object]]
-"""Finds out which rules ask a model for steps or ends."""
-
 
 class CompiledProblem:
-    """Made once for a problem. A square is its index, and a pin is a (step, square) pair."""
+    """Made once for a problem. A square is its index, and a pin is a (step, square) pair.
+
+    Its `rules` are the problem's records, completed by what users' rules post, unless others are
+    given.
+    """
 
     def __init__(
-        self, problem: Problem, observe: Observer | None = None, census: AnyMeasure | None = None
+        self,
+        problem: Problem,
+        context: Context,
+        census: AnyMeasure | None = None,
+        rules: list[Record] | None = None,
     ) -> None:
         self.problem = problem
-        self.census = census
-        """The measure by which a count is to sort the tours."""
         self.board = problem.board
         self.closed = problem.closed
         self.skips_squares = problem.skips_squares
-        self.facts = problem.facts
-        self._observe = observe
+        self.census = None if census is None else record_of_a_measure(census, problem.board)
+        """The measure by which a count is to sort the tours."""
+        self.rules = completed_records(problem, context) if rules is None else rules
+        self.facts = AllFacts.together([rule.facts for rule in self.rules])
+        self._context = context
 
         self.pins = sorted(set(self._pins()))
         self.square_at_step = dict(self.pins)
@@ -55,32 +64,36 @@ class CompiledProblem:
                 return self.board.index(square)
         return self.end
 
-    @cached_property
-    def beyond_facts(self) -> list[AnyRule]:
-        """The rules that say more than their facts do."""
-        stated = zip(self.problem.rules, self.problem.facts_by_part, strict=False)
-        return [rule for rule, (_, facts) in stated if not (facts and facts.complete)]
+    @property
+    def is_all_ours(self) -> bool:
+        """Whether the rules and the goal's measure are all built in."""
+        measure = self.problem.measure_record
+        return all(rule.is_ours for rule in self.rules) and (measure is None or measure.is_ours)
+
+    @property
+    def is_symmetric(self) -> bool:
+        """Whether they all state that they treat a tour and its mirror images alike."""
+        measure = self.problem.measure_record
+        return self.facts.symmetric and (measure is None or measure.facts.symmetric)
 
     @cached_property
-    def to_mend(self) -> list[AnyRule]:
-        """Those of them that no shortcut knows: only what they post says what they mean."""
-        return [rule for rule in self.beyond_facts if not is_tailored(rule)]
+    def in_full(self) -> "CompiledProblem":
+        """The same, with the rules read that were left unread. What a count means depends on it."""
+        rules = [with_posting(rule, self.problem, self._context) for rule in self.rules]
+        if rules == self.rules:
+            return self
+        return CompiledProblem(self.problem, self._context, rules=rules)
 
     @cached_property
-    def pruning_rules(self) -> list[AnyRule]:
-        """The rules that can refuse the beginning of a tour, by their `allows`."""
-        return [rule for rule in self.problem.rules if hasattr(rule, "allows")]
-
-    @cached_property
-    def step_readers(self) -> list[object]:
-        """The rules to which it matters where the listing of a closed tour begins."""
-        parts = self.problem.facts_by_part
-        if self.facts.reads_steps:
-            return [part for part, facts in parts if facts and facts.reads_steps]
-        without_facts = [part for part, facts in parts if facts is None]
-        if self._observe and (without_facts or self.to_mend):
-            return self._observe(self)
-        return without_facts
+    def step_readers(self) -> list[Record]:
+        """The rules, and the measure, to which it matters where a loop's listing begins."""
+        readers = [rule for rule in self.rules if rule.facts.reads_steps]
+        if not readers:
+            readers = [rule for rule in self.in_full.rules if rule.may_read_steps]
+        measure = self.problem.measure_record
+        if not readers and measure and reads_steps(measure, self.problem, self._context):
+            readers = [measure]
+        return readers
 
     @property
     def rotates(self) -> bool:
@@ -144,6 +157,16 @@ class CompiledProblem:
     def table(self) -> Indices:
         """The move table, without avoided moves."""
         return move_table(self.board, self.facts.avoided)
+
+    @cached_property
+    def one_way(self) -> set[tuple[int, int]]:
+        """The moves of the table that may not be made from their first square to their second."""
+        return {(self.board.index(a), self.board.index(b)) for a, b in self.facts.one_way}
+
+    @cached_property
+    def named(self) -> set[int]:
+        """The squares that no tour can leave out."""
+        return set(map(self.board.index, self.facts.named))
 
     @cached_property
     def degrees(self) -> Indices:

@@ -46,7 +46,7 @@ SMALL = Board(3, 4)
 def briefly(monkeypatch):
     """A fraction of the usual sample, where nothing is there to be found."""
     monkeypatch.setattr(samples, "ROUNDS", 4)
-    monkeypatch.setattr(samples, "ROUNDS_IF_TRUSTED", 2)
+    monkeypatch.setattr(samples, "ROUNDS_IF_BUILT_IN", 2)
     monkeypatch.setattr(samples, "MOST_SQUARES_TO_LIST", 12)
 
 

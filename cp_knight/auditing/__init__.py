@@ -5,17 +5,17 @@ and ends with a `report`. The half that is constraints answers through `rule_mod
 
 `samples` chooses the tours: all there are on a small board, and elsewhere those at the edge of
 the rule. It has them from `probes`, which are short searches, and from small changes to
-those. A probe has one of the `aims`, most of which are at one of the rule's constraints:
-`recording` finds out which those are.
+those. A probe has one of the `aims`, most of which are at one of the rule's constraints.
 """
 
 from typing import Unpack
 
 from cp_knight.auditing.report import Audit
-from cp_knight.engines import MAX_CIRCUIT_SQUARES
+from cp_knight.compiled import CompiledProblem
 from cp_knight.solving.call import Call
 from cp_knight.solving.keywords import Limits
 from cp_knight.values.errors import InputError, LimitError
+from cp_knight.values.limits import MAX_CIRCUIT_SQUARES
 from cp_knight.values.problem import Problem
 
 
@@ -36,7 +36,7 @@ def audit(problem: Problem, **limits: Unpack[Limits]) -> Audit:
             " try the rules on a smaller board"
         )
     # This refuses a problem that CP-SAT cannot take.
-    call.engine_for("find", call.compiled)
+    call.engine_for("find", CompiledProblem(problem, call.context, rules=problem.records))
     # Only now, since the package must load without OR-Tools.
     from cp_knight.auditing.run import run_trials  # noqa: PLC0415
 

@@ -45,7 +45,7 @@ class Aims:
     def __init__(self, rule_model: RuleModel) -> None:
         self._rule_model = rule_model
         self._constraints = rule_model.constraints
-        self._asked = rule_model.record.asked
+        self._asked = rule_model.asked
         self._chance = rule_model.context.chance
 
     def as_posted(self, cp: CpModel) -> None:

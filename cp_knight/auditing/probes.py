@@ -104,9 +104,9 @@ class Probes:
                 edge = self._chance.choice(list(Edge))
                 aims.append(partial(self._aims.strain, constraint=constraint, edge=edge))
             aims.append(self._aims.loosen)
-        if self._rule_model.record.asked:
+        if self._rule_model.asked:
             aims += [self._aims.pin, self._aims.push]
-        if self._rule_model.model.cp.has_objective():
+        if self._rule_model.has_a_measure:
             aims += [self._aims.optimize, self._aims.optimize]
         return aims
 

@@ -3,7 +3,7 @@
 from collections.abc import Generator, Mapping, Sequence
 from contextlib import closing
 from dataclasses import replace
-from functools import cached_property
+from typing import Any
 
 from ortools.sat.python.cp_model import (
     CHOOSE_FIRST,
@@ -14,15 +14,15 @@ from ortools.sat.python.cp_model import (
     LinearExpr,
 )
 
-from cp_knight.auditing.recording import Record, Recorded
 from cp_knight.compiled import CompiledProblem
 from cp_knight.engines.cp_sat.model import build_model
-from cp_knight.or_tools.messages import as_message
 from cp_knight.or_tools.parameters import BRIEF
 from cp_knight.or_tools.runner import Run, Solution, attempt
 from cp_knight.posting.constraints import Constraint, read_back
+from cp_knight.posting.copying import Copier
+from cp_knight.posting.once import measure_posting, rule_posting
+from cp_knight.posting.posting import Posting
 from cp_knight.values.context import Context
-from cp_knight.values.goals import Minimize, Objective
 from cp_knight.values.problem import Problem
 from cp_knight.values.tour import Tour, Tours
 
@@ -37,28 +37,49 @@ class RuleModel:
 
     def __init__(self, problem: Problem, context: Context) -> None:
         self.context = context
-        self.record = Record()
-        goal = problem.goal
-        if isinstance(goal, Objective):
-            goal = Minimize(Recorded(goal.measure, self.record))
-        rules = [Recorded(rule, self.record) for rule in problem.rules]
-        self.problem = replace(problem.without_goal(), rules=rules, goal=goal)
-        """The problem without the facts, so that a false one cannot steer the solver."""
-        self.model = build_model(CompiledProblem(self.problem), context)
-        self.measure = LinearExpr.constant(0)
-        """The measure's expression, read back from the model's objective."""
-        if isinstance(goal, Objective):
-            cp = self.model.cp
-            self._variables = list(cp.proto.objective.vars)
-            self._weights = list(cp.proto.objective.coeffs)
-            terms = [cp.get_int_var_from_proto_index(at) for at in self._variables]
-            self.measure = LinearExpr.weighted_sum(terms, self._weights) + self.model.constant
-
-    @cached_property
-    def constraints(self) -> list[Constraint]:
+        # Without the rule there are no facts, of which a false one could steer the solver.
+        self._bare = replace(problem.without_goal(), rules=())
+        self.model = model = build_model(CompiledProblem(self._bare, context), context)
+        self.measure: LinearExpr = LinearExpr.constant(0)
+        """The measure's expression."""
+        self.constraints = list[Constraint]()
         """The rule's own, as they stand in this model."""
-        message = as_message(self.model.cp)
-        return [each for place in self.record.posted for each in read_back(message, place)]
+        self.asked = list[IntVar]()
+        """The tour variables in them, in the order in which the rule asked for them."""
+        self.has_a_measure = problem.measure_record is not None
+        self._posting: Posting | None = None
+
+        if problem.records:
+            self._take_in(rule_posting(problem.records[0], problem, context))
+        elif problem.measure_record:
+            posting = measure_posting(problem.measure_record, problem, context)
+            self._take_in(posting)
+            self._expression = model.copier.expression(posting)
+            self.measure = self._expression.terms + self._expression.constant
+
+    def _take_in(self, posting: Posting) -> None:
+        model = self.model
+        self._posting = posting
+        for place in model.copier.copy(posting):
+            self.constraints += read_back(model.cp.proto.constraints, place)
+        variables = {each.index for each in posting.expression.variables}
+        for constraint in posting.constraints:
+            variables.update(constraint.variables)
+        asked = sorted(variables & posting.model.questions.keys())
+        self.asked = model.copier.variables_for(posting.model, asked)
+        if model.closed and posting.reads.steps:
+            model.starts_at(model.board.squares[0])
+
+    def without_facts(self) -> Problem:
+        """The problem, with a rule that posts the same and states nothing."""
+        posting = self._posting
+        if posting is None:
+            return self._bare
+
+        def as_posted(model: Any) -> None:
+            Copier(model).copy(posting)
+
+        return self._bare.with_rules(as_posted)
 
     def copy(self) -> CpModel:
         """The constraints, with nothing that guides the search, for one question."""
@@ -108,7 +129,8 @@ class RuleModel:
         return None
 
     def _measure_in(self, solution: Solution) -> int:
-        return int(solution.values[self._variables] @ self._weights) + self.model.constant
+        variables, weights, constant = self._expression
+        return int(solution.values[[each.index for each in variables]] @ weights) + constant
 
     def _one_of(self, tours: Sequence[Tour]) -> tuple[CpModel, list[IntVar]]:
         """A copy of the model whose tour is one of these, and a Boolean for each of them."""

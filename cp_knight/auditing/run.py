@@ -6,20 +6,19 @@ from dataclasses import replace
 from cp_knight.auditing.report import NOTHING_TO_TEST, Audit, Tally
 from cp_knight.auditing.samples import Samples
 from cp_knight.auditing.trial import DifferenceError, Trial
-from cp_knight.engines.cp_sat.model import build_model
 from cp_knight.solving.call import Call
 from cp_knight.values.context import Deadline, Options
-from cp_knight.values.errors import GaveUpError, describe
+from cp_knight.values.errors import GaveUpError
 from cp_knight.values.goals import Minimize, Objective
 from cp_knight.values.problem import Problem
-from cp_knight.values.protocols import has_two_halves, measure_behind
+from cp_knight.values.record import Record
 from cp_knight.values.tour import Tour
 from cp_knight.values.words import listed
 
 
 def run_trials(call: Call) -> Audit:
     """Try each rule on its own, so that no other rule can hide its fault."""
-    problem = call.compiled.problem
+    problem = call.problem
     deadline = call.context.deadline
     # The hint is a tour to try. Neither it nor any other option may guide the searches.
     hint = call.context.options.hint
@@ -36,9 +35,9 @@ def run_trials(call: Call) -> Audit:
     untestable = [single for single in singles if not _has_something_to_test(single)]
     for single in untestable:
         # It may still be no rule at all.
-        build_model(call.compile(single), call.context)
+        call.compile(single)
     if len(untestable) == len(singles):
-        return report(f"{NOTHING_TO_TEST}: {_written_once(untestable)}", agrees=True)
+        return report(f"{NOTHING_TO_TEST}: {_said_once(untestable)}")
 
     try:
         samples = Samples(bare, call, hint)
@@ -65,7 +64,7 @@ def run_trials(call: Call) -> Audit:
     seen = "every tour" if samples.are_all else "a sample of the tours"
     reason = f"no difference on {seen} of the {problem.board}"
     if untestable:
-        reason += f"; {_written_once(untestable)}"
+        reason += f"; {_said_once(untestable)}"
     return report(reason, agrees=True)
 
 
@@ -84,28 +83,29 @@ def _doubt_after(trial: Trial, samples: Samples, deadline: Deadline, share: floa
 
 def _one_part_each(problem: Problem, bare: Problem) -> Iterator[Problem]:
     """A problem for each rule, and one for the measure. With neither, the circuit is on trial."""
-    for rule in problem.rules:
-        measure = measure_behind(rule)
-        if measure is None:
-            yield bare.with_rules(rule)
+    for rule in problem.records:
+        if rule.measure:
+            yield replace(bare, goal=Minimize(rule.measure.part))
         else:
-            yield replace(bare, goal=Minimize(measure))
+            yield bare.with_rules(rule.part)
     if isinstance(problem.goal, Objective):
         yield replace(problem, rules=())
     elif not problem.rules:
         yield bare
 
 
+def _record_of(single: Problem) -> Record | None:
+    return single.records[0] if single.records else single.measure_record
+
+
 def _has_something_to_test(single: Problem) -> bool:
     """Whether its one part says anything a second time."""
-    return all(
-        has_two_halves(part) or facts is not None or hasattr(part, "allows")
-        for part, facts in single.facts_by_part
-    )
+    record = _record_of(single)
+    return record is None or record.has_second_half or record.states_facts or record.has_allows
 
 
-def _written_once(singles: list[Problem]) -> str:
-    names = [describe(part) for single in singles for part, _ in single.facts_by_part]
+def _said_once(singles: list[Problem]) -> str:
+    names = [str(_record_of(single)) for single in singles]
     verb = "is" if len(names) == 1 else "are"
     return (
         f"{listed(names)} {verb} written once, with no violations, value, allows or facts to test"

@@ -8,11 +8,11 @@ from cp_knight.auditing.probes import Probes
 from cp_knight.auditing.rule_model import RuleModel
 from cp_knight.auditing.trial import Trial
 from cp_knight.checker.paths import path_fault
+from cp_knight.engines import ENGINES
 from cp_knight.solving.call import Call
-from cp_knight.solving.variants import Variants, images
+from cp_knight.auditing.variants import Variants, images
 from cp_knight.values.errors import InputError
 from cp_knight.values.problem import Problem
-from cp_knight.values.protocols import is_trusted
 from cp_knight.values.tour import Tour
 
 # Only a board this small is listed, and only if it proves to have so few listings.
@@ -21,7 +21,7 @@ MOST_SQUARES_TO_LIST_PATHS = 16
 MOST_LISTINGS = 7000
 ROUNDS = 64
 # A puzzle has a built-in rule for each clue, and those have tests of their own.
-ROUNDS_IF_TRUSTED = 12
+ROUNDS_IF_BUILT_IN = 12
 MORE_ROUNDS_IF_IN_DOUBT = 32
 ROUNDS_BEFORE_A_SOLVE = 8
 STEPS_IN_A_WALK = 40
@@ -67,7 +67,7 @@ class Samples:
         if self.are_all:
             return
         probes = Probes(trial.rule_model, trial.facts)
-        rounds = ROUNDS_IF_TRUSTED if is_trusted(trial.part) else ROUNDS
+        rounds = ROUNDS_IF_BUILT_IN if trial.is_ours else ROUNDS
         for done in range(rounds + MORE_ROUNDS_IF_IN_DOUBT):
             if done >= rounds and not trial.doubt():
                 break
@@ -77,9 +77,13 @@ class Samples:
 
     def _solved(self, trial: Trial) -> list[Tour]:
         """A tour for a rule that is too hard for short searches, however long that takes."""
-        without_facts = self._call.compile(trial.rule_model.problem)
-        engine = self._call.engine_for("find", without_facts)
-        found = engine.find(without_facts, self._call.context).tour
+        may_be_false = trial.states_facts and not trial.is_ours
+        problem = trial.rule_model.without_facts() if may_be_false else trial.problem
+        compiled = self._call.compile(problem.without_goal())
+        answer = self._call.prove(compiled)
+        if answer is None:
+            answer = ENGINES["cp-sat"].find(compiled, self._call.context)
+        found = answer.tour
         return [found] if found else []
 
     def _round(self, trial: Trial, probes: Probes) -> None:

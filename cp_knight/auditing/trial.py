@@ -10,12 +10,11 @@ from cp_knight.checker.rules import faults, objective_of
 from cp_knight.engines.cp_sat.model import build_model
 from cp_knight.engines.warnsdorff.beginning import Beginning
 from cp_knight.solving.call import Call
-from cp_knight.solving.variants import images
-from cp_knight.values.errors import EngineError, RuleError, describe
-from cp_knight.values.facts import LAST_STEP, Facts
+from cp_knight.auditing.variants import images
+from cp_knight.values.errors import EngineError, RuleError
+from cp_knight.values.facts import LAST_STEP, AllFacts, Facts
 from cp_knight.values.goals import Objective
 from cp_knight.values.problem import Problem
-from cp_knight.values.protocols import has_two_halves
 from cp_knight.values.tour import Tour
 from cp_knight.values.words import counted
 
@@ -43,15 +42,16 @@ class Trial:
         """The goal whose measure is on trial."""
         if isinstance(problem.goal, Objective) and not self.rule:
             self.goal = problem.goal
-        self.part, facts = next(iter(problem.facts_by_part), ("the circuit", None))
-        self.facts = facts or Facts()
-        self._states_facts = facts is not None
+        self._record = record = problem.records[0] if self.rule else problem.measure_record
+        self.facts = record.facts if record else AllFacts()
+        self.states_facts = bool(record and record.states_facts)
+        self.is_ours = bool(record and record.is_ours)
 
-        self._is_written_once = bool(problem.facts_by_part) and not has_two_halves(self.part)
+        self._is_written_once = bool(record and not record.has_second_half)
         self._witness = "constrain" if self._is_written_once else "violations"
         """The half that says whether a tour keeps the rule."""
 
-        self.tally = Tally(describe(self.part))
+        self.tally = Tally(str(record or "the circuit"))
         self.kept = list[Tour]()
         self.broken = list[Tour]()
         self._judged = set[Tour]()
@@ -102,7 +102,7 @@ class Trial:
 
     def check_reading_of_steps(self) -> None:
         """Build the model with the facts too, which raises if they hide that it reads steps."""
-        if self._states_facts and self.problem.closed:
+        if self.states_facts and self.problem.closed:
             build_model(self._call.compile(self.problem), self._call.context)
 
     def doubt(self) -> str | None:
@@ -143,7 +143,7 @@ class Trial:
 
     def _require_beginnings_to_be_allowed(self, tour: Tour) -> None:
         """Ask `allows` after each step of a good tour, as the search would."""
-        if not hasattr(self.rule, "allows"):
+        if not self._record or not self._record.has_allows:
             return
         self._call.context.check()
         beginning = Beginning(tour.board, self.problem.rules)
@@ -161,11 +161,11 @@ class Trial:
             beginning.squares.append(square)
 
     def _compare_facts(self, tour: Tour) -> None:
-        if not self._states_facts:
+        if not self.states_facts:
             return
         if self.keeps(tour):
             self._require_facts_to_hold(tour)
-        elif self.facts.complete and _visits_avoided_moves(self.facts, tour):
+        elif self.facts.complete:
             self._require_a_fact_to_fail(tour)
         verdict = self.score if self.goal else self.keeps
         for claim, other in self._said_to_be_alike(tour):
@@ -201,12 +201,7 @@ class Trial:
         return [fault.how for fault in faults(tour, self.problem, self._call.context)]
 
 
-def _visits_avoided_moves(facts: Facts, tour: Tour) -> bool:
-    """Whether their squares are all on the tour. A rule may ask that, and no fact can say it."""
-    return all(tour.step(a) and tour.step(b) for a, b in facts.avoided)
-
-
-def _false_fact(facts: Facts, tour: Tour) -> str | None:
+def _false_fact(facts: AllFacts, tour: Tour) -> str | None:
     """The first fact that does not hold on a tour, as a rule would write it."""
     for step, square in facts.pins:
         number = len(tour) if step == LAST_STEP else step
@@ -221,6 +216,9 @@ def _false_fact(facts: Facts, tour: Tour) -> str | None:
     for earlier, later in facts.order:
         if not 0 < tour.step(earlier) < tour.step(later):
             return f"order={[(earlier, later)]}"
+    for square in facts.visited:
+        if not tour.step(square):
+            return f"that {square} is visited"
     if len(tour) == len(tour.board):
         if tour.closed and facts.no_closed_tour:
             return f"no_closed_tour={facts.no_closed_tour!r}"

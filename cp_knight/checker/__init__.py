@@ -12,7 +12,6 @@ from cp_knight.measures import Crossings, Turns
 from cp_knight.values.context import Context
 from cp_knight.values.errors import EngineError, RuleError, describe, expect
 from cp_knight.values.problem import Problem
-from cp_knight.values.protocols import has_two_halves
 from cp_knight.values.tour import Tour
 
 
@@ -72,12 +71,9 @@ def verify(tour: Tour, problem: Problem, context: Context, maker: str) -> Tour:
     broken = broken_rule(tour, problem, context)
     if broken is None:
         return tour
-    if has_two_halves(broken.rule):
+    if any(record.part is broken.rule and record.has_second_half for record in problem.records):
         raise RuleError(
             f"the two halves of {describe(broken.rule)} disagree: constrain allows a tour of"
             f" which violations says: {broken.how}"
         )
-    raise RuleError(
-        f"{maker} made a tour on which {broken}; a rule is posted several times, and has to post"
-        " the same each time"
-    )
+    raise RuleError(f"{maker} made a tour on which {broken}; if that rule has facts, audit them")

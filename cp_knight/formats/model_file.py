@@ -25,7 +25,7 @@ from cp_knight.formats.text import (
 )
 from cp_knight.values.errors import InputError, LimitError, blaming
 from cp_knight.values.problem import Problem
-from cp_knight.values.protocols import has_half
+from cp_knight.values.protocols import has_method
 from cp_knight.values.words import listed, quoted, suggestion
 
 VERSION = 1
@@ -207,7 +207,7 @@ def _functions_in(defined: Mapping[str, object]) -> dict[str, object]:
     functions = {}
     for name, value in defined.items():
         is_a_function = inspect.isfunction(value) or isinstance(value, partial)
-        is_a_measure = has_half(value, "expression") and not isinstance(value, type)
+        is_a_measure = has_method(value, "expression") and not isinstance(value, type)
         is_ours = str(getattr(value, "__module__", "")).startswith("cp_knight.")
         if name != "problem" and (is_a_measure or (is_a_function and not is_ours)):
             functions[name] = value

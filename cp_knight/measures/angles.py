@@ -14,7 +14,8 @@ from cp_knight.values.board import Board
 from cp_knight.values.errors import InputError
 from cp_knight.values.facts import Facts
 from cp_knight.values.piece import angle_between
-from cp_knight.values.protocols import Model, trusted
+from cp_knight.values.protocols import Model
+from cp_knight.values.record import built_in
 from cp_knight.values.squares import Indices
 from cp_knight.values.tour import Tour
 from cp_knight.values.words import quoted, suggestion
@@ -25,7 +26,7 @@ if TYPE_CHECKING:
 KINDS = ("acute", "right", "obtuse", "straight")
 
 
-@trusted
+@built_in
 @dataclass(frozen=True)
 class Angles:
     """The number of 'acute', 'right', 'obtuse' or 'straight' angles. An end has no angle."""

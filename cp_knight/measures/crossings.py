@@ -19,7 +19,8 @@ import numpy as np
 from cp_knight.values.board import Board
 from cp_knight.values.errors import InputError
 from cp_knight.values.facts import Facts
-from cp_knight.values.protocols import Model, trusted
+from cp_knight.values.protocols import Model
+from cp_knight.values.record import built_in
 from cp_knight.values.squares import Indices
 from cp_knight.values.tour import Tour
 
@@ -34,7 +35,7 @@ MOVES_IN_A_BATCH = 1024
 MOST_PAIRS_REMEMBERED = 80 * 80
 
 
-@trusted
+@built_in
 @dataclass(frozen=True)
 class Crossings:
     """The number of pairs of moves that cross."""

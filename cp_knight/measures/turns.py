@@ -16,7 +16,8 @@ import numpy as np
 from cp_knight.measures.angles import bends_of_kind
 from cp_knight.values.board import Board
 from cp_knight.values.facts import Facts
-from cp_knight.values.protocols import Model, trusted
+from cp_knight.values.protocols import Model
+from cp_knight.values.record import built_in
 from cp_knight.values.tour import Tour
 
 if TYPE_CHECKING:
@@ -25,7 +26,7 @@ if TYPE_CHECKING:
 Leap = tuple[int, int]
 
 
-@trusted
+@built_in
 @dataclass(frozen=True)
 class Turns:
     """The number of squares where the direction changes. An open tour's ends are not turns."""

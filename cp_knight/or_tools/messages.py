@@ -1,88 +1,83 @@
-"""A model as a protobuf message, and constraints of any kind copied from it to another model."""
+"""The messages of a model's proto: reading their fields, and copying them to another model."""
 
-from collections.abc import Callable, Iterator, Mapping
-from pathlib import Path
-from tempfile import TemporaryDirectory
+from collections.abc import Iterator, Mapping
+from itertools import islice
 from typing import Any
 
+from google.protobuf import text_format
+from ortools.sat import cp_model_pb2
 from ortools.sat.python.cp_model import CpModel
 
-from cp_knight.values.errors import InputError
-
-# The fields, at any depth of a constraint, that hold the index of a variable or of an interval.
+# The fields, at any depth of a message, that hold indices of variables or of intervals.
 VARIABLE_FIELDS = {
     "vars",
+    "variables",
     "literals",
     "enforcement_literal",
     "active_literals",
     "f_direct",
     "f_inverse",
-    "index",
-    "target",
 }
 INTERVAL_FIELDS = {"intervals", "x_intervals", "y_intervals"}
 
-Renumbering = Callable[[str, Any], Any]
-"""Given a field's name and one of its values, the value for the copy."""
-
 
 def as_bytes(cp: CpModel) -> bytes:
-    """The model in protobuf's binary form, which OR-Tools gives only as a file."""
-    try:
-        with TemporaryDirectory() as folder:
-            path = Path(folder, "model.pb")
-            if not cp.export_to_file(str(path)):
-                raise OSError(f"{path.parent.parent} may be full")
-            return path.read_bytes()
-    except OSError as error:
-        raise InputError(
-            f"cannot write a draft of the model in a temporary folder: {error}"
-        ) from None
+    """The model in protobuf's binary form."""
+    message = text_format.Parse(str(cp.proto), cp_model_pb2.CpModelProto())
+    return bytes(message.SerializeToString())
 
 
-def as_message(cp: CpModel) -> Any:
-    """Unlike `cp.proto`, a message can list its fields. It is also four times as quick to read."""
-    from ortools.sat import cp_model_pb2  # noqa: PLC0415  # Slow to import, and seldom needed.
-
-    return cp_model_pb2.CpModelProto.FromString(as_bytes(cp))
+def numbers_in(field: Any) -> tuple[int, ...]:
+    """A repeated field. Iterating to its end would raise in C++, which is slow."""
+    return tuple(islice(field, len(field)))
 
 
-def indices_in(message: Any, fields: set[str]) -> Iterator[int]:
-    """What those fields hold, in a message and in all the messages inside it."""
-    for field, value in message.ListFields():
-        values = value if field.is_repeated else [value]
-        if field.message_type:
-            for inner in values:
-                yield from indices_in(inner, fields)
-        elif field.name in fields:
-            yield from values
+def kind_of(constraint: Any) -> str | None:
+    """CP-SAT's name for a constraint, such as 'table' or 'lin_max'. None if it is blank."""
+    for field in cp_model_pb2.ConstraintProto.DESCRIPTOR.oneofs_by_name["constraint"].fields:
+        if getattr(constraint, f"has_{field.name}")():
+            return str(field.name)
+    return None
+
+
+def indices_in(message: Any, names: set[str]) -> Iterator[int]:
+    """What the fields of those names hold, in a message and in all the messages inside it."""
+    for name, field in _index_fields(message):
+        if name in names:
+            yield from numbers_in(field)
 
 
 def add_copy(
     constraint: Any, cp: CpModel, variables: Mapping[int, int], intervals: Mapping[int, int]
 ) -> int:
     """Post a constraint's message on other variables and intervals. Returns the copy's index."""
-
-    def renumbered(field: str, value: Any) -> Any:
-        if field in INTERVAL_FIELDS:
-            return intervals[value]
-        if field not in VARIABLE_FIELDS:
-            return value
-        return variables[value] if value >= 0 else ~variables[~value]
-
-    _copy_fields(constraint, cp.proto.constraints.add(), renumbered)
-    return len(cp.proto.constraints) - 1
+    place = len(cp.proto.constraints)
+    copy = cp.proto.constraints.add()
+    copy.copy_from(constraint)
+    renumber(copy, variables, intervals)
+    return place
 
 
-def _copy_fields(message: Any, copy: Any, renumbered: Renumbering) -> None:
-    for field, value in message.ListFields():
-        name = field.name
-        if field.message_type and field.is_repeated:
-            for inner in value:
-                _copy_fields(inner, getattr(copy, name).add(), renumbered)
-        elif field.message_type:
-            _copy_fields(value, getattr(copy, name), renumbered)
-        elif field.is_repeated:
-            getattr(copy, name).extend([renumbered(name, each) for each in value])
+def renumber(message: Any, variables: Mapping[int, int], intervals: Mapping[int, int]) -> None:
+    """Make a message speak of other variables and intervals."""
+    for name, field in _index_fields(message):
+        indices = numbers_in(field)
+        field.clear()
+        if name in INTERVAL_FIELDS:
+            field.extend([intervals[index] for index in indices])
         else:
-            setattr(copy, name, renumbered(name, value))
+            field.extend([variables[at] if at >= 0 else ~variables[~at] for at in indices])
+
+
+def _index_fields(message: Any) -> Iterator[tuple[str, Any]]:
+    """The solver's own messages cannot list their fields, but protobuf's of the same name can."""
+    for field in getattr(cp_model_pb2, type(message).__name__).DESCRIPTOR.fields:
+        name = field.name
+        if name in VARIABLE_FIELDS or name in INTERVAL_FIELDS:
+            yield name, getattr(message, name)
+        elif field.message_type and field.is_repeated:
+            inner_messages = getattr(message, name)
+            for place in range(len(inner_messages)):
+                yield from _index_fields(inner_messages[place])
+        elif field.message_type and getattr(message, f"has_{name}")():
+            yield from _index_fields(getattr(message, name))

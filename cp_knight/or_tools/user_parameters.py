@@ -88,7 +88,7 @@ def field_named(typed: object) -> Any:
 
 def _as_protobuf_writes_it(field: Any, value: object) -> str:
     """OR-Tools' own parser knows fewer spellings: it would read 1_000 as 1."""
-    from google.protobuf import text_format  # type: ignore[import-untyped]  # noqa: PLC0415
+    from google.protobuf import text_format  # noqa: PLC0415
     from ortools.sat import sat_parameters_pb2  # noqa: PLC0415
 
     parsed = sat_parameters_pb2.SatParameters()

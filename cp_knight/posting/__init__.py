@@ -5,19 +5,23 @@ nothing but those variables, and read what it has written there:
 
     model.cp.add(model.step("a1") <= 20)        reads back as        1 * step(a1)  in  [-inf, 20]
 
-On a finished tour step(a1) is a number, so arithmetic tells whether the rule holds. The checker,
-the windows, the frontier and the audit all read rules in this way.
+On a finished tour step(a1) is a number, so arithmetic tells whether the rule holds. A user's rule
+is run once in a call. The circuit gets a copy of what it posted, and the checker, the windows, the
+frontier, the search and the audit all read that same posting.
 
-    questions    what a rule may ask of any model, and the notes that the model takes
-    calling      has a rule or measure post itself, and refuses what is neither
+    questions    what a rule may ask of any model
     bare_model   the model with nothing but the tour's variables
+    calling      runs a rule or measure on a model, and refuses what is neither
     constraints  a constraint as a `Sum`, or else as `Opaque`
-    posted       all of that for some rules and a measure, and the variables' values on a tour
-    solved       the values of a rule's own variables on a tour, which takes CP-SAT
-    judge        whether a tour keeps what was posted, and what a measure comes to
-    remembering  keeps those two for the rest of a call
+    posting      what one rule or measure has posted
+    once         runs each for that the first time that it is wanted, and remembers
+    widening     room for a measure's own variables
+    deriving     the facts in a posting, and the rest
+    records      a problem's records, completed by those
+    copying      a posting, posted again on another model
+    posted       the postings of several rules together, and the variables' values on a tour
+    judge        whether a tour keeps those, and what a measure comes to
     wording      a broken constraint in words
-    images       whether a symmetry of the board takes what was posted to itself
 
-Each of these imports OR-Tools, so the layers above import them only when they need them.
+All but `records` import OR-Tools, so the layers above import them only when they need them.
 """

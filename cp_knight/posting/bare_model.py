@@ -1,56 +1,64 @@
 """The model that rules post to so as to be read back: the tour's variables, and no circuit."""
 
-from typing import NoReturn, TypeVar
+from collections.abc import Callable
+from typing import NamedTuple
 
-from ortools.sat.python.cp_model import CpModel, CpSolver, CpSolverSolutionCallback, IntVar
-from ortools.sat.python.cp_model_helper import CpModelProto
+from ortools.sat.python.cp_model import CpModel, IntVar
 
+from cp_knight.or_tools.messages import numbers_in
 from cp_knight.posting.questions import Questions
 from cp_knight.values.context import Deadline
-from cp_knight.values.errors import InputError
 from cp_knight.values.problem import Problem
 
-Move = tuple[int, int]
-Bend = tuple[int, int, int]
-Key = TypeVar("Key", int, Move, Bend)
+Intervals = tuple[int, ...]
+"""A domain: the least and the greatest value of each of its intervals."""
+
+BOOLEAN = (0, 1)
+VARIABLES_BETWEEN_GLANCES = 20_000
 
 
-class WatchedCp(CpModel):
-    """A rule that opens the proto may be looking for the circuit's variables, and miss them."""
+class Question(NamedTuple):
+    """What a tour variable stands for: a method of the model, and its arguments."""
 
-    def __init__(self) -> None:
-        super().__init__()
-        self.was_opened = False
-
-    @property
-    def proto(self) -> CpModelProto:
-        self.was_opened = True
-        return super().proto
+    method: str
+    squares: tuple[int, ...]
+    step: int | None = None
 
 
 class BareModel(Questions):
-    """A `Model` with nothing in it but the variables that are asked for, by their indices.
+    """A `Model` with nothing in it but the variables that are asked for.
 
-    Nothing ties them to one another: their values will come from a tour. The start and the end are
-    moves from and to the dummy, whose number is the board's area.
+    Nothing ties them to one another: their values will come from a tour. A rule's other variables
+    are its *own*. Of the problem it takes the board, and whether tours are closed or skip squares.
     """
 
-    cp: WatchedCp
-
     def __init__(self, problem: Problem, deadline: Deadline) -> None:
-        cp = WatchedCp()
+        cp = CpModel()
         super().__init__(problem, cp, cp.new_int_var(0, 0, "never"), deadline)
-        self.moves: dict[Move, int] = {}
-        self.edges: dict[Move, int] = {}
-        self.bends: dict[Bend, int] = {}
-        self.visited: dict[int, int] = {}
-        self.steps: dict[int, int] = {}
-        self.is_at: dict[tuple[int, int], int] = {}
-        """By step and square."""
+        self.questions: dict[int, Question] = {}
+        """What each tour variable stands for, by its index."""
+        self.variables: dict[Question, int] = {}
+        """The other way round."""
+        self.domains: list[Intervals] = []
+        """Those of all variables, by index, as of the last `note_domains`."""
+        self.glance: Callable[[], None] | None = None
+        """Called now and then while a rule posts itself, which it may stop by raising."""
+        self._steps = (0 if self.skips_squares else 1, len(self.board))
         self._shifts = {self.board.wrapped(x, y) for x, y in self.board.leaps}
 
-    def decode(self, solver: CpSolver | CpSolverSolutionCallback) -> NoReturn:
-        raise InputError("decode is for the model that build_model returns")
+    def note_domains(self) -> None:
+        """Take in those of the variables that have been made since."""
+        variables = self.cp.proto.variables
+        for index in range(len(self.domains), len(variables)):
+            if index in self.questions:
+                self.domains.append(self._domain_of(self.questions[index]))
+            else:
+                self.domains.append(numbers_in(variables[index].domain))
+
+    def is_own(self, variable: int) -> bool:
+        """Whether it is neither a tour variable nor a constant."""
+        domain = self.domains[variable]
+        return variable not in self.questions and domain[0] != domain[-1]
 
     def _is_a_move(self, a: int, b: int) -> bool:
         file, rank = divmod(a, self.board.height)
@@ -58,39 +66,41 @@ class BareModel(Questions):
         return a != b and self.board.wrapped(to_file - file, to_rank - rank) in self._shifts
 
     def _move(self, a: int, b: int) -> IntVar:
-        return self._variable(self.moves, (a, b))
+        return self._variable(Question("move", (a, b)))
 
     def _edge(self, low: int, high: int) -> IntVar:
-        return self._variable(self.edges, (low, high))
+        return self._variable(Question("edge", (low, high)))
 
     def _bend(self, low: int, middle: int, high: int) -> IntVar:
-        return self._variable(self.bends, (low, middle, high))
+        return self._variable(Question("bend", (low, middle, high)))
 
     def _visits(self, square: int) -> IntVar:
-        return self._variable(self.visited, square)
+        return self._variable(Question("visits", (square,)))
 
     def _starts_at(self, square: int) -> IntVar:
-        return self._variable(self.moves, (self.board.area, square))
+        return self._variable(Question("starts_at", (square,)))
 
     def _ends_at(self, square: int) -> IntVar:
-        return self._variable(self.moves, (square, self.board.area))
+        return self._variable(Question("ends_at", (square,)))
 
     def _step(self, square: int) -> IntVar:
-        least = 0 if self.skips_squares else 1
-        return self._variable(self.steps, square, least, len(self.board))
+        return self._variable(Question("step", (square,)))
 
     def _at(self, step: int, square: int) -> IntVar:
-        """It is tied to the square's step, so that a window need number only the squares."""
-        is_new = (step, square) not in self.is_at
-        is_there = self._variable(self.is_at, (step, square))
-        if is_new:
-            self.cp.add(self._step(square) == step).only_enforce_if(is_there)
-            self.cp.add(self._step(square) != step).only_enforce_if(~is_there)
-        return is_there
+        self._step(square)  # Windows tell where the tour is at a step from the square's number.
+        return self._variable(Question("at", (square,), step))
 
-    def _variable(self, known: dict[Key, int], key: Key, least: int = 0, most: int = 1) -> IntVar:
-        if key in known:
-            return IntVar(self.cp.model_proto, known[key])
+    def _variable(self, question: Question) -> IntVar:
+        if question in self.variables:
+            return IntVar(self.cp.proto, self.variables[question])
+        least, most = self._domain_of(question)
         variable = self.cp.new_int_var(least, most, "")
-        known[key] = variable.index
+        index = variable.index
+        self.variables[question] = index
+        self.questions[index] = question
+        if self.glance and len(self.questions) % VARIABLES_BETWEEN_GLANCES == 0:
+            self.glance()
         return variable
+
+    def _domain_of(self, question: Question) -> tuple[int, int]:
+        return self._steps if question.method == "step" else BOOLEAN

@@ -16,10 +16,13 @@ from typing import Any
 
 from ortools.sat.python.cp_model import INT_MAX, INT_MIN, Domain
 
-from cp_knight.or_tools.messages import INTERVAL_FIELDS, VARIABLE_FIELDS, indices_in
-
-# Beyond this, a bound is somebody's way of saying "none".
-LARGEST_BOUND = 2**62
+from cp_knight.or_tools.messages import (
+    INTERVAL_FIELDS,
+    VARIABLE_FIELDS,
+    indices_in,
+    kind_of,
+    numbers_in,
+)
 
 
 @dataclass(slots=True, eq=False)
@@ -79,7 +82,7 @@ class Opaque:
     @property
     def kind(self) -> str:
         """CP-SAT's name for it, such as 'table' or 'lin_max'."""
-        return str(self.message.WhichOneof("constraint"))
+        return str(kind_of(self.message))
 
 
 Constraint = Sum | Opaque
@@ -102,27 +105,25 @@ def nearest_to_zero(domain: tuple[int, ...]) -> int:
     return min(domain, key=abs)
 
 
-def read_back(model: Any, place: int) -> Iterator[Constraint]:
-    """What the constraint at an index says, given the message of its model."""
-    written = model.constraints[place]
-    conditions = tuple(written.enforcement_literal)
-    match written.WhichOneof("constraint"):
-        case "linear":
-            terms = _merged(zip(written.linear.vars, written.linear.coeffs, strict=True))
-            yield _in_lowest_terms(Sum(place, terms, tuple(written.linear.domain), conditions))
-        case "bool_or":
-            yield _clause(place, written.bool_or.literals, conditions)
-        case "bool_and":
-            for literal in written.bool_and.literals:
-                yield _clause(place, [literal], conditions)
-        case "at_most_one":
-            yield _number_true(place, written.at_most_one.literals, 0, 1, conditions)
-        case "exactly_one":
-            yield _number_true(place, written.exactly_one.literals, 1, 1, conditions)
-        case None:
-            pass
-        case _:
-            yield _opaque(model, place)
+def read_back(constraints: Any, place: int) -> Iterator[Constraint]:
+    """What the constraint at an index says, given those of its model's proto."""
+    written = constraints[place]
+    conditions = numbers_in(written.enforcement_literal)
+    if written.has_linear():
+        linear = written.linear
+        terms = _merged(zip(numbers_in(linear.vars), numbers_in(linear.coeffs), strict=True))
+        yield _in_lowest_terms(Sum(place, terms, numbers_in(linear.domain), conditions))
+    elif written.has_bool_or():
+        yield _clause(place, numbers_in(written.bool_or.literals), conditions)
+    elif written.has_bool_and():
+        for literal in numbers_in(written.bool_and.literals):
+            yield _clause(place, [literal], conditions)
+    elif written.has_at_most_one():
+        yield _number_true(place, numbers_in(written.at_most_one.literals), 0, 1, conditions)
+    elif written.has_exactly_one():
+        yield _number_true(place, numbers_in(written.exactly_one.literals), 1, 1, conditions)
+    elif kind_of(written):
+        yield _opaque(constraints, place)
 
 
 def _clause(place: int, literals: Iterable[int], conditions: tuple[int, ...]) -> Sum:
@@ -165,9 +166,9 @@ def _in_lowest_terms(constraint: Sum) -> Sum:
     return Sum(constraint.place, terms, domain, constraint.conditions)
 
 
-def _opaque(model: Any, place: int) -> Opaque:
-    message = model.constraints[place]
-    intervals = {at: model.constraints[at] for at in indices_in(message, INTERVAL_FIELDS)}
+def _opaque(constraints: Any, place: int) -> Opaque:
+    message = constraints[place]
+    intervals = {at: constraints[at] for at in indices_in(message, INTERVAL_FIELDS)}
     variables = dict[int, None]()
     for part in (message, *intervals.values()):
         variables |= dict.fromkeys(map(variable_of, indices_in(part, VARIABLE_FIELDS)))

@@ -5,20 +5,42 @@ own variables stand or fall together, and such a group is called a knot.
 """
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 
 from ortools.sat.python.cp_model import CpModel
 
+from cp_knight.or_tools.parameters import BRIEF, QUIET
+from cp_knight.or_tools.runner import Solution, attempt
 from cp_knight.posting.constraints import Constraint, Sum
 from cp_knight.posting.posted import Posted
-from cp_knight.posting.solved import model_with_only, solved_on
 from cp_knight.posting.wording import Wording
 from cp_knight.values.context import Context
-from cp_knight.values.errors import RuleError, UnusableError, describe
+from cp_knight.values.errors import RuleError, UnusableError
+from cp_knight.values.problem import Problem
+from cp_knight.values.record import Record
 from cp_knight.values.tour import Tour
 
 Knot = list[Constraint]
+# A call may derive hundreds of problems from its own, but works on only a few at a time.
+MOST_REMEMBERED = 16
+
+
+def judge_of(
+    rules: Sequence[Record], measure: Record | None, problem: Problem, context: Context
+) -> "Judge":
+    """The judge by some rules and a measure, for a problem's kind of tour."""
+    parts = (*(id(rule.part) for rule in rules), measure and id(measure.part))
+    key = (problem.board, problem.closed, problem.skips_squares, parts)
+    remembered = context.judges
+    # To take it out and put it back keeps the most recently used last.
+    judge = remembered.pop(key, None)
+    if not isinstance(judge, Judge):
+        judge = Judge(Posted(rules, measure, problem, context), context)
+    remembered[key] = judge
+    if len(remembered) > MOST_REMEMBERED:
+        del remembered[next(iter(remembered))]
+    return judge
 
 
 class Judge:
@@ -69,7 +91,7 @@ class Judge:
         most = self.best_value(tour, -1)
         if least < most:
             raise UnusableError(
-                f"{describe(self.posted.parts[-1])} can be anything from {least} to {most} on one"
+                f"{self.posted.measure_record} can be anything from {least} to {most} on one"
                 " tour, as its own variables are only bounded; that will do for a goal, but here"
                 " they must be fixed by the tour, as add_max_equality would do"
             )
@@ -105,11 +127,11 @@ class Judge:
         knotted = [each for knot in self._knots if any(map(concerns_it, knot)) for each in knot]
         if not knotted and not own_terms:
             return None
-        return model_with_only([*self._sums_of_the_measure, *knotted], posted)
+        return posted.model_with_only([*self._sums_of_the_measure, *knotted])
 
     def _refusal_of(self, tour: Tour) -> RuleError:
         return RuleError(
-            f"{describe(self.posted.parts[-1])} has no value on {tour!r}, as the constraints that"
+            f"{self.posted.measure_record} has no value on {tour!r}, as the constraints that"
             " it posts refuse that tour; a measure has to allow every tour"
         )
 
@@ -118,7 +140,7 @@ class Judge:
         if not knots:
             return
         constraints = [constraint for knot in knots for constraint in knot]
-        if self._can_hold(model_with_only(constraints, self.posted), values):
+        if self._can_hold(self.posted.model_with_only(constraints), values):
             return
         if len(knots) == 1:
             yield knots[0]
@@ -129,6 +151,25 @@ class Judge:
 
     def _can_hold(self, cp: CpModel, values: list[int]) -> bool:
         return solved_on(values, cp, {}, self.posted, self._context) is not None
+
+
+def solved_on(
+    values: Sequence[int], cp: CpModel, cost: Mapping[int, int], posted: Posted, context: Context
+) -> Solution | None:
+    """The solution of least cost with a tour's `values`. None if the constraints refuse them."""
+    fixed = cp.clone()
+    variables = fixed.proto.variables
+    for variable in posted.questions:
+        domain = variables[variable].domain
+        domain[0] = domain[1] = values[variable]
+    if cost:
+        fixed.proto.objective.vars.extend(list(cost))
+        fixed.proto.objective.coeffs.extend(list(cost.values()))
+    with context.without_parameters():
+        solution, finished = attempt(fixed, context, {**BRIEF, **QUIET})
+    if not finished:
+        raise context.deadline.out_of_time()
+    return solution
 
 
 def _knots_among(constraints: list[Constraint], own: set[int]) -> list[Knot]:

@@ -1,41 +1,39 @@
 """What a rule may ask of a model. A subclass makes the variables, and knows squares by index."""
 
 from abc import ABC, abstractmethod
-from dataclasses import dataclass, field
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
 
-from ortools.sat.python.cp_model import CpModel, Domain, IntVar
+from ortools.sat.python.cp_model import CpModel, CpSolver, CpSolverSolutionCallback, Domain, IntVar
 
 from cp_knight.values.context import Deadline
-from cp_knight.values.errors import as_step
+from cp_knight.values.errors import InputError, as_step
 from cp_knight.values.problem import Problem
+from cp_knight.values.tour import Tour
 
 
 @dataclass
 class Reads:
-    """What the rules have asked of a model, beyond the drawn line."""
+    """What has been asked of a model."""
 
-    reader: object = None
-    """The rule that is being posted."""
+    anything: bool = False
     direction: bool = False
-    """Whether any has asked which way the tour runs."""
-    steps_by: list[object] = field(default_factory=list)
-    """The rules that asked for steps or ends."""
-    numbers_by: list[object] = field(default_factory=list)
-    """Those of them that asked for step numbers."""
+    """Which way the tour runs."""
+    steps: bool = False
+    """Steps or ends, which tell where the listing of a loop begins."""
+    numbers: bool = False
+    """Step numbers."""
 
     def note_end(self) -> None:
-        """The rule has asked where the listing begins or ends."""
+        """A rule has asked where the listing begins or ends."""
         self.direction = True
-        self._add_reader_to(self.steps_by)
+        self.steps = True
 
     def note_number(self) -> None:
-        """The rule has asked for a step number."""
+        """A rule has asked for a step number."""
         self.note_end()
-        self._add_reader_to(self.numbers_by)
-
-    def _add_reader_to(self, readers: list[object]) -> None:
-        if not readers or readers[-1] is not self.reader:
-            readers.append(self.reader)
+        self.numbers = True
 
 
 class Questions(ABC):
@@ -47,11 +45,25 @@ class Questions(ABC):
         self.skips_squares = problem.skips_squares
         self.cp = cp
         self.reads = Reads()
-        self.lent: dict[int, Domain] | None = None
-        """While a user's rule posts itself: the domain that each variable had when it was lent."""
+        self.deadline = deadline
         self._never = never
         self._always: IntVar | None = None
-        self._deadline = deadline
+        self._lent: dict[int, Domain] | None = None
+        """While domains are guarded: the one that each variable had when it was lent."""
+
+    @contextmanager
+    def guarding_domains(self) -> Iterator[None]:
+        """`with_domain` replaces a domain. Our variables are shared, so make it a constraint."""
+        self._lent = lent = dict[int, Domain]()
+        try:
+            yield
+        finally:
+            self._lent = None
+        for index, as_lent in lent.items():
+            variable = self.cp.get_int_var_from_proto_index(index)
+            wanted = variable.domain
+            if wanted.flattened_intervals() != as_lent.flattened_intervals():
+                self.cp.add_linear_expression_in_domain(variable.with_domain(as_lent), wanted)
 
     def move(self, a: str, b: str) -> IntVar:
         self.reads.direction = True
@@ -101,14 +113,18 @@ class Questions(ABC):
             return self._lend(self._never)
         return self._lend(self._at(step, index))
 
+    def decode(self, solver: CpSolver | CpSolverSolutionCallback) -> Tour:
+        raise InputError("decode is for the model that build_model returns")
+
     def _index(self, square: str) -> int:
         """Every question passes here, and so is held to the deadline."""
-        self._deadline.check()
+        self.deadline.check()
         return self.board.index(square)
 
     def _lend(self, variable: IntVar) -> IntVar:
-        if self.lent is not None and variable.index not in self.lent:
-            self.lent[variable.index] = variable.domain
+        self.reads.anything = True
+        if self._lent is not None and variable.index not in self._lent:
+            self._lent[variable.index] = variable.domain
         return variable
 
     @abstractmethod

@@ -4,8 +4,9 @@ from collections.abc import Iterable
 
 from ortools.sat.python.cp_model import INT_MAX, INT_MIN
 
-from cp_knight.posting.constraints import LARGEST_BOUND, Constraint, Opaque, Sum, variable_of
+from cp_knight.posting.constraints import Constraint, Opaque, Sum, variable_of
 from cp_knight.posting.posted import Posted
+from cp_knight.values.limits import LARGEST_BOUND
 from cp_knight.values.tour import Tour
 from cp_knight.values.words import counted, listed, range_in_words
 
@@ -99,7 +100,7 @@ class Wording:
 
     def _name_of(self, constraint: Constraint) -> str:
         """A name that the rule gave with `with_name`, ready to begin a sentence."""
-        name = self._posted.cp.model_proto.constraints[constraint.place].name
+        name = self._posted.model.cp.proto.constraints[constraint.place].name
         return f"{name}: " if name else ""
 
 

@@ -9,9 +9,10 @@ import numpy as np
 from cp_knight.rules.magic_guesses import HalfATourApart, Quartes
 from cp_knight.values.board import Board
 from cp_knight.values.errors import InputError
-from cp_knight.values.facts import Facts, FactsOfOneAxis
+from cp_knight.values.facts import AllFacts, Facts
 from cp_knight.values.problem import Problem
-from cp_knight.values.protocols import Model, trusted
+from cp_knight.values.protocols import Model
+from cp_knight.values.record import built_in
 from cp_knight.values.squares import Mask, file_name
 from cp_knight.values.tour import Tour
 from cp_knight.values.words import quoted, suggestion
@@ -19,7 +20,7 @@ from cp_knight.values.words import quoted, suggestion
 LINES = ("ranks", "files")
 
 
-@trusted
+@built_in
 @dataclass(frozen=True)
 class Magic:
     """The step numbers have one sum in every rank, and one in every file; or just in `lines`."""
@@ -56,7 +57,12 @@ class Magic:
             raise InputError(f"{quoted(self.lines)} are no lines; {suggestion(self.lines, LINES)}")
         if self.lines:
             reason = _no_equal_sums(board, self.lines)
-            return FactsOfOneAxis(reads_steps=True, no_open_tour=reason, no_closed_tour=reason)
+            return AllFacts(
+                reads_steps=True,
+                symmetric_on_one_axis=True,
+                no_open_tour=reason,
+                no_closed_tour=reason,
+            )
         reason = (
             _no_equal_sums(board, "ranks")
             or _no_equal_sums(board, "files")

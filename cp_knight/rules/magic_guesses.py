@@ -6,7 +6,8 @@ from dataclasses import dataclass
 
 from cp_knight.rules.symmetry import Symmetry
 from cp_knight.values.board import Board
-from cp_knight.values.protocols import Model, trusted
+from cp_knight.values.protocols import Model
+from cp_knight.values.record import built_in
 from cp_knight.values.tour import Tour
 
 # Which of a 4x4 block's four loops of knight's moves each square is on, by rank and file.
@@ -18,7 +19,7 @@ LOOP_IN_BLOCK = (
 )
 
 
-@trusted
+@built_in
 @dataclass(frozen=True)
 class Quartes:
     """Steps 4k+1 to 4k+4, a "quarte", go round one of the four loops of a 4x4 block.
@@ -55,7 +56,7 @@ def _loops(board: Board) -> list[list[str]]:
     return list(loops.values())
 
 
-@trusted
+@built_in
 @dataclass(frozen=True)
 class HalfATourApart:
     """Opposite squares are half a closed tour apart."""

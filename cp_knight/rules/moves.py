@@ -5,13 +5,14 @@ from dataclasses import dataclass
 
 from cp_knight.values.board import Board
 from cp_knight.values.errors import InputError
-from cp_knight.values.facts import Facts
-from cp_knight.values.protocols import Model, trusted
+from cp_knight.values.facts import AllFacts, Facts
+from cp_knight.values.protocols import Model
+from cp_knight.values.record import built_in
 from cp_knight.values.squares import tidy_name
 from cp_knight.values.tour import Tour
 
 
-@trusted
+@built_in
 @dataclass(frozen=True)
 class Use:
     """The tour moves between these two squares."""
@@ -33,7 +34,7 @@ class Use:
         return f"--use {self.a}-{self.b}"
 
 
-@trusted
+@built_in
 @dataclass(frozen=True)
 class Avoid:
     """The tour visits these two squares, but never moves between them."""
@@ -54,7 +55,8 @@ class Avoid:
             yield f"{self.a} is step {tour.step(self.a)} and {self.b} is step {tour.step(self.b)}"
 
     def facts(self, board: Board) -> Facts:
-        return Facts(avoided=[_legal_move(board, self.a, self.b)], complete=True)
+        move = _legal_move(board, self.a, self.b)
+        return AllFacts(avoided=[move], visited=move, complete=True)
 
     def __str__(self) -> str:
         return f"--avoid {self.a}-{self.b}"

@@ -1,24 +1,26 @@
 """A measure as a rule."""
 
-from collections.abc import Callable, Iterator
+from __future__ import annotations
+
+from collections.abc import Iterator
 from dataclasses import dataclass
 from numbers import Integral
+from typing import TYPE_CHECKING
 
-from cp_knight.values.board import Board
 from cp_knight.values.errors import InputError, describe
-from cp_knight.values.facts import Facts
-from cp_knight.values.problem import facts_of
-from cp_knight.values.protocols import AnyMeasure, Model, expect_a_measure, trusted
+from cp_knight.values.limits import LARGEST_BOUND
+from cp_knight.values.protocols import AnyMeasure, Model, expect_a_measure
+from cp_knight.values.record import built_in
 from cp_knight.values.words import quoted, range_in_words
 
-# No measure passes this, and CP-SAT takes no bound that is much larger.
-LARGEST_BOUND = 2**62
+if TYPE_CHECKING:
+    from cp_knight.posting.calling import Expression
 
 
-@trusted
+@built_in
 @dataclass(frozen=True)
 class Require:
-    """The measure is from `least` to `most`. It is as trusted as its measure is.
+    """The measure is from `least` to `most`. It is a user's rule if that is a user's measure.
 
     Its second half is the measure's value on a tour, which the checker hands to `faults`.
     """
@@ -40,7 +42,10 @@ class Require:
     def constrain(self, model: Model) -> None:
         from cp_knight.posting.calling import expression_in  # noqa: PLC0415
 
-        expression = expression_in(model, self.measure)
+        self.hold_in_range(expression_in(model, self.measure), model)
+
+    def hold_in_range(self, expression: Expression, model: Model) -> None:
+        """Post the rule on an expression that the measure has given already."""
         least = -LARGEST_BOUND if self.least is None else int(self.least) - expression.constant
         most = LARGEST_BOUND if self.most is None else int(self.most) - expression.constant
         least, most = max(least, -LARGEST_BOUND), min(most, LARGEST_BOUND)
@@ -56,17 +61,6 @@ class Require:
         if is_too_low or is_too_high:
             wanted = range_in_words(self.least, self.most)
             yield f"{describe(self.measure)} is {value}, but must be {wanted}"
-
-    @property
-    def facts(self) -> Callable[[Board], Facts]:
-        """It has this method only if its measure has: no facts is not the same as empty ones."""
-        if not hasattr(self.measure, "facts"):
-            raise AttributeError("facts")
-        return self._facts
-
-    def _facts(self, board: Board) -> Facts:
-        stated = facts_of(self.measure, board) or Facts()
-        return Facts(symmetric=stated.symmetric, reads_steps=stated.reads_steps)
 
     def __str__(self) -> str:
         least = "" if self.least is None else self.least

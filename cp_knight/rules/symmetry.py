@@ -10,14 +10,15 @@ from cp_knight.values.board import Board
 from cp_knight.values.errors import InputError
 from cp_knight.values.facts import Facts
 from cp_knight.values.problem import Guess, Problem
-from cp_knight.values.protocols import Model, trusted
+from cp_knight.values.protocols import Model
+from cp_knight.values.record import built_in
 from cp_knight.values.tour import Tour
 from cp_knight.values.words import suggestion
 
 QUARTERS = {"half-turn": 2, "quarter-turn": 1}
 
 
-@trusted
+@built_in
 @dataclass(frozen=True)
 class Symmetry:
     """The drawn moves look the same after a 'half-turn' or a 'quarter-turn' of the board."""

@@ -7,11 +7,12 @@ from itertools import pairwise
 from cp_knight.measures.crossings import Point, crossing_edges, crossing_moves, refuse_if_wrapped
 from cp_knight.values.board import Board
 from cp_knight.values.facts import Facts
-from cp_knight.values.protocols import Model, trusted
+from cp_knight.values.protocols import Model
+from cp_knight.values.record import built_in
 from cp_knight.values.tour import Tour
 
 
-@trusted
+@built_in
 @dataclass(frozen=True)
 class Uncrossed:
     """No move crosses another."""

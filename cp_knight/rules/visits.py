@@ -7,11 +7,12 @@ from itertools import pairwise
 from cp_knight.values.board import Board
 from cp_knight.values.errors import InputError, whole_number
 from cp_knight.values.facts import LAST_STEP, Facts
-from cp_knight.values.protocols import Model, trusted
+from cp_knight.values.protocols import Model
+from cp_knight.values.record import built_in
 from cp_knight.values.tour import Tour
 
 
-@trusted
+@built_in
 @dataclass(frozen=True)
 class Start:
     """The tour begins on this square."""
@@ -32,7 +33,7 @@ class Start:
         return f"--start {self.square}"
 
 
-@trusted
+@built_in
 @dataclass(frozen=True)
 class End:
     """The tour's last square is this one."""
@@ -53,7 +54,7 @@ class End:
         return f"--end {self.square}"
 
 
-@trusted
+@built_in
 @dataclass(frozen=True)
 class At:
     """This step, counted from 1, is on this square."""
@@ -77,7 +78,7 @@ class At:
         return f"--at {self.step}={self.square}"
 
 
-@trusted
+@built_in
 @dataclass(frozen=True, init=False)
 class Begin:
     """The tour's first squares are these. Unlike `At`, it needs no step variables."""
@@ -109,7 +110,7 @@ class Begin:
         return "--begin " + ",".join(names)
 
 
-@trusted
+@built_in
 @dataclass(frozen=True)
 class Before:
     """The tour visits one square earlier than another."""

@@ -1,15 +1,13 @@
 """What to try after giving up. Each piece of advice is given only where it is known to help."""
 
 from cp_knight.compiled import CompiledProblem
-from cp_knight.engines import MAX_CIRCUIT_SQUARES
 from cp_knight.solving.call import Call
-from cp_knight.values.context import Context, Deadline
-from cp_knight.values.errors import KnightError, describe
-from cp_knight.values.protocols import is_trusted
+from cp_knight.values.errors import GaveUpError
+from cp_knight.values.limits import MAX_CIRCUIT_SQUARES
+from cp_knight.values.record import Record
 
 # A search that was cut this short says nothing about what is hard.
 LEAST_SECONDS = 1.0
-SECONDS_TO_POST = 0.3
 
 
 def advice(call: Call) -> str:
@@ -17,53 +15,41 @@ def advice(call: Call) -> str:
     deadline = call.context.deadline
     if deadline.seconds < LEAST_SECONDS and not deadline.remaining:
         return ""
+    try:
+        compiled = call.compiled
+    except GaveUpError:
+        return "; the rules were still posting themselves"
     if call.engine.name == "warnsdorff":
-        return _for_the_search(call.compiled)
-    return _for_the_model(call)
+        return _for_the_search(compiled)
+    return _for_the_model(compiled)
 
 
 def _for_the_search(compiled: CompiledProblem) -> str:
-    if not compiled.beyond_facts:
+    if compiled.facts.complete:
         return "; the cp-sat engine has surer routes for these rules"
     ways_out = []
     if compiled.board.area <= MAX_CIRCUIT_SQUARES:
         ways_out.append("try the cp-sat engine")
-    tested_last = [rule for rule in compiled.beyond_facts if not hasattr(rule, "allows")]
+    tested_last = [rule for rule in compiled.rules if _is_tested_last(rule)]
     if not tested_last:
         return f"; {ways_out[0]}" if ways_out else ""
 
     rule = tested_last[0]
-    if not is_trusted(rule):
+    if not rule.is_ours:
         ways_out.append("give the rule a method allows(beginning)")
     if not ways_out:
         return ""
-    cause = f"the search tests {describe(rule)} only on finished tours"
-    return f"; {cause}, so {', or '.join(ways_out)}"
+    return f"; the search tests {rule} only on finished tours, so {', or '.join(ways_out)}"
 
 
-def _for_the_model(call: Call) -> str:
-    askers = _askers_for_numbers(call)
-    for rule in call.compiled.beyond_facts:
-        if any(rule is asker for asker in askers):
-            name = describe(rule)
-            if is_trusted(rule):
-                return f"; clues, as from --at or --begin, narrow the search for {name}"
-            return f"; {name} asks for step numbers, and a rule on moves solves far faster"
+def _is_tested_last(rule: Record) -> bool:
+    return not rule.facts.complete and not rule.has_allows
+
+
+def _for_the_model(compiled: CompiledProblem) -> str:
+    for rule in compiled.rules:
+        if rule.asks_for_numbers:
+            return f"; {rule} asks for step numbers, and a rule on moves solves far faster"
+        if rule.is_ours and rule.facts.reads_steps and not rule.facts.complete:
+            return f"; clues, as from --at or --begin, narrow the search for {rule}"
     return ""
-
-
-def _askers_for_numbers(call: Call) -> list[object]:
-    """The time is over, so unless the call remembers what its rules post, they get a moment."""
-    if not call.compiled.beyond_facts or call.engine.load():
-        return []
-    if call.compiled.board.area > MAX_CIRCUIT_SQUARES:
-        return []  # Just to name its squares may take longer than a moment.
-    from cp_knight.posting.remembering import posted_by  # noqa: PLC0415
-
-    problem = call.compiled.problem
-    moment = Context(deadline=Deadline(SECONDS_TO_POST))
-    moment.postings = call.context.postings
-    try:
-        return posted_by(problem.rules, None, problem, moment).reads.numbers_by
-    except KnightError:
-        return []

@@ -1,17 +1,19 @@
 """The way from a problem to a checked answer: compile, quick proofs, an engine, the checker."""
 
 import logging
+from functools import cached_property
 from typing import Unpack
 
 from cp_knight.checker import verify
-from cp_knight.checker.rules import try_posting
+from cp_knight.checker.rules import judge_with
 from cp_knight.compiled import CompiledProblem
-from cp_knight.engines import ENGINES, MAX_CIRCUIT_SQUARES, choose, first_choice, refusal
+from cp_knight.engines import ENGINES, choose, first_choice, refusal
 from cp_knight.engines.engine import Answer, Engine, Task
+from cp_knight.posting.records import completed_records
 from cp_knight.proofs import refute
 from cp_knight.solving.keywords import Limits, context_for
-from cp_knight.solving.rotations import step_readers
 from cp_knight.values.errors import InputError, expect
+from cp_knight.values.limits import MAX_CIRCUIT_SQUARES
 from cp_knight.values.problem import Problem
 from cp_knight.values.protocols import AnyMeasure
 from cp_knight.values.tour import Tour
@@ -30,7 +32,7 @@ class Call:
             raise InputError(f"{quoted(engine)} is not an engine; {suggestion(engine, choices)}")
         self.asked = engine
         self.context = context_for(limits, problem.board)
-        self.compiled = self.compile(problem)
+        self.problem = problem
 
         self.engine = first_choice(task, engine)
         """The engine that has worked last, or else the one that would begin."""
@@ -38,11 +40,27 @@ class Call:
         if task not in self.engine.most_squares:
             self._refuse_if_unable(task, self.compiled)
 
+    @cached_property
+    def compiled(self) -> CompiledProblem:
+        """Not before it is needed: that runs users' rules, so it may take long or give up."""
+        return self.compile(self.problem)
+
     def compile(self, problem: Problem, census: AnyMeasure | None = None) -> CompiledProblem:
         """The call's problem, or one that the call derives from it."""
-        return CompiledProblem(
-            problem, lambda compiled: step_readers(compiled, self.context), census
-        )
+        context = self.context
+        is_large = problem.board.area > MAX_CIRCUIT_SQUARES
+        if is_large and not all(rule.is_ours for rule in problem.records):
+            # Posting takes long there, so first see whether a quick proof can do without it.
+            as_stated = CompiledProblem(problem, context, census, problem.records)
+            if refute(as_stated, context):
+                return as_stated
+        # If the search went by `constrain` too, its agreement with the model would prove less.
+        rules = completed_records(problem, context, by_halves=self.asked == "warnsdorff")
+        compiled = CompiledProblem(problem, context, census, rules)
+        for measure in (compiled.census, problem.measure_record):
+            if measure and not measure.has_second_half and not is_large:
+                judge_with(measure, problem, context)  # It may turn out to be no measure at all.
+        return compiled
 
     def engine_for(
         self, task: Task, compiled: CompiledProblem, *, needs_tours: bool = False
@@ -80,9 +98,6 @@ class Call:
 
     def prove(self, compiled: CompiledProblem) -> Answer | None:
         """The answer of the quick proofs, if they have one."""
-        if compiled is self.compiled and compiled.board.area <= MAX_CIRCUIT_SQUARES:
-            # A larger board may be past a limit, and is refused without that work.
-            try_posting(compiled.problem, compiled.census, self.context)
         reason = refute(compiled, self.context)
         return Answer(PROOF, reason=reason) if reason else None
 

@@ -5,13 +5,15 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from cp_knight.checker import is_valid
+from cp_knight.compiled import CompiledProblem
 from cp_knight.engines.engine import Answer
 from cp_knight.rules import Begin
 from cp_knight.solving.call import PROOF, Call
 from cp_knight.values.errors import EngineError, GaveUpError, LimitError, RuleError, describe
 from cp_knight.values.facts import Facts
 from cp_knight.values.problem import Problem
-from cp_knight.values.protocols import AnyRule, has_two_halves, is_trusted
+from cp_knight.values.protocols import AnyRule
+from cp_knight.values.record import Record
 from cp_knight.values.tour import Tour
 from cp_knight.values.words import listed
 
@@ -36,12 +38,17 @@ def sentence(
 ) -> str:
     """That these rules leave no tour of the problem's kind, and why."""
     reason = f"{_claim(problem, rules, closed_matters)}: {proof.reason or SEARCHED}"
-    theirs = [rule for rule in rules if not is_trusted(rule)]
+    theirs = _users_among(rules, problem)
     if theirs:
-        reason += f"; this rests on your own {listed(map(describe, theirs))}"
-    if any(map(has_two_halves, theirs)):
+        reason += f"; this rests on your own {listed(map(str, theirs))}"
+    if any(rule.has_second_half for rule in theirs):
         reason += ", which cp-knight audit can test"
     return reason
+
+
+def _users_among(rules: Sequence[AnyRule], problem: Problem) -> list[Record]:
+    chosen = set(map(id, rules))
+    return [rule for rule in problem.records if id(rule.part) in chosen and not rule.is_ours]
 
 
 def _claim(problem: Problem, rules: Sequence[AnyRule], closed_matters: bool) -> str:
@@ -79,10 +86,9 @@ class _Clash:
 
     def shorten_beginnings(self) -> None:
         """Cut each beginning at the first step from which it cannot be finished."""
-        for place, rule in self.rules.items():
-            _, facts = self._problem.facts_by_part[place]
-            if is_trusted(rule) and facts and _is_a_beginning(facts):
-                self._shorten(place, [square for _, square in facts.pins])
+        for place, rule in enumerate(self._problem.records):
+            if rule.is_ours and _is_a_beginning(rule.facts):
+                self._shorten(place, [square for _, square in rule.facts.pins])
 
     def _shorten(self, place: int, squares: list[str]) -> None:
         self._doubt = None
@@ -98,7 +104,7 @@ class _Clash:
 
     def drop_needless_rules(self) -> None:
         """Halves, quarters and so on down to single rules: few trials when few are to blame."""
-        self._quick_proofs_only = self._proof.route == PROOF
+        self._quick_proofs_only = self._proof.route == PROOF and not self._may_rest_on_a_slip()
         size = len(self.rules)
         while size:
             self._doubt = None
@@ -110,17 +116,30 @@ class _Clash:
                     break
             size = min(size // 2, len(self.rules))
 
+    def _may_rest_on_a_slip(self) -> bool:
+        """Whether a quick proof needs a `constrain` that a tour could show to be at fault."""
+        compiled, context = self._call.compiled, self._call.context
+        if not any(rule.has_second_half and rule.posted for rule in compiled.rules):
+            return False
+        as_stated = CompiledProblem(self._problem, context, rules=self._problem.records)
+        try:
+            return not self._call.prove(as_stated)
+        except GaveUpError:
+            return False
+
     def refuse_if_contradicted(self) -> None:
         """A tour that keeps every rule shows that the proof rests on a faulty one."""
         if self._counterexample:
             rules = list(self.rules.values())
-            suspects = [rule for rule in rules if not is_trusted(rule)] or rules
-            has_allows = any(hasattr(rule, "allows") for rule in suspects)
+            suspects = _users_among(rules, self._problem) or self._problem.records
+            has_allows = any(rule.has_allows for rule in suspects)
             was_pruned = has_allows and self._call.engine.name == "warnsdorff"
             half = "allows" if was_pruned else "constrain"
-            witness = "violations" if any(map(has_two_halves, suspects)) else "constrain"
+            witness = (
+                "violations" if any(rule.has_second_half for rule in suspects) else "constrain"
+            )
             raise RuleError(
-                f"the two halves of {listed(map(describe, suspects), 'or')} disagree: {half} and"
+                f"the two halves of {listed(map(str, suspects), 'or')} disagree: {half} and"
                 f" facts leave no tour, but {witness} finds nothing wrong with"
                 f" {self._counterexample!r}; cp-knight audit shows such a tour in full"
             )

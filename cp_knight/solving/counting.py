@@ -5,7 +5,6 @@ from typing import Unpack
 from cp_knight.solving.inquiry import Inquiry
 from cp_knight.solving.keywords import Limits
 from cp_knight.solving.rotations import tell_of_rotations
-from cp_knight.solving.spot_check import hold_halves_together
 from cp_knight.solving.tally import Counting
 from cp_knight.values.errors import GaveUpError, true_or_false
 from cp_knight.values.problem import Problem
@@ -66,5 +65,4 @@ def _estimate(inquiry: Inquiry, undirected: bool) -> Estimate:
     tell_of_rotations(inquiry.compiled, inquiry.context)
     if inquiry.is_refuted():
         return Estimate(0, 0, 0)
-    hold_halves_together(inquiry)
     return engine.estimate(inquiry.compiled, inquiry.context, undirected)

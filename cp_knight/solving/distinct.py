@@ -6,11 +6,9 @@ from hashlib import blake2b
 import numpy as np
 
 from cp_knight.compiled import CompiledProblem
-from cp_knight.engines import ENGINES, MAX_WINDOWS_SQUARES
 from cp_knight.values.context import Context
-from cp_knight.values.errors import InputError, RuleError, describe
-from cp_knight.values.facts import LAST_STEP, FactsOfOneAxis
-from cp_knight.values.problem import Problem, facts_of
+from cp_knight.values.errors import InputError, describe
+from cp_knight.values.facts import LAST_STEP
 from cp_knight.values.squares import Indices
 from cp_knight.values.tour import Tour, Tours
 
@@ -27,7 +25,7 @@ def symmetries(compiled: CompiledProblem) -> list[Indices]:
     Each maps indices. One counts too if the rules are as they were once tours are reversed.
     """
     board = compiled.board
-    one_axis = any(isinstance(facts, FactsOfOneAxis) for _, facts in compiled.problem.facts_by_part)
+    one_axis = any(r.facts.symmetric_on_one_axis for r in compiled.rules)
     images = board.symmetries(may_swap_axes=not one_axis)
 
     as_stated = _facts_under(images[0], compiled, reverse=False)
@@ -42,51 +40,12 @@ def symmetries(compiled: CompiledProblem) -> list[Indices]:
 
 
 def _doubt(compiled: CompiledProblem, context: Context) -> str | None:
-    problem = compiled.problem
     if compiled.board.wrap:
         return f"a {compiled.board.wrap} can also be shifted, which may or may not be meant"
-    for rule, facts in problem.facts_by_part:
-        is_stated = facts and (
-            facts.complete or facts.symmetric or isinstance(facts, FactsOfOneAxis)
-        )
-        if not is_stated and not _posts_symmetrically([rule], None, problem, context):
-            return _not_known_to_be_symmetric(rule)
-    if compiled.census is not None:
-        facts = facts_of(compiled.census, compiled.board)
-        is_stated = facts and facts.symmetric
-        if not is_stated and not _posts_symmetrically([], compiled.census, problem, context):
-            return _not_known_to_be_symmetric(compiled.census)
     if compiled.rotates:
         reader = describe(compiled.step_readers[0])
         return f"{reader} tells the rotations of a closed tour apart, but they are all one loop"
     return None
-
-
-def _posts_symmetrically(
-    rules: list[object], measure: object, problem: Problem, context: Context
-) -> bool:
-    """Whether every symmetry of the board takes what they post to itself."""
-    if problem.board.area > MAX_WINDOWS_SQUARES or ENGINES["cp-sat"].load():
-        return False
-    from cp_knight.posting.images import is_unchanged  # noqa: PLC0415
-    from cp_knight.posting.remembering import posted_by  # noqa: PLC0415
-
-    try:
-        posted = posted_by(rules, measure, problem, context)
-    except RuleError as error:
-        # A rule that is meant for the search alone need not have a `constrain` that runs.
-        if not error.__cause__:
-            raise
-        return False
-    return all(is_unchanged(posted, image) for image in problem.board.symmetries()[1:])
-
-
-def _not_known_to_be_symmetric(part: object) -> str:
-    return (
-        f"{describe(part)} does not state how it treats a tour's mirror images, and what it posts"
-        " does not show that it treats them alike; if it does, let its facts(board) return"
-        " Facts(symmetric=True)"
-    )
 
 
 def _facts_under(image: Indices, compiled: CompiledProblem, reverse: bool) -> tuple[object, ...]:

@@ -6,13 +6,13 @@ from typing import Unpack
 
 from cp_knight.checker import is_valid
 from cp_knight.compiled import CompiledProblem
-from cp_knight.engines import MAX_CIRCUIT_SQUARES
 from cp_knight.engines.engine import Task
 from cp_knight.rules.derived import OtherThan
 from cp_knight.solving.inquiry import Inquiry, Stream
 from cp_knight.solving.keywords import Limits
 from cp_knight.solving.rotations import tell_of_rotations
 from cp_knight.values.errors import true_or_false
+from cp_knight.values.limits import MAX_CIRCUIT_SQUARES
 from cp_knight.values.problem import Problem
 from cp_knight.values.tour import Tour, Tours
 
@@ -134,6 +134,7 @@ def reverse_of(tour: Tour, compiled: CompiledProblem) -> Tour:
 
 def _earliest_given_step(tour: Tour, compiled: CompiledProblem) -> int:
     """The earliest step whose square a rule gives, or else the first."""
+    compiled = compiled.in_full
     if compiled.pins:
         return min(compiled.square_at_step)
     if compiled.last_square is not None:

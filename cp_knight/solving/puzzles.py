@@ -21,7 +21,8 @@ from cp_knight.values.clues import Clues, clues_of
 from cp_knight.values.errors import GaveUpError, InputError, expect, whole_number
 from cp_knight.values.facts import Facts
 from cp_knight.values.problem import Problem
-from cp_knight.values.protocols import AnyRule, Model, trusted
+from cp_knight.values.protocols import AnyRule, Model
+from cp_knight.values.record import built_in
 from cp_knight.values.result import Interrupted, Result, Status
 from cp_knight.values.tour import Tour
 from cp_knight.values.words import counted
@@ -192,7 +193,7 @@ def _decide_by_step(compiled: CompiledProblem, inquiry: Inquiry) -> Answer | Non
     return answer
 
 
-@trusted
+@built_in
 @dataclass(frozen=True)
 class _BreaksAClue:
     """At least one of these steps is not on its square."""

@@ -93,7 +93,7 @@ def _cut_short(result: Result, cause: str, call: Call) -> Result:
     """The best that is known when the work has to stop."""
     if result.bound is not None and result.bound == result.objective:
         return _with_effort(replace(result, status=Status.OPTIMAL), call)
-    if result.tour and call.compiled.problem.goal:
+    if result.tour and call.problem.goal:
         cause = f"not proved optimal: {cause}"
     return _with_effort(replace(result, reason=result.reason or cause), call)
 

@@ -70,7 +70,9 @@ def _starts_anywhere(call: Call) -> bool:
         return not compiled.closed and not compiled.problem.rules
     if compiled.closed:
         return not compiled.rotates
-    a_cut_could_break_a_rule = compiled.beyond_facts or compiled.facts.reads_steps or compiled.used
+    a_cut_could_break_a_rule = (
+        not compiled.facts.complete or compiled.facts.reads_steps or compiled.used
+    )
     if a_cut_could_break_a_rule or len(compiled.board) < LEAST_SQUARES_FOR_A_LOOP:
         return False
 

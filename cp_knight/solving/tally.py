@@ -18,9 +18,8 @@ from cp_knight.solving.inquiry import Inquiry, Stream
 from cp_knight.solving.keywords import Limits
 from cp_knight.solving.listing import listings, reverse_of
 from cp_knight.solving.rotations import tell_of_rotations
-from cp_knight.solving.spot_check import hold_halves_together
 from cp_knight.values.errors import GaveUpError, InputError, describe, expect, true_or_false
-from cp_knight.values.problem import Problem, facts_of
+from cp_knight.values.problem import Problem
 from cp_knight.values.protocols import AnyMeasure
 from cp_knight.values.result import Outcome
 from cp_knight.values.tour import Tour
@@ -57,7 +56,6 @@ class Counting:
         """The time that was left when the survey began, of which the engine gets a share."""
         self._may_list = engine == "auto"
         if by is not None:
-            facts_of(by, problem.board)  # That is where a measure refuses a board.
             inquiry.compiled = inquiry.compile(problem, census=by)
 
     def outcome(self) -> Outcome:
@@ -89,7 +87,6 @@ class Counting:
         tell_of_rotations(compiled, context)
         if inquiry.is_refuted():
             return Counter()
-        hold_halves_together(inquiry)
         survey = self._survey()
         if survey is None:
             log.info(
@@ -111,7 +108,7 @@ class Counting:
         inquiry = self._inquiry
         compiled, context = inquiry.compiled, inquiry.context
         self._seconds_at_first = context.deadline.remaining
-        if not self._may_list or not compiled.beyond_facts:
+        if not self._may_list or compiled.facts.complete:
             return inquiry.engine.survey(compiled, context, self._undirected)
         deadline = context.deadline
         with (

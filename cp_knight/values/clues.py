@@ -2,7 +2,7 @@
 
 from cp_knight.values.facts import LAST_STEP
 from cp_knight.values.problem import Problem
-from cp_knight.values.protocols import AnyRule, is_trusted
+from cp_knight.values.protocols import AnyRule
 from cp_knight.values.squares import tidy_name
 
 Clues = dict[int, str]
@@ -34,11 +34,11 @@ def rules_beyond_clues(problem: Problem) -> list[AnyRule]:
     """The rules that say something which the numbers on the board do not."""
     shown = clues_of(problem).items()
     beyond = []
-    for rule, (_, facts) in zip(problem.rules, problem.facts_by_part, strict=False):
+    for record in problem.records:
         # A built-in rule that pins steps does nothing else.
-        pins = facts.pins if facts and is_trusted(rule) else ()
+        pins = record.facts.pins if record.is_ours else ()
         if not pins or any(_numbered(pin, problem) not in shown for pin in pins):
-            beyond.append(rule)
+            beyond.append(record.part)
     return beyond
 
 

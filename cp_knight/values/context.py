@@ -137,7 +137,9 @@ class Context:
         self.statistics = Statistics()
         self.chance = random.Random(self.options.seed)
         self.postings: dict[Hashable, object] = {}
-        """What rules have posted in this call, for `posting` to remember."""
+        """What the rules have posted. Calls that share this run a user's rule once between them."""
+        self.judges: dict[Hashable, object] = {}
+        """The latest of this call's judges, which `posting` makes of that."""
 
     def check(self) -> None:
         """Report progress, and give up if the time is over. Every long loop calls this."""

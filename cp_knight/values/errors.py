@@ -9,6 +9,7 @@ from numbers import Integral, Real
 
 import numpy as np
 
+from cp_knight.values.limits import MAX_WINDOWS_SQUARES
 from cp_knight.values.words import quoted
 
 
@@ -34,6 +35,16 @@ class RuleError(KnightError):
 
 class UnusableError(InputError, RuleError):
     """A user's code runs, but is not the rule or measure that it was given as."""
+
+
+class TooLargeToKeepError(LimitError, RuleError):
+    """A user's rule says more than facts, on a board of too many squares for that."""
+
+    def __init__(self, squares: int) -> None:
+        super().__init__(
+            f"a rule of your own can be kept up to a limit of {MAX_WINDOWS_SQUARES:,} squares, not"
+            f" {squares:,}, unless it only gives ends, clues, an order, and used or banned moves"
+        )
 
 
 class EngineError(KnightError):

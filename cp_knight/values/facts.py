@@ -37,6 +37,18 @@ class Facts:
             if isinstance(getattr(self, name), str):
                 true_or_false(getattr(self, name), name)
 
+
+@dataclass(frozen=True, kw_only=True)
+class AllFacts(Facts):
+    """Those, and the ones that only built-in rules state, or that are read from what is posted."""
+
+    visited: Sequence[str] = ()
+    """Squares that even a path which may leave some out has to visit."""
+    one_way: Sequence[tuple[str, str]] = ()
+    """Moves that are banned from the first square to the second. They never make `complete`."""
+    symmetric_on_one_axis: bool = False
+    """Whether it treats mirror images alike, but for those that swap ranks and files."""
+
     @classmethod
     def together(cls, parts: Sequence[Self]) -> Self:
         """The facts of several rules as one. A bound is its own measure's, so it is left out."""
@@ -45,6 +57,8 @@ class Facts:
             used=[move for part in parts for move in part.used],
             avoided=[move for part in parts for move in part.avoided],
             order=[pair for part in parts for pair in part.order],
+            visited=[square for part in parts for square in part.visited],
+            one_way=[move for part in parts for move in part.one_way],
             no_open_tour=next(filter(None, (part.no_open_tour for part in parts)), None),
             no_closed_tour=next(filter(None, (part.no_closed_tour for part in parts)), None),
             reads_steps=any(part.reads_steps for part in parts),
@@ -52,6 +66,10 @@ class Facts:
             complete=all(part.complete for part in parts),
         )
 
-
-class FactsOfOneAxis(Facts):
-    """Of a rule that treats mirror images alike, but for those that swap ranks and files."""
+    @property
+    def named(self) -> set[str]:
+        """The squares that no tour can leave out."""
+        squares = {*self.visited, *(square for _, square in self.pins)}
+        for pair in (*self.used, *self.order):
+            squares.update(pair)
+        return squares

@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, ClassVar
 
 from cp_knight.values.board import Board
 from cp_knight.values.facts import Facts
-from cp_knight.values.protocols import AnyMeasure, Model, expect_a_measure, trusted
+from cp_knight.values.protocols import AnyMeasure, Model, expect_a_measure
+from cp_knight.values.record import built_in
 from cp_knight.values.tour import Tour
 
 if TYPE_CHECKING:
@@ -37,7 +38,7 @@ class Maximize(Objective):
     sign = -1
 
 
-@trusted
+@built_in
 @dataclass(frozen=True)
 class Moves:
     """The number of moves, the closing one included."""

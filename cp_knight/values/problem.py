@@ -3,13 +3,14 @@
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any, Self
+from typing import Self
 
 from cp_knight.values.board import Board
-from cp_knight.values.errors import InputError, blaming, describe, whole_number
-from cp_knight.values.facts import LAST_STEP, Facts
+from cp_knight.values.errors import InputError
+from cp_knight.values.facts import AllFacts
 from cp_knight.values.goals import Goal, Longest, Objective
-from cp_knight.values.protocols import AnyMeasure, AnyRule, expect_a_rule, is_trusted
+from cp_knight.values.protocols import AnyMeasure, AnyRule, expect_a_rule
+from cp_knight.values.record import Record, record_of_a_measure, record_of_a_rule
 from cp_knight.values.squares import Indices
 from cp_knight.values.tour import Tour
 from cp_knight.values.words import quoted
@@ -40,35 +41,29 @@ class Problem:
         for rule in self.rules:
             expect_a_rule(rule)
         # Stating its facts is where a rule refuses a board on which it has no meaning.
-        self.facts  # noqa: B018
+        self.records, self.measure_record  # noqa: B018
 
     @cached_property
-    def facts_by_part(self) -> list[tuple[object, Facts | None]]:
-        """Each rule and measure, with what it has stated about itself, if anything."""
-        measures = [] if self.measure is None else [self.measure]
-        return [(part, facts_of(part, self.board)) for part in (*self.rules, *measures)]
+    def records(self) -> list[Record]:
+        """One for each rule, with what it has stated about itself."""
+        return [record_of_a_rule(rule, self.board) for rule in self.rules]
 
     @cached_property
-    def facts(self) -> Facts:
-        """All of that together."""
-        return Facts.together([facts or Facts() for _, facts in self.facts_by_part])
+    def measure_record(self) -> Record | None:
+        """The same for the goal's measure."""
+        if self.measure is None:
+            return None
+        return record_of_a_measure(self.measure, self.board)
 
     @cached_property
-    def untrusted(self) -> list[object]:
-        """The rules and the measure that are the user's own."""
-        return [part for part, _ in self.facts_by_part if not is_trusted(part)]
+    def facts(self) -> AllFacts:
+        """What the rules have stated, together."""
+        return AllFacts.together([record.facts for record in self.records])
 
     @property
     def measure(self) -> AnyMeasure | None:
         """The goal's measure, if it has one."""
         return self.goal.measure if isinstance(self.goal, Objective) else None
-
-    @property
-    def measure_facts(self) -> Facts:
-        """What the goal's measure has stated about itself."""
-        if isinstance(self.goal, Objective):
-            return self.facts_by_part[-1][1] or Facts()
-        return Facts()
 
     @property
     def skips_squares(self) -> bool:
@@ -86,34 +81,3 @@ class Problem:
 
 Guess = Problem | tuple[Problem, Callable[[Tour], Iterable[str] | Indices]]
 """An easier problem; and, if it is on another board, the way from its tour to the real one's."""
-
-
-def facts_of(part: Any, board: Board) -> Facts | None:
-    """What a rule or measure states about itself on a board, checked."""
-    if not hasattr(part, "facts"):
-        return None
-    try:
-        with blaming(part, may_refuse=True):
-            facts = part.facts(board)
-            if not isinstance(facts, Facts):
-                raise TypeError(f"facts returns a Facts, not {quoted(facts)}")
-            # A rule may have given generators, which could be read only once.
-            pins, order = list(facts.pins), list(facts.order)
-            facts = replace(
-                facts,
-                pins=pins,
-                used=list(facts.used),
-                avoided=list(facts.avoided),
-                order=order,
-                reads_steps=bool(facts.reads_steps or pins or order),
-            )
-            for step, square in facts.pins:
-                board.index(square)
-                if step != LAST_STEP and whole_number(step, 1, "a step") > len(board):
-                    raise InputError(f"the {board} has no more than {len(board)} steps")
-            for a, b in (*facts.used, *facts.avoided, *facts.order):
-                if board.index(a) == board.index(b):
-                    raise InputError("name two different squares")
-    except InputError as error:
-        raise InputError(f"{describe(part)}: {error}") from None
-    return facts

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable
 from inspect import signature
-from typing import TYPE_CHECKING, Any, Protocol, TypeVar, runtime_checkable
+from typing import TYPE_CHECKING, Any, Protocol, runtime_checkable
 
 from cp_knight.values.board import Board
 from cp_knight.values.errors import InputError, UnusableError, describe
@@ -99,43 +99,33 @@ AnyMeasure = HasAnExpression | Callable[[Model], "LinearExprT"]
 _EMPTY_METHODS = {Rule.constrain, Rule.violations, Measure.expression, Measure.value}
 
 
-def has_half(part: object, name: str) -> bool:
-    """Whether it has the method of this name, and has not just inherited the empty one above."""
+def has_method(part: object, name: str) -> bool:
+    """A field of that name does not count, and neither does an empty method from above."""
     method = getattr(part, name, None)
-    return method is not None and getattr(method, "__func__", None) not in _EMPTY_METHODS
+    return callable(method) and getattr(method, "__func__", None) not in _EMPTY_METHODS
 
 
 def constrain_of(rule: Any) -> Any:
     """The function that posts a rule."""
-    return getattr(rule, "constrain", rule)
+    return rule.constrain if has_method(rule, "constrain") else rule
 
 
 def expression_of(measure: Any) -> Any:
     """The function that gives a measure's expression."""
-    return getattr(measure, "expression", measure)
-
-
-def lacks_constrain(rule: object) -> bool:
-    """Whether it is of a subclass of `Rule` with `violations` alone. The search can use that."""
-    return hasattr(rule, "constrain") and not has_half(rule, "constrain")
-
-
-def refusal_of_violations_alone(rule: object) -> UnusableError:
-    """What to say of such a thing."""
-    return UnusableError(
-        f"{describe(rule)} is not a rule: it has violations(tour), but no constrain(model), which"
-        " is the half that is needed"
-    )
+    return measure.expression if has_method(measure, "expression") else measure
 
 
 def expect_a_rule(rule: object) -> None:
     """Refuse anything else, as far as can be told without calling it."""
     _refuse_a_class(rule, "rule")
-    if has_half(rule, "violations") and not hasattr(rule, "constrain"):
-        raise refusal_of_violations_alone(rule)
-    if has_half(rule, "constrain") or has_half(rule, "violations"):
+    if has_method(rule, "constrain"):
         return
-    if has_half(rule, "expression"):
+    if has_method(rule, "violations"):
+        raise UnusableError(
+            f"{describe(rule)} is not a rule: it has violations(tour), but no constrain(model),"
+            " which is the half that is needed"
+        )
+    if has_method(rule, "expression"):
         raise InputError(
             f"{describe(rule)} is not a rule but a measure; Require(measure, most=20) makes it one"
         )
@@ -145,7 +135,7 @@ def expect_a_rule(rule: object) -> None:
 def expect_a_measure(measure: object) -> None:
     """The same for a measure."""
     _refuse_a_class(measure, "measure")
-    if not has_half(measure, "expression"):
+    if not has_method(measure, "expression"):
         _expect_a_function(measure, "measure", "expression")
 
 
@@ -167,41 +157,3 @@ def _expect_a_function(part: object, noun: str, method: str) -> None:
         raise InputError(
             f"{describe(part)} is not a {noun}: it must take the model as its one argument"
         ) from None
-
-
-Kind = TypeVar("Kind", bound=type)
-_TRUSTED = set[type]()
-
-
-def trusted(kind: Kind) -> Kind:
-    """Mark a class of rule or measure as one that this package's own tests vouch for.
-
-    It is then trusted with three things: its halves agree, it gives a tour just one solution, and
-    it reaches the model only through the methods above. A subclass is not trusted.
-    """
-    _TRUSTED.add(kind)
-    return kind
-
-
-def is_trusted(part: object) -> bool:
-    """Whether a rule or measure is of a class that is marked as `trusted`, as is its measure."""
-    measure = measure_behind(part)
-    return type(part) in _TRUSTED and (measure is None or is_trusted(measure))
-
-
-def measure_behind(rule: object) -> AnyMeasure | None:
-    """The measure that a built-in rule holds to a range, if that is what it does."""
-    return getattr(rule, "measure", None) if type(rule) in _TRUSTED else None
-
-
-def has_two_halves(part: object) -> bool:
-    """Whether a rule or measure can be judged on a tour without reading what it posts."""
-    measure = measure_behind(part)
-    if measure is not None:
-        return has_half(measure, "value")
-    return has_half(part, "violations") or has_half(part, "value")
-
-
-def is_tailored(rule: object) -> bool:
-    """Whether the shortcuts know the rule. Any other is known only by what it posts."""
-    return is_trusted(rule) and measure_behind(rule) is None

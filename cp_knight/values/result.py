@@ -19,7 +19,7 @@ class Status(StrEnum):
 
 @dataclass(frozen=True, kw_only=True)
 class Result:
-    """A verified tour, or the reason why there is none."""
+    """A verified tour, or the reason why there is none. True if it has a tour."""
 
     status: Status
     tour: Tour | None = None
@@ -37,6 +37,9 @@ class Result:
     """No tour has a better objective than this."""
     statistics: dict[str, float] = field(default_factory=dict, compare=False)
     """The largest model's `variables` and `constraints`; `conflicts` and more of the effort."""
+
+    def __bool__(self) -> bool:
+        return self.tour is not None
 
     def _repr_svg_(self) -> str | None:
         return self.tour._repr_svg_() if self.tour else None

@@ -10,6 +10,8 @@ from cp_knight.values.errors import InputError
 from cp_knight.values.words import quoted
 
 Indices = NDArray[np.signedinteger]
+Move = tuple[int, int]
+"""Two squares, by index."""
 Mask = NDArray[np.bool_]
 
 NAME = re.compile(r"([a-z]{1,6})([1-9][0-9]{0,8})")

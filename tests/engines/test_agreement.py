@@ -50,7 +50,7 @@ def test_the_bare_model_agrees_with_the_bare_search(width, height):
     board = Board(width, height)
     cases = [Problem(board, rules=[Start(square)]) for square in board.squares]
     for problem in [Problem(board, closed=True), *cases]:
-        model = TourModel(compiled := CompiledProblem(problem), Context(), StepNumbers)
+        model = TourModel(compiled := CompiledProblem(problem, Context()), Context(), StepNumbers)
         for rule in problem.rules:
             rule.constrain(model)
         solution, finished = attempt(model.cp, Context(), LEAN)

@@ -33,7 +33,7 @@ def test_the_route_forced_onto_small_boards_agrees_with_the_complete_model():
     chance, outcomes = random.Random(0), Counter()
     while outcomes.total() < 60:
         problem = random_problem(chance)
-        compiled = CompiledProblem(problem)
+        compiled = CompiledProblem(problem, Context())
         if refute(compiled, Context()):
             continue
         assert cover_and_join.can_keep(compiled)
@@ -122,7 +122,7 @@ def with_three_traps(side):
 
 def test_a_failed_route_hands_over_to_the_circuit():
     # Not through `solve`, which would go on to look for the rules that clash.
-    answer = routes.find(CompiledProblem(with_three_traps(22)), Context())
+    answer = routes.find(CompiledProblem(with_three_traps(22), Context()), Context())
     assert (answer.route, answer.tour) == ("circuit", None)
 
 
@@ -134,7 +134,7 @@ def test_a_failed_route_proves_nothing_where_the_circuit_is_too_large():
 
 def test_a_rule_that_the_route_cannot_keep_is_not_left_to_it():
     symmetric = Problem(Board(21), rules=[Symmetry("half-turn")])
-    assert not cover_and_join.can_keep(CompiledProblem(symmetric))
+    assert not cover_and_join.can_keep(CompiledProblem(symmetric, Context()))
     one_way = OwnRule(
         lambda model: model.cp.add(model.move("e5", "f7") == 1),
         lambda path: ("e5", "f7") in pairwise(path),

@@ -27,11 +27,11 @@ CLOSED_6X7 = Problem(Board(6, 7), closed=True)
 
 def unaided(problem, undirected=False):
     """The engine alone: no quick proof answers for it."""
-    return frontier.count(CompiledProblem(problem), Context(), undirected).total()
+    return frontier.count(CompiledProblem(problem, Context()), Context(), undirected).total()
 
 
 def plan_for(problem):
-    [graph] = Translation(CompiledProblem(problem), Context()).graphs()
+    [graph] = Translation(CompiledProblem(problem, Context()), Context()).graphs()
     return make_plan(reduced(graph, Context()), 1e6, Context())
 
 
@@ -115,7 +115,7 @@ def test_three_engines_agree_on_random_problems():
     while len(answers) < 50:
         problem = random_problem(chance)
         undirected = chance.random() < 0.5
-        if refusal(ENGINES["frontier"], "count", CompiledProblem(problem), Context()):
+        if refusal(ENGINES["frontier"], "count", CompiledProblem(problem, Context()), Context()):
             continue
         answers.append(unaided(problem, undirected))
         sizes.add(len(problem.board))

@@ -31,7 +31,7 @@ def swept(problem, **options):
 
 def plan_for(problem, nearness=0.25):
     context = Context()
-    [graph] = Translation(CompiledProblem(problem), context).graphs()
+    [graph] = Translation(CompiledProblem(problem, Context()), context).graphs()
     return make_plan(reduced(graph, context, nearness), 1e6, context)
 
 
@@ -125,7 +125,7 @@ def test_a_symmetry_on_every_small_board(turn, closed):
 def test_a_symmetry_folds_the_board():
     for turn, nodes, expected in [("half-turn", 18, 78), ("quarter-turn", 9, 10)]:
         problem = CLOSED_6X6.with_rules(Symmetry(turn))
-        graphs = Translation(CompiledProblem(problem), Context()).graphs()
+        graphs = Translation(CompiledProblem(problem, Context()), Context()).graphs()
         assert next(graphs).size == nodes
         assert swept(problem, undirected=True) == expected
 
@@ -148,7 +148,11 @@ def test_a_users_own_mirror_folds_the_board_too():
 
     problem = Problem(Board(4, leaper="wazir"), True, [OnceRule(constrain, holds)])
     assert (
-        max(graph.size for graph in Translation(CompiledProblem(problem), Context()).graphs()) < 16
+        max(
+            graph.size
+            for graph in Translation(CompiledProblem(problem, Context()), Context()).graphs()
+        )
+        < 16
     )
     assert swept(problem) == len(oracle.listings(problem)) > 0
 

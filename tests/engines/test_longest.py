@@ -21,10 +21,10 @@ def test_the_bound_and_the_paths_against_exhaustive_search():
         problem = replace(whole, goal=Longest())
         if (best := oracle.best(problem)) is None:
             continue
-        bound = most_moves(CompiledProblem(problem), Context())
+        bound = most_moves(CompiledProblem(problem, Context()), Context())
         assert bound >= best, problem
         seen["tight, and short of all squares"] += bound == best < len(problem.board) - 1
-        for path in long_paths(CompiledProblem(problem), Context()):
+        for path in long_paths(CompiledProblem(problem, Context()), Context()):
             assert check(path, replace(problem, rules=())), problem
             seen["longest"] += bool(check(path, problem)) and len(path.walk) - 1 == best
     assert min(seen.values()) > 10

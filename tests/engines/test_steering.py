@@ -31,7 +31,7 @@ def test_every_change_gives_a_tour_with_the_marks_where_it_said(board, closed):
     problem = Problem(board, closed, [Use("c3", "d5"), Avoid("e4", "f6")])
     tour = solve(problem).tour
     marks = [board.index("b4"), board.index("f2")]
-    changes = Changes(tour.indices, CompiledProblem(problem), marks, Context())
+    changes = Changes(tour.indices, CompiledProblem(problem, Context()), marks, Context())
     assert min(len(changes.reversals), len(changes.splices)) > 5
     for change in range(len(changes)):
         changed = Tour(board, changes.made(change), closed)
@@ -58,7 +58,7 @@ def test_forced_onto_small_boards_it_agrees_with_the_complete_model():
     chance, outcomes = random.Random(0), Counter()
     while outcomes.total() < 15:
         problem = random_problem(chance)
-        compiled = CompiledProblem(problem)
+        compiled = CompiledProblem(problem, Context())
         context = Context()
         if refute(compiled, context) or not steering.can_steer(compiled):
             continue

@@ -66,7 +66,7 @@ def test_each_encoding_has_one_solution_for_each_of_the_oracles_tours(encoding, 
         if len(board) > 1 and chance.random() < 0.4:
             rules.append(Before(*chance.sample(board.squares, 2)))
         problem = Problem(board, closed, rules, may_skip=may_skip)
-        model = building.build_model(CompiledProblem(problem), Context(), encoding)
+        model = building.build_model(CompiledProblem(problem, Context()), Context(), encoding)
         found = [tuple(model.tour_in(values)) for values in solutions(model)]
         assert sorted(found) == oracle.listings(problem), problem
         total += len(found)
@@ -79,7 +79,7 @@ def test_each_encoding_has_one_solution_for_each_of_the_oracles_tours(encoding, 
 def test_at_agrees_with_step_and_with_the_tour(encoding, closed, may_skip):
     board = Board(2, 3, leaper="wazir")
     problem = Problem(board, closed, may_skip=may_skip)
-    model = building.build_model(CompiledProblem(problem), Context(), encoding)
+    model = building.build_model(CompiledProblem(problem, Context()), Context(), encoding)
     at = {(step, s): model.at(step, s) for step in range(-1, 9) for s in board.squares}
     steps = {square: model.step(square) for square in board.squares}
     found = solutions(model)
@@ -97,7 +97,7 @@ def test_random_rules_have_the_same_tours_as_booleans():
     for kind in KINDS:
         bare = Problem(Board(2, 3, leaper="king"), closed=chance.random() < 0.5)
         problem = bare.with_rules(At(3, "a1"), random_rule(chance, bare, kind))
-        model = building.build_model(CompiledProblem(problem), Context(), StepBooleans)
+        model = building.build_model(CompiledProblem(problem, Context()), Context(), StepBooleans)
         found = {tuple(model.tour_in(values)) for values in solutions(model)}
         assert sorted(found) == oracle.listings(problem), kind
         total += len(found)
@@ -105,7 +105,9 @@ def test_random_rules_have_the_same_tours_as_booleans():
 
 
 def test_the_odd_steps_share_a_colour_without_a_search():
-    model = building.build_model(CompiledProblem(Problem(Board(8))), Context(), StepBooleans)
+    model = building.build_model(
+        CompiledProblem(Problem(Board(8)), Context()), Context(), StepBooleans
+    )
     model.cp.add_bool_and(model.at(11, "d4"), model.at(51, "d5"))
     solver = CpSolver()
     solver.parameters.num_workers = 1
@@ -135,7 +137,7 @@ def test_at_with_its_arguments_swapped_says_so():
 def test_few_clues_on_a_large_board_get_no_booleans():
     for side in (24, 100):
         problem = Problem(Board(side), rules=[At(100, "c3"), At(301, "m12")])
-        assert number_worth_making(CompiledProblem(problem), Context()) is None
+        assert number_worth_making(CompiledProblem(problem, Context()), Context()) is None
 
 
 def test_a_puzzle_with_many_clues():
@@ -149,8 +151,8 @@ def test_a_puzzle_with_many_clues():
 )
 def test_guessed_clues_lead_to_a_tour(piece, closed, share):
     problem = planted(14, piece, closed, share)
-    assert more_clues.is_a_puzzle(CompiledProblem(problem))
-    answer = next(filter(None, more_clues.tries(CompiledProblem(problem), Context())))
+    assert more_clues.is_a_puzzle(CompiledProblem(problem, Context()))
+    answer = next(filter(None, more_clues.tries(CompiledProblem(problem, Context()), Context())))
     assert answer.route == "more clues"
     assert check(answer.tour, problem)
 

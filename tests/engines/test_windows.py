@@ -51,7 +51,9 @@ def rules_of(name):
 def by_windows(problem, turns=300, seed=0):
     """Their tour, with no circuit beside them; or None."""
     context = Context(Options(seed=seed))
-    tries = repair.tries(CompiledProblem(problem), context, routes.for_first_tours(context))
+    tries = repair.tries(
+        CompiledProblem(problem, Context()), context, routes.for_first_tours(context)
+    )
     answer = next(filter(None, islice(tries, turns)), None)
     return answer.tour if answer else None
 
@@ -101,7 +103,9 @@ def test_any_window_keeps_what_holds_and_knows_the_cost(board, closed, may_skip)
     measure = random_measure(chance, problem)
     problem = replace(problem, rules=rules, goal=Minimize(measure))
 
-    assignment = best_assignment(Demands(CompiledProblem(problem), context), tour, context)
+    assignment = best_assignment(
+        Demands(CompiledProblem(problem, Context()), context), tour, context
+    )
     seen = {tour}
     for _ in range(8):
         chosen = chance.sample(board.squares, len(board) * 3 // 4)
@@ -124,7 +128,9 @@ def test_a_window_in_the_last_corner_still_has_the_present_tour():
     """Its stretches are numbered from the board's area, which is also the dummy's number."""
     context, problem = Context(), Problem(Board(8), closed=True, goal=Minimize(Turns()))
     tour = solve(problem.without_goal()).tour
-    assignment = best_assignment(Demands(CompiledProblem(problem), context), tour, context)
+    assignment = best_assignment(
+        Demands(CompiledProblem(problem, Context()), context), tour, context
+    )
     subproblem = Subproblem(assignment, movable(list(range(32, 64)), assignment), may_break=False)
     assert attempt(subproblem.cp, context, BRIEF).solution
 
@@ -202,7 +208,9 @@ def test_a_stall_on_steps_is_soon_left_for_another_tour():
         first_tours.append(relaxed)
         return routes.tries(relaxed, context)
 
-    tries = repair.tries(CompiledProblem(Problem(Board(6), rules=[at_once])), context, solving)
+    tries = repair.tries(
+        CompiledProblem(Problem(Board(6), rules=[at_once]), Context()), context, solving
+    )
     assert not any(islice(tries, 15))
     assert len(first_tours) >= 2
 
@@ -213,7 +221,7 @@ def test_a_stall_lets_the_circuit_refute_a_rule_soon():
         lambda model: model.cp.add(model.edge("a1", "b3") + model.edge("a1", "c2") <= 1),
         lambda path: False,
     )
-    compiled = CompiledProblem(Problem(board, True, [no_way_into_the_corner]))
+    compiled = CompiledProblem(Problem(board, True, [no_way_into_the_corner]), Context())
     context = Context()
     answer = routes.find(compiled, context)
     assert (answer.route, answer.tour) == ("circuit", None)

@@ -6,7 +6,7 @@ from ortools.sat.python.cp_model import CpModel
 from support import PRISM
 
 from cp_knight import InputError, Problem, solve
-from cp_knight.or_tools.messages import INTERVAL_FIELDS, VARIABLE_FIELDS, as_message
+from cp_knight.or_tools.messages import INTERVAL_FIELDS, VARIABLE_FIELDS
 from cp_knight.posting.constraints import read_back
 
 SUMS = {"linear", "bool_or", "bool_and", "at_most_one", "exactly_one"}
@@ -47,7 +47,7 @@ def test_a_common_factor_is_divided_out(least, most, domain):
     cp = CpModel()
     x, y = cp.new_int_var(-9, 9, ""), cp.new_int_var(-9, 9, "")
     cp.add_linear_constraint(2 * x - 4 * y, least, most)
-    [constraint] = read_back(as_message(cp), 0)
+    [constraint] = read_back(cp.proto.constraints, 0)
     assert (constraint.terms, constraint.domain) == ({x.index: 1, y.index: -2}, domain)
 
 

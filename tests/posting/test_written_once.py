@@ -339,7 +339,9 @@ def test_the_audit_tests_allows_and_facts_against_the_one_half():
 
 
 def test_building_a_model_leaves_the_compiled_problem_as_it_was():
-    compiled = CompiledProblem(Problem(PRISM, rules=[lambda m: m.cp.add(m.at(2, "a1") == 1)]))
+    compiled = CompiledProblem(
+        Problem(PRISM, rules=[lambda m: m.cp.add(m.at(2, "a1") == 1)]), Context()
+    )
     before = dict(vars(compiled))
     building.build_model(compiled, Context())
     assert {name: vars(compiled)[name] for name in before} == before

@@ -34,7 +34,7 @@ def test_four_lines_with_holes():
                 a, b = chance.sample(board.squares, 2)
                 cases.append(([Start(a), End(b)], (a, b) in ends))
             for rules, exists in cases:
-                compiled = CompiledProblem(Problem(board, closed, rules))
+                compiled = CompiledProblem(Problem(board, closed, rules), Context())
                 for proof in (side_of_four, pin_on_wrong_line):
                     if proof(compiled, Context()):
                         assert not exists, (board, closed, rules)
@@ -85,7 +85,7 @@ def test_forced_chains_between_any_two_clues(closed):
         clues = list(
             zip(chance.sample(range(1, 13), 2), chance.sample(board.squares, 2), strict=True)
         )
-        compiled = CompiledProblem(Problem(board, closed, [At(*clue) for clue in clues]))
+        compiled = CompiledProblem(Problem(board, closed, [At(*clue) for clue in clues]), Context())
         if reason := refute(compiled, Context()):
             assert not any(all(path[step - 1] == at for step, at in clues) for path in paths), clues
             if "is forced to be" in reason:

@@ -36,7 +36,7 @@ def with_clues(seed):
 
 def first_to_fire(proofs, problem):
     """Each proof may assume that those before it found nothing."""
-    compiled = CompiledProblem(problem)
+    compiled = CompiledProblem(problem, Context())
     return next((proof for proof in proofs if proof(compiled, Context())), None)
 
 

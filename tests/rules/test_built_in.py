@@ -31,7 +31,7 @@ def assert_all_agree(problem):
         assert listings(tours(problem, engine=engine)) == expected, (engine, problem)
         if not expected:
             # A quick proof may have answered for the engine.
-            bare = TABLE[engine].every(CompiledProblem(problem), Context(), False)
+            bare = TABLE[engine].every(CompiledProblem(problem, Context()), Context(), False)
             assert not list(bare), (engine, problem)
 
 

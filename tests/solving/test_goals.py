@@ -122,7 +122,7 @@ def test_a_combed_first_tour_has_few_turns():
     problem = Problem(Board(24), closed=True, goal=Minimize(Turns()))
     turns = [
         Turns().value(answer.tour)
-        for answer in first_tours(CompiledProblem(problem), problem.goal, Context())
+        for answer in first_tours(CompiledProblem(problem, Context()), problem.goal, Context())
     ]
     assert min(turns) < turns[0] / 2
 
@@ -191,7 +191,7 @@ def test_there_is_a_tour_before_the_model_with_its_objective_is_built():
 
 def test_the_provers_see_one_tour_of_each_shape():
     problem = Problem(Board(3, 4), goal=Minimize(Turns()))
-    cp = Provers(CompiledProblem(problem), Context())._narrowed(most=12)
+    cp = Provers(CompiledProblem(problem, Context()), Context())._narrowed(most=12)
     cp.proto.clear_objective()
     arcs = range(len(build_model(problem).circuit.takes))
     shapes = 0

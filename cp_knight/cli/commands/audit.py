@@ -39,7 +39,7 @@ def _ending(report: Audit) -> Ending:
     if report.tour:
         return Ending(Exit.NO, f"differ: {report.reason}")
     if report.reason.startswith(NOTHING_TO_TEST):
-        return Ending(Exit.YES, report.reason)
+        return Ending(Exit.GAVE_UP, report.reason)
     if report.agrees:
         return Ending(Exit.YES, f"agree: {report.reason}")
     return Ending(Exit.GAVE_UP, f"saw too little: {report.reason}")

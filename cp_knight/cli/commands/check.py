@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import islice
 
 from cp_knight.checker.paths import path_fault
-from cp_knight.checker.rules import faults, objective_of, written_once
+from cp_knight.checker.rules import faults, judged_by_posting, objective_of
 from cp_knight.cli.commands.given_tours import readings_of
 from cp_knight.cli.commands.judging import Judged, in_words, judge
 from cp_knight.cli.console import Console
@@ -57,7 +57,8 @@ def _further_faults(judged: Judged, request: Request, context: Context) -> list[
     tour, verdict = judged
     if not tour or verdict or not request.states_board:
         return []
-    problem = replace(request.problem, rules=written_once(request.problem))
+    rules = [rule.part for rule in judged_by_posting(request.problem)]
+    problem = replace(request.problem, rules=rules)
     if not problem.rules or path_fault(tour, problem.skips_squares):
         return []
     as_asked = Tour(tour.board, tour.indices, problem.closed)

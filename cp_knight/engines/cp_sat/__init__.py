@@ -7,6 +7,7 @@ solution.
     bends                        the ways through a square
     ends, possible_steps         where a listing begins, and where the clues let each step be
     step_numbers, step_booleans  the two encodings of steps
+    users_model                  the model that `build_model` returns
     listing                      every tour
     proving, symmetry_breaking   the proof that a tour is the best
 """

@@ -24,6 +24,8 @@ class Ends:
         self.names = names
         self.compiled = compiled
         self.context = context
+        self.are_marked = False
+        """Whether the tour is a loop that has got its marks."""
 
     def first(self, square: int) -> IntVar:
         """True if the listing begins on the square."""
@@ -39,6 +41,7 @@ class Ends:
 
     @cached_property
     def _firsts(self) -> dict[int, IntVar]:
+        self.are_marked = True
         return self._mark_one_square("starts at")
 
     @cached_property

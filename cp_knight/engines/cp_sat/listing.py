@@ -33,7 +33,7 @@ def every(compiled: CompiledProblem, context: Context, undirected: bool = False)
         keep_one_direction(model, model.cp)
 
     options = context.options
-    if not compiled.problem.untrusted and not options.parameters and not options.hint:
+    if compiled.is_all_ours and not options.parameters and not options.hint:
         # Each tour has one solution, so none needs remembering.
         with closing(_solutions(model.cp, context)) as solutions:
             for solution in solutions:

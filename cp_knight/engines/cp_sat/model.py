@@ -5,17 +5,16 @@ from itertools import pairwise
 from ortools.sat.python.cp_model import CpModel
 
 from cp_knight.compiled import CompiledProblem
-from cp_knight.engines import MAX_CIRCUIT_SQUARES
 from cp_knight.engines.cp_sat.circuit import DUMMY
 from cp_knight.engines.cp_sat.objective import post_objective
 from cp_knight.engines.cp_sat.step_numbers import StepNumbers
 from cp_knight.engines.cp_sat.variables import Steps, TourModel
-from cp_knight.posting.calling import post_rule
 from cp_knight.proofs.colours import possible_ends
 from cp_knight.values.board import Board
 from cp_knight.values.context import Context
-from cp_knight.values.errors import LimitError, RuleError, describe
+from cp_knight.values.errors import LimitError
 from cp_knight.values.goals import Objective
+from cp_knight.values.limits import MAX_CIRCUIT_SQUARES
 from cp_knight.values.tour import Tour
 
 
@@ -23,24 +22,30 @@ def build_model(
     compiled: CompiledProblem, context: Context, encoding: type[Steps] = StepNumbers
 ) -> TourModel:
     """The circuit, then each rule, then the objective if there is one."""
-    problem = compiled.problem
-    refuse_if_too_large(problem.board)
+    refuse_if_too_large(compiled.board)
     model = TourModel(compiled, context, encoding)
+    state_the_problem(model, context)
+    return model
+
+
+def state_the_problem(model: TourModel, context: Context) -> None:
+    """Post it to a model that has only the circuit."""
+    problem = model.compiled.problem
     if not problem.closed and not problem.skips_squares:
         _rule_out_ends(model)
 
-    for rule in problem.rules:
-        post_rule(rule, model)
+    for rule in model.compiled.rules:
+        model.post_rule(rule)
     if isinstance(problem.goal, Objective):
         model.constant = post_objective(model, problem.goal)
 
-    if problem.closed:
-        _rotate_as_the_facts_say(model)
+    if problem.closed and (model.reads.steps or model.compiled.facts.reads_steps):
+        # Whatever variables they have needed, the rules then tell a loop's rotations apart.
+        model.starts_at(model.board.squares[0])
     if context.options.hint:
         _post_hint(model, context.options.hint)
     _merge_hints(model)
     record_size(model.cp, context)
-    return model
 
 
 def refuse_if_too_large(board: Board) -> None:
@@ -63,17 +68,6 @@ def _rule_out_ends(model: TourModel) -> None:
     )
 
 
-def _rotate_as_the_facts_say(model: TourModel) -> None:
-    """The other engines go by the facts, so the model must give a loop a start when they do."""
-    readers = model.reads.steps_by
-    if model.compiled.facts.reads_steps:
-        model.starts_at(model.board.squares[0])
-    elif readers and all(hasattr(reader, "facts") for reader in readers):
-        raise RuleError(
-            f"{describe(readers[0])} reads steps or ends, so its facts must say reads_steps=True"
-        )
-
-
 def _post_hint(model: TourModel, hint: Tour) -> None:
     """Suggest each move of the user's tour, or of its beginning."""
     if hint.board != model.board:
@@ -85,7 +79,7 @@ def _post_hint(model: TourModel, hint: Tour) -> None:
     for arc in pairwise(nodes):
         if arc in model.circuit.takes:
             model.cp.add_hint(model.circuit.takes[arc], True)
-    if model.rotates and squares[0] in model.names:
+    if model.ends.are_marked and squares[0] in model.names:
         model.cp.add_hint(model.ends.first(squares[0]), True)
 
 

@@ -2,14 +2,17 @@
 
 from cp_knight.engines.cp_sat.circuit import DUMMY
 from cp_knight.engines.cp_sat.variables import TourModel
-from cp_knight.posting.calling import post_measure
+from cp_knight.posting.calling import set_objective
 from cp_knight.values.goals import Objective
 from cp_knight.values.move_table import parts
 
 
 def post_objective(model: TourModel, goal: Objective) -> int:
     """Post the measure, and what bounds it. Returns its constant, which CP-SAT rounds."""
-    expression = post_measure(goal.measure, goal.sign, model)
+    measure = model.compiled.problem.measure_record
+    assert measure is not None
+    expression = model.post_measure(measure)
+    set_objective(model.cp, expression, goal.sign, goal.measure)
     _state_degrees(model)
     if model.skips_squares:
         _state_one_part(model)

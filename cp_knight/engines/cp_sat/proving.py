@@ -12,8 +12,8 @@ from cp_knight.engines.cp_sat.model import build_model
 from cp_knight.engines.cp_sat.symmetry_breaking import keep_one_direction, keep_one_image
 from cp_knight.or_tools.parameters import SMALL_RELAXATION, Parameters
 from cp_knight.or_tools.runner import POLL_SECONDS, Run
-from cp_knight.posting.constraints import LARGEST_BOUND
 from cp_knight.values.context import Context
+from cp_knight.values.limits import LARGEST_BOUND
 from cp_knight.values.tour import Tour
 
 # The relaxation bounds turns well and crossings badly; with unsatisfiable cores it is the reverse.

@@ -8,12 +8,12 @@ import numpy as np
 from ortools.sat.python.cp_model import IntVar
 
 from cp_knight.compiled import CompiledProblem
-from cp_knight.engines import MAX_CIRCUIT_SQUARES
 from cp_knight.engines.cp_sat.ends import Ends
 from cp_knight.engines.cp_sat.possible_steps import possible_steps
 from cp_knight.engines.cp_sat.step_numbers import as_domain
-from cp_knight.engines.reading import posted_if_possible
+from cp_knight.posting.posted import Posted
 from cp_knight.values.context import Context
+from cp_knight.values.limits import MAX_CIRCUIT_SQUARES
 from cp_knight.values.move_table import move_table, neighbours_in
 
 MOST_BOOLEANS = 60_000
@@ -34,11 +34,8 @@ def number_worth_making(compiled: CompiledProblem, context: Context) -> int | No
 
 def _asks_by_step(compiled: CompiledProblem, context: Context) -> bool:
     """Whether a rule asks where the tour is at some step."""
-    parts = compiled.problem.facts_by_part
-    if all(facts and not facts.reads_steps for _, facts in parts):
-        return False
-    posted = posted_if_possible(compiled, context)
-    return bool(posted and posted.is_at)
+    rules = [rule for rule in compiled.rules if rule.may_read_steps]
+    return bool(rules and Posted(rules, None, compiled.problem, context, only_the_rest=True).is_at)
 
 
 class StepBooleans:

@@ -87,7 +87,7 @@ class StepNumbers:
             for square, number in self._numbers.items():
                 cp.add(number == squares).only_enforce_if(self._ends.last(square))
                 cp.add(number != squares).only_enforce_if(~self._ends.last(square))
-        if self._compiled.beyond_facts:
+        if not self._compiled.facts.complete:
             # If 32 squares have the first 32 steps, the rest cannot.
             cp.add_all_different(self._numbers.values())
 

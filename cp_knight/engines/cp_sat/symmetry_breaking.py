@@ -12,8 +12,7 @@ EDGES_COMPARED = 40
 
 def keep_one_direction(model: TourModel, cp: CpModel) -> None:
     """Where no rule can tell a tour from its reverse, keep only the lesser listing of the two."""
-    # A user's rule may have reached the arcs through the proto, unseen.
-    if model.reads.direction or model.compiled.problem.untrusted:
+    if model.reads.direction:
         return
     takes = model.circuit.takes
     origin = min(model.names) if model.closed else DUMMY
@@ -25,7 +24,7 @@ def keep_one_direction(model: TourModel, cp: CpModel) -> None:
 
 def keep_one_image(model: TourModel, cp: CpModel) -> None:
     """If no rule tells images apart, keep those whose edges are greatest in dictionary order."""
-    if not model.compiled.facts.symmetric:
+    if not model.compiled.is_symmetric:
         return
     board = model.board
 

@@ -1,24 +1,30 @@
 """The variables of a whole problem, in the words that rules use: squares, moves, steps."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import pairwise
 
 import numpy as np
-from ortools.sat.python.cp_model import CpSolver, CpSolverSolutionCallback, IntVar
+from ortools.sat.python.cp_model import IntVar
 
-from cp_knight.checker import verify
 from cp_knight.compiled import CompiledProblem
 from cp_knight.engines.cp_sat.bends import Bends
 from cp_knight.engines.cp_sat.circuit import DUMMY, Circuit
 from cp_knight.engines.cp_sat.ends import Ends
 from cp_knight.engines.cp_sat.step_booleans import StepBooleans
 from cp_knight.engines.cp_sat.step_numbers import StepNumbers
+from cp_knight.posting.calling import Expression, run_measure, run_rule
+from cp_knight.posting.constraints import Constraint
+from cp_knight.posting.copying import Copier
+from cp_knight.posting.once import measure_posting, rule_posting
+from cp_knight.posting.posting import Posting
 from cp_knight.posting.questions import Questions
+from cp_knight.posting.records import refuse_hidden_steps
+from cp_knight.rules.derived import KeepsFacts
 from cp_knight.values.board import NOWHERE
 from cp_knight.values.context import Context
-from cp_knight.values.errors import InputError
 from cp_knight.values.move_table import move_table
+from cp_knight.values.record import Record
 from cp_knight.values.squares import Indices
 from cp_knight.values.tour import Tour
 
@@ -45,6 +51,8 @@ class TourModel(Questions):
         )
         super().__init__(compiled.problem, self.circuit.cp, self.circuit.never, context.deadline)
         self.ends = Ends(self.circuit, self.names, compiled, context)
+        self.copier = Copier(self)
+        self._context = context
         self._encoding = encoding
 
         self.constant = 0
@@ -52,6 +60,34 @@ class TourModel(Questions):
         self._edges: dict[tuple[int, int], IntVar] = {}
         self._bends: dict[int, Bends] = {}
         self._visited: dict[int, IntVar] = {}
+
+    def post_rule(self, rule: Record) -> None:
+        """A built-in rule posts itself. Of a user's, post its facts and a copy of the rest."""
+        if rule.is_ours:
+            run_rule(rule, self)
+        elif rule.posted is None:
+            self._copy(rule, rule_posting(rule, self.compiled.problem, self._context))
+        else:
+            # As facts, a start that was spelled `step == 1` needs no step numbers.
+            KeepsFacts(rule.posted).constrain(self)
+            self._copy(rule, rule_posting(rule, self.compiled.problem, self._context), rule.rest)
+
+    def post_measure(self, measure: Record) -> Expression:
+        """The same for a measure. Returns its expression."""
+        if measure.is_ours:
+            return run_measure(measure, self)
+        posting = measure_posting(measure, self.compiled.problem, self._context)
+        self._copy(measure, posting)
+        return self.copier.expression(posting)
+
+    def _copy(
+        self, record: Record, posting: Posting, constraints: Sequence[Constraint] | None = None
+    ) -> None:
+        if self.closed:
+            refuse_hidden_steps(record, posting.reads.steps)
+        if posting.reads.steps:
+            self.reads.note_end()
+        self.copier.copy(posting, constraints)
 
     def _moves(self, context: Context) -> Iterator[tuple[int, int]]:
         """A piece with many leaps has a million, so the circuit gets them under the deadline."""
@@ -103,34 +139,11 @@ class TourModel(Questions):
     def _at(self, step: int, square: int) -> IntVar:
         return self._steps.at(step, square)
 
-    def decode(self, solver: CpSolver | CpSolverSolutionCallback) -> Tour:
-        try:
-            # The solution is a view that dies with its response, so hold on to that.
-            response = solver.response_proto
-        except (AttributeError, RuntimeError):
-            raise InputError("decode takes the CpSolver that has solved this model") from None
-        values = np.fromiter(response.solution, np.int64)
-        if not values.size:
-            raise InputError(f"the solver has no solution of this model: {response.status.name}")
-        # Variables that were made after the solve have no values, and the tour needs none of them.
-        if not self._last_needed() < len(values) <= len(self.cp.proto.variables):
-            raise InputError(
-                "the solver has no solution of this model: it has solved another,"
-                " or steps came later"
-            )
-        return verify(self.tour_in(values), self.compiled.problem, Context(), "the model")
-
-    def _last_needed(self) -> int:
-        """The highest index of a variable that `tour_in` reads."""
-        if self.rotates:
-            return self.ends.first(max(self.names)).index
-        return len(self.circuit.takes)
-
     def tour_in(self, values: Indices) -> Tour:
         """The tour in a solution, not yet verified."""
         listing = self.circuit.decode(values)
         tour = Tour(self.board, np.array(listing), self.closed)
-        if self.rotates:
+        if self.ends.are_marked:
             is_first = [values[self.ends.first(square).index] for square in listing]
             return tour.rotated(is_first.index(1))
         return tour
@@ -140,12 +153,7 @@ class TourModel(Questions):
         squares = tour.indices.tolist()
         nodes = [*squares, squares[0]] if self.closed else [DUMMY, *squares, DUMMY]
         arcs = [self.circuit.takes[arc] for arc in pairwise(nodes)]
-        return [self.ends.first(squares[0]), *arcs] if self.rotates else arcs
-
-    @property
-    def rotates(self) -> bool:
-        """Whether the loop has a marked first square."""
-        return self.closed and bool(self.reads.steps_by)
+        return [self.ends.first(squares[0]), *arcs] if self.ends.are_marked else arcs
 
     @cached_property
     def _steps(self) -> Steps:

@@ -39,9 +39,9 @@ def attempts(
         # A puzzle nearly always has a solution. A rule that is said by step may well need a proof.
         quick_ways = [IN_ORDER, EAGER_IN_ORDER, BRIEF] if compiled.pins else [IN_ORDER]
         thorough = {**thorough, "cp_model_presolve": False}
-    elif model.reads.numbers_by:
+    elif model.reads.numbers:
         effort = max(effort, 0.2)
-    elif compiled.to_mend:
+    elif any(rule.is_mended for rule in compiled.rules):
         # Nothing is known of a user's rule, so its searches differ more from one another.
         quick_ways = [LEAN, IN_ORDER, thorough, EAGER]
 
@@ -68,16 +68,4 @@ def _solve(
         return Answer(ROUTE, model.tour_in(solution.values))
     if finished:
         return Answer(ROUTE, tour=None)
-    return None
-
-
-def score_of(tour: Tour, compiled: CompiledProblem, context: Context) -> int | None:
-    """The model's objective on a tour, with the goal's sign. None if the model refuses the tour."""
-    model = build_model(compiled, context)
-    model.cp.add_bool_and(model.literals_of(tour))
-    solution, finished = attempt(model.cp, context, LEAN)
-    if solution:
-        return solution.cost + model.constant
-    if not finished:
-        raise context.deadline.out_of_time()
     return None

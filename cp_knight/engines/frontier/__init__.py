@@ -165,7 +165,7 @@ def survey(compiled: CompiledProblem, context: Context, undirected: bool) -> Sur
 def _survey_that_saw_no_tour(graphs: list[ReducedGraph], compiled: CompiledProblem) -> Survey:
     """With few moves to spare, any tours that were missed are few too. Under a rule they may be."""
     spare_moves = sum(len(graph.edges) - 2 * graph.size for graph in graphs)
-    if spare_moves > MANY_SPARE_MOVES and not compiled.beyond_facts and not compiled.skips_squares:
+    if spare_moves > MANY_SPARE_MOVES and compiled.facts.complete and not compiled.skips_squares:
         return Survey(Prospect.NONE_OR_VAST)
     return Survey(Prospect.SAMPLED)
 

@@ -13,7 +13,6 @@ What is left to say is how many listings a loop stands for:
 from cp_knight.compiled import CompiledProblem
 from cp_knight.engines.frontier.graph import Move
 from cp_knight.engines.frontier.sums import ObstacleError
-from cp_knight.values.errors import describe
 from cp_knight.values.facts import LAST_STEP
 
 
@@ -58,7 +57,7 @@ class Ends:
         """Whether a square on its own keeps the facts."""
         compiled = self._compiled
         steps = set(compiled.square_at_step)
-        return self.named <= {square} and steps <= {1} and not compiled.used
+        return compiled.named <= {square} and steps <= {1} and not compiled.used
 
     def listings_per_loop(self, undirected: bool) -> int:
         """Its directions and rotations, as far as the steps leave them free."""
@@ -73,11 +72,9 @@ class Ends:
 
     def _refuse_what_needs_numbers(self) -> None:
         compiled = self._compiled
-        for rule, facts in compiled.problem.facts_by_part:
-            if facts and facts.order:
-                raise ObstacleError(
-                    f"{describe(rule)}: it does not know in which order squares come"
-                )
+        for rule in compiled.rules:
+            if rule.facts.order:
+                raise ObstacleError(f"{rule}: it does not know in which order squares come")
         if compiled.skips_squares:
             steps = sorted(compiled.square_at_step)
             if steps != list(range(1, len(steps) + 1)):

@@ -19,8 +19,10 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from cp_knight.compiled import CompiledProblem
 from cp_knight.engines.frontier.totals import Total
+from cp_knight.or_tools import import_fault
 from cp_knight.values.context import Context
-from cp_knight.values.errors import RuleError, describe
+from cp_knight.values.errors import describe
+from cp_knight.values.record import Record
 
 if TYPE_CHECKING:
     from cp_knight.posting.constraints import Constraint, Sum
@@ -53,7 +55,7 @@ class Sums:
 
 def sums_of(compiled: CompiledProblem, context: Context) -> Sums:
     """What the facts leave unsaid, read from what the rules post. Raises ObstacleError."""
-    rules = _rules_to_read(compiled)
+    rules = [rule for rule in compiled.rules if not rule.facts.complete]
     if not rules and compiled.census is None:
         return Sums()
     posted = _posted(rules, compiled, context)
@@ -70,33 +72,13 @@ def sums_of(compiled: CompiledProblem, context: Context) -> Sums:
     return Sums(limits, reader.measure(compiled.census))
 
 
-def _rules_to_read(compiled: CompiledProblem) -> list[object]:
-    """`--avoid` also asks that its two squares be visited, which no fact can say."""
-    return [
-        rule
-        for rule, facts in compiled.problem.facts_by_part
-        if not facts or not facts.complete or (facts.avoided and compiled.skips_squares)
-    ]
+def _posted(rules: list[Record], compiled: CompiledProblem, context: Context) -> Posted:
+    if import_fault():
+        name = rules[0] if rules else compiled.census
+        raise ObstacleError(f"{name}: it takes OR-Tools to read what that posts")
+    from cp_knight.posting.posted import Posted  # noqa: PLC0415
 
-
-def _posted(rules: list[object], compiled: CompiledProblem, context: Context) -> Posted:
-    name = describe(rules[0] if rules else compiled.census)
-    try:
-        from cp_knight.posting.remembering import posted_by  # noqa: PLC0415
-    except (ImportError, OSError):
-        raise ObstacleError(f"{name}: it takes OR-Tools to read what that posts") from None
-
-    try:
-        posted = posted_by(rules, compiled.census, compiled.problem, context)
-    except RuleError as error:
-        # The whole model will tell whether the rule is at fault, or only needs the circuit.
-        raise ObstacleError(f"what it cannot read: {error}") from None
-    if posted.opens_the_proto:
-        raise ObstacleError("a rule that opens model.cp.proto, where it may look for the circuit")
-    if posted.reads.steps_by:
-        reader = posted.reads.steps_by[0]
-        raise ObstacleError(f"{describe(reader)}, which asks for steps or ends: {WHAT_IS_KEPT}")
-    return posted
+    return Posted(rules, compiled.census, compiled.problem, context, only_the_rest=True)
 
 
 class _Reader:

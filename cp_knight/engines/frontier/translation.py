@@ -98,7 +98,9 @@ class Translation:
 
         optional = set[int]()
         if self._compiled.skips_squares:
-            optional = {self._node_of[square] for square in set(self._squares) - self.ends.named}
+            optional = {
+                self._node_of[square] for square in set(self._squares) - self._compiled.named
+            }
         squares: list[tuple[int, ...]] = [(square,) for square in self._squares]
         return Graph(len(self._squares), edges, squares, frozenset(optional))
 

@@ -7,9 +7,10 @@ crossings. So such a tour is often a far better one to start from.
 from collections.abc import Iterator
 
 from cp_knight.engines.shortcuts.guesses import Solving, quick_tour
-from cp_knight.rules.derived import UseAll
+from cp_knight.rules.derived import KeepsFacts
 from cp_knight.values.board import Board
 from cp_knight.values.context import Context
+from cp_knight.values.facts import AllFacts
 from cp_knight.values.problem import Problem
 from cp_knight.values.tour import Tour
 
@@ -31,7 +32,7 @@ def combed_tours(
         thinnest = max(leap) + 1
         too_wide = min(thinnest + RIMS_TO_TRY, board.width // 3, board.height // 3)
         for rim in range(thinnest, too_wide):
-            combed = problem.with_rules(UseAll(_comb(board, leap, rim, context)))
+            combed = problem.with_rules(KeepsFacts(AllFacts(used=_comb(board, leap, rim, context))))
             if found := quick_tour(combed, context, solving):
                 assert found.tour
                 yield found.tour

@@ -7,16 +7,17 @@ from typing import Any
 
 from cp_knight.checker import is_valid
 from cp_knight.compiled import CompiledProblem
-from cp_knight.engines import MAX_CIRCUIT_SQUARES
-from cp_knight.engines.cp_sat import whole_board
 from cp_knight.engines.cp_sat.whole_board import SMALL_BOARD
 from cp_knight.engines.engine import Answer, Tries
+from cp_knight.posting.judge import judge_of
 from cp_knight.proofs import refute
 from cp_knight.rules import Begin
+from cp_knight.rules.derived import KeepsFacts
 from cp_knight.values.context import Context
 from cp_knight.values.errors import blaming, expect
+from cp_knight.values.limits import MAX_CIRCUIT_SQUARES
 from cp_knight.values.problem import Problem
-from cp_knight.values.protocols import has_two_halves, is_trusted
+from cp_knight.values.record import Record
 from cp_knight.values.squares import Indices
 from cp_knight.values.tour import Tour
 
@@ -31,7 +32,7 @@ TRIES_FOR_A_HINT = 6
 def solved(guess: Problem, context: Context, solving: Solving) -> Tries:
     """Tries at a guess, up to its first tour. That a guess has no tour is no answer at all."""
     context.check()
-    compiled = CompiledProblem(guess)
+    compiled = CompiledProblem(guess, context)
     if refute(compiled, context):
         return
     for answer in solving(compiled):
@@ -51,12 +52,18 @@ def admits(compiled: CompiledProblem, tour: Tour, context: Context) -> bool:
     """Whether a shortcut's tour is valid, and also suits users' `constrain`, which it never saw."""
     if not is_valid(tour, compiled.problem, context):
         return False
-    # A rule that is written once has just been judged by its `constrain`.
-    unseen = [rule for rule in compiled.to_mend if has_two_halves(rule) and not is_trusted(rule)]
-    if not unseen or compiled.board.area > MAX_CIRCUIT_SQUARES:
-        return True
-    plain = CompiledProblem(compiled.problem.without_goal())
-    return whole_board.score_of(tour, plain, context) is not None
+    # A rule that is written once has just been judged by that.
+    unseen = [
+        rule for rule in compiled.rules if rule.has_second_half and _has_a_rest(rule, compiled)
+    ]
+    return not unseen or judge_of(unseen, None, compiled.problem, context).keeps(tour)
+
+
+def _has_a_rest(rule: Record, compiled: CompiledProblem) -> bool:
+    """Whether it is a user's rule that says more than facts, and has been posted or soon can be."""
+    if rule.is_ours or rule.facts.complete:
+        return False
+    return rule.posted is not None or compiled.board.area <= MAX_CIRCUIT_SQUARES
 
 
 def along_hint(compiled: CompiledProblem, context: Context, solving: Solving) -> Tries:
@@ -83,11 +90,19 @@ def routes(compiled: CompiledProblem, context: Context, solving: Solving) -> Ite
     """Routes that work through the guesses of each rule that has some."""
     if compiled.skips_squares:
         return
-    for rule in compiled.problem.rules:
-        if hasattr(rule, "guesses"):
-            shared = _guesses_of(rule, compiled.problem)
+    for rule in compiled.rules:
+        if rule.has_guesses:
+            shared = _guesses_of(rule.part, _as_put_to(rule, compiled))
             for _ in range(GUESSES_AT_ONCE):
                 yield _follow(shared, compiled, context, solving)
+
+
+def _as_put_to(rule: Record, compiled: CompiledProblem) -> Problem:
+    """A built-in rule's guesses go by the facts that are stated, so state the posted ones."""
+    posted = [KeepsFacts(other.posted) for other in compiled.rules if other.posted]
+    if rule.is_ours and posted:
+        return compiled.problem.with_rules(*posted)
+    return compiled.problem
 
 
 def _guesses_of(rule: Any, problem: Problem) -> Iterator[_Guess]:

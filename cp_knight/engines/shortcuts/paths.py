@@ -11,6 +11,7 @@ from cp_knight.engines.engine import Answer, Tries
 from cp_knight.engines.shortcuts import cover_and_join
 from cp_knight.engines.shortcuts.cover_and_join.longest import long_paths, without_squares
 from cp_knight.engines.shortcuts.guesses import Solving, admits, quick_tour
+from cp_knight.rules.derived import KeepsFacts
 from cp_knight.values.context import Context
 from cp_knight.values.errors import InputError
 from cp_knight.values.facts import LAST_STEP
@@ -53,15 +54,15 @@ def shortest(compiled: CompiledProblem, context: Context) -> Answer | None:
 def long_ones(compiled: CompiledProblem, context: Context, solving: Solving) -> Iterator[Answer]:
     """A tour of all squares, or else paths through most of them."""
     problem = compiled.problem
-    is_steered = compiled.facts.reads_steps and not compiled.beyond_facts
-    has_guesses = any(hasattr(rule, "guesses") for rule in problem.rules)
+    is_steered = compiled.facts.reads_steps and compiled.facts.complete
+    has_guesses = any(rule.has_guesses for rule in compiled.rules)
     tries = TRIES_WITH_SHORTCUTS if is_steered or has_guesses else 1
     whole = Problem(problem.board, problem.closed, problem.rules)
     found = quick_tour(whole, context, solving, tries)
     if found and found.tour and admits(compiled, found.tour, context):
         yield found
         return
-    if compiled.beyond_facts:
+    if not compiled.facts.complete:
         return
 
     last_path = None
@@ -73,7 +74,7 @@ def long_ones(compiled: CompiledProblem, context: Context, solving: Solving) -> 
     # A cover ignores rules on steps, but the squares that it has served may have a tour with them.
     if any_valid or last_path is None:
         return
-    smaller = _on_squares_of(last_path, problem, context)
+    smaller = _on_squares_of(last_path, compiled, context)
     if smaller is None:
         return
     found = quick_tour(smaller, context, solving, tries)
@@ -81,10 +82,10 @@ def long_ones(compiled: CompiledProblem, context: Context, solving: Solving) -> 
         yield replace(found, tour=Tour(problem.board, found.tour.indices, problem.closed))
 
 
-def _on_squares_of(path: Tour, problem: Problem, context: Context) -> Problem | None:
-    """The problem of touring just the squares of a path, if the rules have a meaning there."""
-    smaller = without_squares(problem.board, np.flatnonzero(path.steps == 0).tolist(), context)
+def _on_squares_of(path: Tour, compiled: CompiledProblem, context: Context) -> Problem | None:
+    """The problem of touring just the squares of a path, if the facts have a meaning there."""
+    smaller = without_squares(compiled.board, np.flatnonzero(path.steps == 0).tolist(), context)
     try:
-        return Problem(smaller, problem.closed, problem.rules)
+        return Problem(smaller, compiled.closed, [KeepsFacts(compiled.facts).on(smaller)])
     except InputError:
         return None

@@ -8,7 +8,6 @@ a turn.
 import logging
 
 from cp_knight.compiled import CompiledProblem
-from cp_knight.engines import MAX_CIRCUIT_SQUARES, MAX_WINDOWS_SQUARES
 from cp_knight.engines.cp_sat import whole_board
 from cp_knight.engines.cp_sat.model import refuse_if_too_large
 from cp_knight.engines.cp_sat.step_booleans import StepBooleans, number_worth_making
@@ -18,7 +17,8 @@ from cp_knight.engines.shortcuts import cover_and_join, guesses, more_clues, pat
 from cp_knight.engines.shortcuts.local_search import repair
 from cp_knight.engines.shortcuts.schedule import Route, Schedule, in_turns, take_a_turn
 from cp_knight.values.context import Context
-from cp_knight.values.errors import GaveUpError, LimitError
+from cp_knight.values.errors import GaveUpError, TooLargeToKeepError
+from cp_knight.values.limits import MAX_CIRCUIT_SQUARES, MAX_WINDOWS_SQUARES
 
 log = logging.getLogger(__name__)
 
@@ -103,9 +103,7 @@ def _for_other_rules(
 
 def _refuse(compiled: CompiledProblem) -> None:
     """No route has taken the problem on, so it is past the limit of the one that would."""
-    if compiled.to_mend and compiled.board.area > MAX_WINDOWS_SQUARES:
-        raise LimitError(
-            f"a rule of your own can be kept up to a limit of {MAX_WINDOWS_SQUARES:,} squares,"
-            f" not {compiled.board.area:,}, unless its facts are complete or it has guesses"
-        )
+    is_to_be_mended = any(rule.is_mended for rule in compiled.rules)
+    if is_to_be_mended and compiled.board.area > MAX_WINDOWS_SQUARES:
+        raise TooLargeToKeepError(compiled.board.area)
     refuse_if_too_large(compiled.board)

@@ -42,7 +42,7 @@ def find(compiled: CompiledProblem, context: Context) -> Answer:
             return Answer("search", tour)
 
     restarts = Restarts(space)
-    needs_restarts = bool(compiled.pruning_rules) or compiled.skips_squares
+    needs_restarts = bool(space.pruning_rules) or compiled.skips_squares
     undecided = space.all_ends()
     while True:
         cut_short = []

@@ -49,13 +49,13 @@ class Search:
         self.exhausted = False
         """Whether every path has been tried."""
         self.ends = ends
-        self._beginning = Beginning(space.board, space.compiled.pruning_rules)
+        self._beginning = Beginning(space.board, space.pruning_rules)
         self.path = self._beginning.squares
         self._space = space
         self._neighbours = space.neighbours
         self._style = style
         self._hint = hint
-        self._prunes = bool(space.compiled.pruning_rules)
+        self._prunes = bool(space.pruning_rules)
         self._visited = bytearray(space.board.area)
         self._ways: list[int] = space.compiled.degrees.tolist()
         """For each square, how many of its neighbours are unvisited or the head."""

@@ -3,7 +3,6 @@
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator
-from functools import cached_property
 from itertools import islice
 from typing import NamedTuple
 
@@ -13,7 +12,6 @@ from cp_knight.compiled import CompiledProblem
 from cp_knight.engines.warnsdorff.beginning import Beginning
 from cp_knight.values.context import Context
 from cp_knight.values.move_table import distances, neighbours_in
-from cp_knight.values.protocols import is_trusted
 from cp_knight.values.squares import Indices
 
 
@@ -52,6 +50,10 @@ class SearchSpace:
         self._step_of = {square: step for step, square in self.pins}
         self._distance_to: dict[int, Indices] = {}
 
+        self.named = sorted(compiled.named - self._step_of.keys() - {compiled.last_square})
+        """The squares that rules name without a step, and that even a short path has to visit."""
+        self.pruning_rules = [rule.part for rule in compiled.rules if rule.has_allows]
+
         self.partners = defaultdict[int, set[int]](set)
         """For some squares, those to which a rule demands a move."""
         for a, b in compiled.used:
@@ -62,18 +64,6 @@ class SearchSpace:
         """For some squares, those that have to be visited first."""
         for earlier, later in compiled.order:
             self.earlier_than[later].append(earlier)
-
-    @cached_property
-    def named(self) -> list[int]:
-        """The squares that rules name without a step, and that even a short path has to visit."""
-        pairs = []
-        for rule, facts in self.compiled.problem.facts_by_part:
-            if facts:
-                pairs += [*facts.used, *facts.order]
-                # --avoid asks for both its squares, but the fact alone does not.
-                if is_trusted(rule):
-                    pairs += facts.avoided
-        return sorted({self.board.index(square) for pair in pairs for square in pair})
 
     def all_ends(self) -> Iterator[Ends]:
         """Ends whose searches together meet every listing once; corners first."""
@@ -159,7 +149,7 @@ class SearchSpace:
             step, pinned = self.pins[0]
             if step == 1:
                 starts = starts[starts == pinned]
-        no_steps = Beginning(self.board, self.compiled.pruning_rules)
+        no_steps = Beginning(self.board, self.pruning_rules)
         for start in map(int, starts):
             self.context.deadline.check()
             may_be_first = start not in self.earlier_than and self.suits_pins(start, 1)

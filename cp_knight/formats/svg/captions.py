@@ -1,6 +1,7 @@
 """The words under a picture. Those under a puzzle say all that its board does not show."""
 
 from collections import defaultdict
+from functools import partial
 
 from cp_knight.formats.options import RULES
 from cp_knight.values.clues import Clues, rules_beyond_clues
@@ -65,6 +66,8 @@ def _meaning(rule: AnyRule) -> str:
         if flag == f"--{option.key}":
             gist, _, _ = option.help.partition(", such as")
             return gist[0].upper() + gist[1:]
+    while isinstance(rule, partial):
+        rule = rule.func
     first_line, _, _ = (rule.__doc__ or "").strip().partition("\n")
     # A dataclass without a docstring is given its signature for one.
     if not first_line or first_line.startswith(f"{type(rule).__name__}("):

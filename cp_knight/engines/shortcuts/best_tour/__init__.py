@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 from cp_knight.checker.rules import objective_of
 from cp_knight.compiled import CompiledProblem
-from cp_knight.engines import MAX_WINDOWS_SQUARES
 from cp_knight.engines.engine import Answer
 from cp_knight.engines.shortcuts.best_tour.best import Best
 from cp_knight.engines.shortcuts.best_tour.first_tours import first_tours, known_bound
@@ -12,6 +11,7 @@ from cp_knight.engines.shortcuts.best_tour.improving import Improver
 from cp_knight.values.context import Context
 from cp_knight.values.errors import GaveUpError, LimitError
 from cp_knight.values.goals import Moves, Objective
+from cp_knight.values.limits import MAX_WINDOWS_SQUARES
 
 
 def improve(compiled: CompiledProblem, context: Context) -> Iterator[Answer]:
@@ -36,7 +36,7 @@ def improve(compiled: CompiledProblem, context: Context) -> Iterator[Answer]:
         if best.offer(answer.tour, goal.sign * value, answer.route):
             yield best.answer()
         # A user's measure is not taken at its word before its other half has had a say.
-        if best.is_proved and not compiled.problem.untrusted:
+        if best.is_proved and compiled.is_all_ours:
             return
 
     if area > MAX_WINDOWS_SQUARES:

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 
 from cp_knight.checker.rules import faults, objective_of
 from cp_knight.compiled import CompiledProblem
-from cp_knight.engines import MAX_CIRCUIT_SQUARES
 from cp_knight.engines.engine import Answer
 from cp_knight.engines.shortcuts import cover_and_join, paths, routes
 from cp_knight.engines.shortcuts.combing import combed_tours
@@ -15,6 +14,7 @@ from cp_knight.engines.shortcuts.local_search import repair
 from cp_knight.rules.derived import as_built_in_rules
 from cp_knight.values.context import Context
 from cp_knight.values.goals import Moves, Objective
+from cp_knight.values.limits import MAX_CIRCUIT_SQUARES
 from cp_knight.values.move_table import distances
 from cp_knight.values.problem import Problem
 from cp_knight.values.tour import Tour
@@ -25,14 +25,14 @@ MOST_VIOLATIONS = 0.1
 
 def first_tours(compiled: CompiledProblem, goal: Objective, context: Context) -> Iterator[Answer]:
     """At least one tour, or else the proof that there is none."""
-    plain = CompiledProblem(compiled.problem.without_goal())
+    plain = CompiledProblem(compiled.problem.without_goal(), context)
     if compiled.skips_squares:
         yield from _paths(plain, goal, context)
         return
     first = routes.find(plain, context)
     yield first
     if first.tour:
-        yield from _combed(plain, first.tour, goal, context, compiled.facts.symmetric)
+        yield from _combed(plain, first.tour, goal, context, compiled.is_symmetric)
 
 
 def _paths(plain: CompiledProblem, goal: Objective, context: Context) -> Iterator[Answer]:
@@ -54,7 +54,7 @@ def _combed(
     plain: CompiledProblem, first: Tour, goal: Objective, context: Context, symmetric: bool
 ) -> Iterator[Answer]:
     """The combed tours that beat the first one, mended if they break a user's rule."""
-    relaxed = Problem(plain.board, plain.closed, as_built_in_rules(plain.problem))
+    relaxed = Problem(plain.board, plain.closed, as_built_in_rules(plain.rules))
     score_of_the_first = goal.sign * objective_of(goal, first, plain.problem, context)
     for tour in combed_tours(relaxed, context, routes.for_guesses(context), symmetric):
         if goal.sign * objective_of(goal, tour, plain.problem, context) >= score_of_the_first:
@@ -73,7 +73,8 @@ def known_bound(compiled: CompiledProblem, goal: Objective, context: Context) ->
         if compiled.skips_squares:
             return -most_moves(compiled, context)
         return -_fewest_moves(compiled, context)
-    facts = compiled.problem.measure_facts
+    assert compiled.problem.measure_record
+    facts = compiled.problem.measure_record.facts
     stated = facts.least if goal.sign > 0 else facts.most
     return -math.inf if stated is None else goal.sign * stated
 

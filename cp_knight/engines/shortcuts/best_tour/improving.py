@@ -5,19 +5,19 @@ from collections.abc import Iterable, Iterator
 
 from cp_knight.checker.rules import disagreement, objective_of
 from cp_knight.compiled import CompiledProblem
-from cp_knight.engines import MAX_CIRCUIT_SQUARES
 from cp_knight.engines.cp_sat import whole_board
 from cp_knight.engines.cp_sat.proving import BY_CORES, BY_RELAXATION, Provers
 from cp_knight.engines.engine import Answer
 from cp_knight.engines.shortcuts.best_tour.best import Best
 from cp_knight.engines.shortcuts.local_search.assignment import Assignment, best_assignment
-from cp_knight.engines.shortcuts.local_search.demands import demands_if_possible
+from cp_knight.engines.shortcuts.local_search.demands import Demands
 from cp_knight.engines.shortcuts.local_search.search import EFFORT, ROUTE, Search
 from cp_knight.or_tools.runner import InvalidModelError
 from cp_knight.values.context import Context
 from cp_knight.values.errors import GaveUpError, RuleError, describe
 from cp_knight.values.goals import Objective
-from cp_knight.values.protocols import has_half
+from cp_knight.values.limits import MAX_CIRCUIT_SQUARES
+from cp_knight.values.protocols import has_method
 from cp_knight.values.tour import Tour
 from cp_knight.values.words import listed
 
@@ -59,18 +59,12 @@ class Improver:
         """Put the best tour to the model, which also holds the measure's halves together."""
         tour = self._best.tour
         assert tour is not None
-        demands = demands_if_possible(self._compiled, self._context)
-        assignment = demands and best_assignment(demands, tour, self._context)
-        if demands and assignment and assignment.score == self._best.score:
-            self._search = Search(assignment, self._context, self._workers)
-            self._best.raise_bound(demands.least_score)
-            return
-        if self._compiled.board.area > MAX_CIRCUIT_SQUARES:
-            score = assignment.score if assignment else None
-        else:
-            score = self._score_in_the_whole_model(tour)
-        if score != self._best.score:
-            raise self._disagreement(tour, score)
+        demands = Demands(self._compiled, self._context)
+        assignment = best_assignment(demands, tour, self._context)
+        if assignment is None or assignment.score != self._best.score:
+            raise self._disagreement(tour, assignment.score if assignment else None)
+        self._search = Search(assignment, self._context, self._workers)
+        self._best.raise_bound(demands.least_score)
 
     def _windows_alone(self) -> Iterator[Answer]:
         """The larger the board, the less hope there is in the provers, and the longer they wait."""
@@ -152,31 +146,20 @@ class Improver:
         if self._found is None:
             return
         (tour, score), self._found = self._found, None
-        if not self._was_posted_in_full(tour, score):
-            self._end_windows()
-        elif self._best.offer(tour, self._at_its_best(tour, score), ROUTE):
+        if self._best.offer(tour, self._at_its_best(tour, score), ROUTE):
             yield self._best.answer()
 
     def _at_its_best(self, tour: Tour, score: int) -> int:
         """A search may leave a measure's own variables worse than the tour allows."""
         goal = self._goal
-        if has_half(goal.measure, "value"):
+        if has_method(goal.measure, "value"):
             return score
         value = objective_of(goal, tour, self._compiled.problem, self._context)
         return min(score, goal.sign * value)
 
-    def _was_posted_in_full(self, tour: Tour, score: int) -> bool:
-        """A rule that looks for the circuit's variables in `model.cp` misses them in windows."""
-        if self._search is None or not self._search.assignment.demands.needs_confirming:
-            return True
-        return self._score_in_the_whole_model(tour) == score
-
-    def _score_in_the_whole_model(self, tour: Tour) -> int | None:
-        return whole_board.score_of(tour, self._compiled, self._context)
-
     def _disagreement(self, tour: Tour, score: int | None) -> RuleError:
         if score is None:
-            parts = [describe(part) for part, _ in self._compiled.problem.facts_by_part]
+            parts = [*map(str, self._compiled.rules), describe(self._goal.measure)]
             return RuleError(
                 f"the two halves of {listed(parts, 'or')} disagree: the model refuses {tour!r}"
             )

@@ -11,6 +11,7 @@ from cp_knight.engines.shortcuts.cover_and_join.cover import Cover
 from cp_knight.engines.shortcuts.cover_and_join.free_ends import FreeEnds
 from cp_knight.engines.shortcuts.cover_and_join.tiles import tiled_cover
 from cp_knight.proofs import refute
+from cp_knight.rules.derived import KeepsFacts
 from cp_knight.values.board import NOWHERE, Board
 from cp_knight.values.context import Context
 from cp_knight.values.facts import LAST_STEP
@@ -26,7 +27,7 @@ def most_moves(compiled: CompiledProblem, context: Context) -> int:
     """No path of the problem has more moves than this."""
     board = compiled.board
     squares = len(_best_part(compiled, context))
-    full_tour = CompiledProblem(replace(compiled.problem, goal=None, may_skip=False))
+    full_tour = CompiledProblem(replace(compiled.problem, goal=None, may_skip=False), context)
     if refute(full_tour, context):
         squares = min(squares, len(board) - 1)
     most = squares if compiled.closed else squares - 1
@@ -34,7 +35,7 @@ def most_moves(compiled: CompiledProblem, context: Context) -> int:
         return most
 
     # A path gives no square more than two moves, and no such set of moves beats the flow's.
-    cover = tiled_cover(CompiledProblem(Problem(board, closed=True)), context)
+    cover = tiled_cover(CompiledProblem(Problem(board, closed=True), context), context)
     most = min(most, int(np.count_nonzero(cover.links != NOWHERE)) // 2)
     parity = _parity_of_moves(compiled)
     if parity is not None and most % 2 != parity:
@@ -56,7 +57,7 @@ def _parity_of_moves(compiled: CompiledProblem) -> int | None:
 def long_paths(compiled: CompiledProblem, context: Context) -> Iterator[Tour]:
     """Paths, as more and more squares are left out. They ignore rules that a cover cannot keep."""
     board = compiled.board
-    needed = _named_by_facts(compiled)
+    needed = compiled.named
     fewest_squares = max([3, *compiled.square_at_step])
     out_of_reach = board.present.copy()
     out_of_reach[_best_part(compiled, context)] = False
@@ -93,8 +94,8 @@ def _full_tour_without(
 ) -> CompiledProblem | None:
     """The problem of touring all other squares: with its rules, if a cover can keep them."""
     holed = without_squares(compiled.board, left_out, context)
-    for rules in (compiled.problem.rules, ()):
-        smaller = CompiledProblem(Problem(holed, compiled.closed, rules))
+    for rules in ([KeepsFacts(compiled.facts).on(holed)], []):
+        smaller = CompiledProblem(Problem(holed, compiled.closed, rules), context)
         if cover_and_join.can_keep(smaller):
             return smaller
     return None
@@ -110,15 +111,6 @@ def without_squares(board: Board, squares: Iterable[int], context: Context) -> B
             yield board.name(square)
 
     return Board(board.width, board.height, holes(), board.leaper, board.wrap)
-
-
-def _named_by_facts(compiled: CompiledProblem) -> set[int]:
-    """The squares that may not be left out."""
-    facts = compiled.facts
-    names = [square for _, square in facts.pins]
-    for pair in (*facts.used, *facts.avoided, *facts.order):
-        names += pair
-    return set(map(compiled.board.index, names))
 
 
 def _best_part(compiled: CompiledProblem, context: Context) -> Indices:

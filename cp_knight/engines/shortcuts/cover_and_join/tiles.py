@@ -63,7 +63,7 @@ def _lay_tiles(compiled: CompiledProblem, context: Context) -> Indices:
 def _tour_of(block: Board, context: Context) -> Tour | None:
     """The tour that a first attempt finds on a block."""
     context.check()
-    compiled = CompiledProblem(_block_problem(block))
+    compiled = CompiledProblem(_block_problem(block), context)
     if refute(compiled, context):
         return None
     answer = next(whole_board.attempts(compiled, context))

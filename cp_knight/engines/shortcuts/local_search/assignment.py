@@ -6,8 +6,8 @@ import numpy as np
 
 from cp_knight.engines.shortcuts.local_search.demands import Demands
 from cp_knight.posting.constraints import Constraint, Opaque, Sum
-from cp_knight.posting.posted import CONSTRAINTS_BETWEEN_CHECKS
-from cp_knight.posting.solved import solved_on
+from cp_knight.posting.judge import solved_on
+from cp_knight.posting.once import CONSTRAINTS_BETWEEN_CHECKS
 from cp_knight.values.context import Context
 from cp_knight.values.squares import Indices
 from cp_knight.values.tour import Tour

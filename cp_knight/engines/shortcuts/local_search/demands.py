@@ -7,12 +7,10 @@ from functools import cached_property
 import numpy as np
 
 from cp_knight.compiled import CompiledProblem
-from cp_knight.engines import MAX_CIRCUIT_SQUARES
-from cp_knight.engines.cp_sat.model import build_model, record_size
+from cp_knight.engines.cp_sat.model import record_size
 from cp_knight.engines.shortcuts.local_search.index import Index
-from cp_knight.posting.remembering import posted_by
+from cp_knight.posting.judge import judge_of
 from cp_knight.values.context import Context
-from cp_knight.values.errors import RuleError
 from cp_knight.values.goals import Objective
 from cp_knight.values.squares import Mask
 
@@ -23,9 +21,11 @@ class Demands:
     def __init__(self, compiled: CompiledProblem, context: Context) -> None:
         problem = compiled.problem
         self.compiled = compiled
-        self.posted = posted = posted_by(problem.rules, problem.measure, problem, context)
+        self.posted = posted = judge_of(
+            compiled.rules, problem.measure_record, problem, context
+        ).posted
         self.dummy = posted.dummy
-        record_size(posted.cp, context)
+        record_size(posted.model.cp, context)
 
         sign = problem.goal.sign if isinstance(problem.goal, Objective) else 1
         self.objective = {variable: sign * weight for variable, weight in posted.measure.items()}
@@ -37,7 +37,8 @@ class Demands:
     @cached_property
     def index(self) -> Index:
         """The constraints by variable."""
-        return Index(self.posted, self.objective, self._context)
+        to_mend = [rule.part for rule in self.compiled.rules if not rule.is_ours or rule.is_mended]
+        return Index(self.posted, self.objective, to_mend, self._context)
 
     @property
     def least_score(self) -> int:
@@ -47,16 +48,10 @@ class Demands:
         least = sum(min(weight * domain[0], weight * domain[-1]) for weight, domain in terms)
         return least + self.constant
 
-    @property
-    def needs_confirming(self) -> bool:
-        """Whether a rule may have said more to the whole model, and there can be such a model."""
-        return self.posted.opens_the_proto and self.compiled.board.area <= MAX_CIRCUIT_SQUARES
-
     @cached_property
     def has_a_start(self) -> bool:
         """Whether the tour is open, or it matters where its loop begins."""
-        compiled = self.compiled
-        return not compiled.closed or compiled.facts.reads_steps or bool(self.posted.reads.steps_by)
+        return not self.compiled.closed or self.compiled.rotates
 
     @cached_property
     def is_about_steps(self) -> bool:
@@ -90,14 +85,3 @@ class Demands:
         mask = np.zeros(self.dummy + 1, dtype=bool)
         mask[list(squares)] = True
         return mask
-
-
-def demands_if_possible(compiled: CompiledProblem, context: Context) -> Demands | None:
-    """None if a rule fails on the bare model only, since it looks for the circuit in `model.cp`."""
-    try:
-        return Demands(compiled, context)
-    except RuleError:
-        if compiled.board.area > MAX_CIRCUIT_SQUARES:
-            raise
-    build_model(compiled, context)  # Raises if the rule fails on the whole model too.
-    return None

@@ -6,12 +6,12 @@ from functools import cached_property
 from itertools import islice
 
 import numpy as np
-from ortools.sat.python.cp_model import Domain
+from ortools.sat.python.cp_model import INT_MAX, INT_MIN, Domain
 
 from cp_knight.posting.constraints import Constraint, Sum, nearest_to_zero
-from cp_knight.posting.posted import CONSTRAINTS_BETWEEN_CHECKS, Posted
+from cp_knight.posting.once import CONSTRAINTS_BETWEEN_CHECKS
+from cp_knight.posting.posted import Posted
 from cp_knight.values.context import Context
-from cp_knight.values.protocols import is_tailored
 from cp_knight.values.squares import Mask
 
 # A constraint with more variables than this is about the whole board, and not about one place.
@@ -19,12 +19,15 @@ MOST_IN_A_LOCAL_CONSTRAINT = 32
 # The domains of a model must add up within 64 bits, and a window copies each several times. It
 # looks no further than this, which can only cost it a solution.
 WIDEST = 2**40
+NO_PLACE = -1
 
 
 class Index:
     """The constraints on each variable, and where on the board each variable is at home."""
 
-    def __init__(self, posted: Posted, objective: dict[int, int], context: Context) -> None:
+    def __init__(
+        self, posted: Posted, objective: dict[int, int], to_mend: list[object], context: Context
+    ) -> None:
         self.objective = objective
         self._area = posted.board.area
         self._tour_variables = _squares_of_tour_variables(posted)
@@ -34,15 +37,18 @@ class Index:
         for variable in posted.own:
             self.domains[variable] = _narrowed(self.domains[variable])
 
-        self.constraints = posted.constraints
-        self.negotiable = set[Constraint]()
+        posters = set(map(id, to_mend))
+        if posted.measure_record and not posted.measure_record.is_ours:
+            posters.add(id(posted.measure_record.part))
+        self.negotiable = {
+            each for each in posted.constraints if id(posted.poster_of(each)) in posters
+        }
         """Those of users' rules, which the search may break for a while."""
+        self.constraints = [*self._ties_to_steps(posted), *posted.constraints]
         self.constraints_on: list[list[Constraint]] = [[] for _ in self.domains]
         for number, constraint in enumerate(self.constraints):
             if number % CONSTRAINTS_BETWEEN_CHECKS == 0:
                 context.check()
-            if not is_tailored(posted.poster_of(constraint)):
-                self.negotiable.add(constraint)
             for variable in constraint.variables:
                 self.constraints_on[variable].append(constraint)
 
@@ -50,6 +56,23 @@ class Index:
         """Squares for each variable, but for own ones such as a total, which have no one place."""
         self._neighbours: dict[int, list[int]] = {}
         self._followers: dict[Constraint, list[int]] = {}
+
+    def _ties_to_steps(self, posted: Posted) -> list[Sum]:
+        """at(k, a) is true just if step(a) is k. That may give way wherever a user asks for it."""
+        if not posted.is_at:
+            return []
+        of_users = {variable for each in self.negotiable for variable in each.variables}
+        ties = []
+        for (step, square), is_there in posted.is_at.items():
+            number = {posted.steps[square]: 1}
+            pair = [
+                Sum(NO_PLACE, number, (step, step), (is_there,)),
+                Sum(NO_PLACE, number, (INT_MIN, step - 1, step + 1, INT_MAX), (~is_there,)),
+            ]
+            ties += pair
+            if is_there in of_users:
+                self.negotiable.update(pair)
+        return ties
 
     @cached_property
     def counts_in_the_cost(self) -> Mask:

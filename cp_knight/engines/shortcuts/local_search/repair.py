@@ -14,13 +14,12 @@ from ortools.sat.python.cp_model import (
 
 from cp_knight.checker import is_valid
 from cp_knight.compiled import CompiledProblem
-from cp_knight.engines import MAX_CIRCUIT_SQUARES, MAX_WINDOWS_SQUARES
 from cp_knight.engines.cp_sat import whole_board
 from cp_knight.engines.engine import Answer, Tries
 from cp_knight.engines.shortcuts.combing import combed_tours
 from cp_knight.engines.shortcuts.guesses import Solving, quick_tour
 from cp_knight.engines.shortcuts.local_search.assignment import Assignment, best_assignment
-from cp_knight.engines.shortcuts.local_search.demands import Demands, demands_if_possible
+from cp_knight.engines.shortcuts.local_search.demands import Demands
 from cp_knight.engines.shortcuts.local_search.ends import ends_for
 from cp_knight.engines.shortcuts.local_search.excerpt import Excerpt
 from cp_knight.engines.shortcuts.local_search.search import ROUTE, Search
@@ -29,7 +28,8 @@ from cp_knight.or_tools.runner import InvalidModelError, attempt
 from cp_knight.posting.constraints import Constraint, Opaque
 from cp_knight.rules.derived import as_built_in_rules
 from cp_knight.values.context import Context
-from cp_knight.values.errors import RuleError, describe
+from cp_knight.values.errors import RuleError
+from cp_knight.values.limits import MAX_CIRCUIT_SQUARES, MAX_WINDOWS_SQUARES
 from cp_knight.values.problem import Problem
 from cp_knight.values.tour import Tour
 from cp_knight.values.words import listed
@@ -50,15 +50,14 @@ def can_repair(compiled: CompiledProblem, context: Context) -> bool:
     area = compiled.board.area
     if context.options.parameters and area <= whole_board.SMALL_BOARD:
         return False  # Someone who tunes the solver wants to see it search.
-    return bool(compiled.to_mend) and area <= MAX_WINDOWS_SQUARES and len(compiled.board) > 3
+    is_to_be_mended = any(rule.is_mended for rule in compiled.rules)
+    return is_to_be_mended and area <= MAX_WINDOWS_SQUARES and len(compiled.board) > 3
 
 
 def tries(compiled: CompiledProblem, context: Context, solving: Solving) -> Tries:
     """Mend one tour after another."""
-    demands = demands_if_possible(CompiledProblem(compiled.problem.without_goal()), context)
-    if demands is None:
-        return
-    relaxed = replace(demands.compiled.problem, rules=as_built_in_rules(compiled.problem))
+    demands = Demands(CompiledProblem(compiled.problem.without_goal(), context).in_full, context)
+    relaxed = replace(demands.compiled.problem, rules=as_built_in_rules(demands.compiled.rules))
     first_patience = _first_patience(demands)
     with _unless_too_wide():
         for patience in range(first_patience, MOST_PATIENCE + 1, first_patience):
@@ -70,9 +69,9 @@ def tries(compiled: CompiledProblem, context: Context, solving: Solving) -> Trie
 
 def tries_from(tour: Tour, compiled: CompiledProblem, context: Context) -> Tries:
     """Mend a given tour."""
-    if demands := demands_if_possible(compiled, context):
-        with _unless_too_wide():
-            yield from _mend(_assignment_for(tour, demands, context), context, PATIENCE)
+    demands = Demands(compiled, context)
+    with _unless_too_wide():
+        yield from _mend(_assignment_for(tour, demands, context), context, PATIENCE)
 
 
 def _unless_too_wide() -> suppress:
@@ -131,15 +130,8 @@ def _mend(assignment: Assignment, context: Context, patience: int) -> Tries:
     tour, demands = assignment.tour, assignment.demands
     if assignment.broken:
         _refuse_if_needless(tour, demands, context)
-    elif _was_posted_in_full(tour, demands, context):
+    else:
         yield Answer(ROUTE, tour)
-
-
-def _was_posted_in_full(tour: Tour, demands: Demands, context: Context) -> bool:
-    """A rule that looks for the circuit's own variables in `model.cp` misses them in windows."""
-    if not demands.needs_confirming:
-        return True
-    return whole_board.score_of(tour, demands.compiled, context) is not None
 
 
 def _can_be_mended(assignment: Assignment) -> bool:
@@ -157,8 +149,9 @@ def _refuse_if_needless(tour: Tour, demands: Demands, context: Context) -> None:
     if compiled.board.area <= MAX_CIRCUIT_SQUARES or not is_valid(tour, compiled.problem, context):
         return
     if not best_assignment(demands, tour, context):
+        suspects = [rule for rule in compiled.rules if rule.is_mended]
         raise RuleError(
-            f"the two halves of {listed(map(describe, compiled.to_mend), 'or')} disagree:"
+            f"the two halves of {listed(map(str, suspects), 'or')} disagree:"
             f" constrain refuses {tour!r}, but violations finds nothing wrong with it"
         )
 

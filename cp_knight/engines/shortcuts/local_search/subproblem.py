@@ -8,9 +8,8 @@ from cp_knight.engines.shortcuts.local_search.assignment import LEFT_OUT, Assign
 from cp_knight.engines.shortcuts.local_search.excerpt import Excerpt
 from cp_knight.engines.shortcuts.local_search.ties import Ties
 from cp_knight.engines.shortcuts.window import Window, moves_among, stretches_of
-from cp_knight.posting.bare_model import Move
-from cp_knight.posting.constraints import LARGEST_BOUND
-from cp_knight.values.squares import Indices
+from cp_knight.values.limits import LARGEST_BOUND
+from cp_knight.values.squares import Indices, Move
 
 OWN_VARIABLES_FOR_EACH_FREE_ONE = 30
 

@@ -7,7 +7,7 @@ from ortools.sat.python.cp_model import IntVar
 
 from cp_knight.engines.shortcuts.local_search.excerpt import Excerpt
 from cp_knight.engines.shortcuts.window import Stretch, Window
-from cp_knight.posting.bare_model import Move
+from cp_knight.values.squares import Move
 
 # A stretch may turn round only if that frees no more posted moves than this.
 MOST_MOVES_TO_TURN = 40

@@ -8,7 +8,6 @@ is nearly a tour. Some of its steps, away from its faults, become clues. The mod
 import numpy as np
 
 from cp_knight.compiled import CompiledProblem
-from cp_knight.engines import MAX_CIRCUIT_SQUARES
 from cp_knight.engines.cp_sat import whole_board
 from cp_knight.engines.cp_sat.possible_steps import possible_steps
 from cp_knight.engines.engine import Answer, Tries
@@ -16,6 +15,7 @@ from cp_knight.engines.shortcuts.more_clues.beliefs import likely_walk
 from cp_knight.proofs import refute
 from cp_knight.rules import At
 from cp_knight.values.context import Context
+from cp_knight.values.limits import MAX_CIRCUIT_SQUARES
 from cp_knight.values.squares import Indices, Mask
 
 ROUTE = "more clues"
@@ -76,7 +76,7 @@ def _with_clues_from(
     others = np.flatnonzero(~stays_free).tolist()
     places = context.chance.sample(others, round(share * len(others)))
     clues = [At(place + 1, board.name(walk[place])) for place in places]
-    return CompiledProblem(compiled.problem.with_rules(*clues))
+    return CompiledProblem(compiled.problem.with_rules(*clues), context)
 
 
 def _solve(guess: CompiledProblem, context: Context) -> Answer | None:

@@ -18,10 +18,10 @@ from cp_knight.engines.engine import Answer, Tries
 from cp_knight.engines.shortcuts.guesses import Solving, admits, solved
 from cp_knight.engines.shortcuts.steering.descent import Descent
 from cp_knight.engines.shortcuts.steering.short_paths import Path, short_paths
-from cp_knight.rules import Avoid, End, Start, Use
+from cp_knight.rules.derived import KeepsFacts
 from cp_knight.values.context import Context
+from cp_knight.values.facts import LAST_STEP, AllFacts
 from cp_knight.values.problem import Problem
-from cp_knight.values.protocols import Rule
 
 ROUTE = "steering"
 RESTARTS = 24
@@ -33,7 +33,7 @@ IDLE_TRIES = 2
 
 def can_steer(compiled: CompiledProblem) -> bool:
     """Whether there is something to steer by, and no rule that the facts do not state."""
-    if compiled.skips_squares or compiled.beyond_facts or len(compiled.board) < 4:
+    if compiled.skips_squares or not compiled.facts.complete or len(compiled.board) < 4:
         return False
     pinned_midway = any(1 < step < len(compiled.board) for step, _ in compiled.pins)
     return pinned_midway or bool(compiled.order)
@@ -53,7 +53,7 @@ def tries(compiled: CompiledProblem, context: Context, solving: Solving) -> Trie
         # These are tries for one tour: `solved` ends when it has that.
         for first in islice(solved(to_begin, context, solving), TRIES_FOR_A_FIRST_TOUR):
             if first and first.tour:
-                descent = Descent(first.tour, CompiledProblem(relaxed), compiled, context)
+                descent = Descent(first.tour, CompiledProblem(relaxed, context), compiled, context)
                 yield from _steer(descent, context)
             yield None
 
@@ -67,14 +67,17 @@ def _relaxed(compiled: CompiledProblem, paths: list[Path]) -> Problem:
         square_at_step.update(path)
         used.update(pairwise(path.values()))
 
-    rules: list[Rule] = [Use(board.name(a), board.name(b)) for a, b in sorted(used)]
-    rules += [Avoid(a, b) for a, b in compiled.facts.avoided]
-    if not compiled.closed:
-        if 1 in square_at_step:
-            rules.append(Start(board.name(square_at_step[1])))
-        if len(board) in square_at_step:
-            rules.append(End(board.name(square_at_step[len(board)])))
-    return Problem(board, compiled.closed, rules)
+    ends = [] if compiled.closed else [1, len(board)]
+    facts = AllFacts(
+        pins=[
+            (1 if step == 1 else LAST_STEP, board.name(square_at_step[step]))
+            for step in ends
+            if step in square_at_step
+        ],
+        used=[(board.name(a), board.name(b)) for a, b in sorted(used)],
+        avoided=compiled.facts.avoided,
+    )
+    return Problem(board, compiled.closed, [KeepsFacts(facts)])
 
 
 def _steer(descent: Descent, context: Context) -> Tries:

@@ -1,0 +1,200 @@
+"""Room for a measure's own variables, so that a range that was guessed too small loses no tour.
+
+    total = model.cp.new_int_var(0, 3, "total")
+    model.cp.add(total == sum(straight_bends))
+
+The equality *defines* `total`, and a measure has to allow every tour. So the range is widened to
+all that the sum can come to. That changes nothing on a tour that was in range, provided that the
+tour fixes the sum. If the sum is over free choices, the range may be meant as a limit, and stays.
+"""
+
+from collections.abc import Iterator
+from itertools import product
+from math import prod
+from typing import Any, NamedTuple
+
+from ortools.sat.python.cp_model import CpModel
+
+from cp_knight.or_tools.messages import add_copy, numbers_in
+from cp_knight.or_tools.parameters import BRIEF, QUIET
+from cp_knight.or_tools.runner import attempt
+from cp_knight.posting.bare_model import BOOLEAN, BareModel, Intervals
+from cp_knight.posting.constraints import Constraint, Opaque, Sum
+from cp_knight.posting.posting import Posting
+from cp_knight.values.context import Context
+
+# The constraints of the form `target == f(expressions)`.
+FUNCTIONS = ("lin_max", "int_prod", "int_div", "int_mod", "element")
+EFFORT = 5.0
+Range = tuple[int, int]
+
+
+class _Definition(NamedTuple):
+    variable: int
+    constraint: Constraint
+
+
+def widen_defined_variables(posting: Posting, context: Context) -> None:
+    """Change their domains in the bare model, from which all copies are made."""
+    model = posting.model
+    variables = range(posting.first_variable, len(model.domains))
+    own = set(filter(model.is_own, variables))
+    if not own:
+        return
+
+    # An own variable that no equality defines may be fixed by clauses, or may be free.
+    inputs = set[int]()
+    for constraint in posting.constraints:
+        if not _is_an_equality(constraint):
+            inputs.update(own.intersection(constraint.variables))
+    inputs -= {definition.variable for definition in _definitions(posting, own)}
+
+    wider = _wider_domains(posting, own - inputs)
+    if wider and inputs and not _are_fixed_by_the_tour(inputs, own - inputs, posting, context):
+        wider = _wider_domains(posting, own)
+
+    before = {variable: model.domains[variable] for variable in wider}
+    _set_domains(wider, model)
+    if wider and model.cp.validate():
+        _set_domains(before, model)  # Such as a divisor that could now be 0.
+
+
+def _is_an_equality(constraint: Constraint) -> bool:
+    if isinstance(constraint, Opaque):
+        return constraint.kind in FUNCTIONS and not len(constraint.message.enforcement_literal)
+    is_one_value = len(constraint.domain) == 2 and constraint.domain[0] == constraint.domain[1]
+    return is_one_value and not constraint.conditions and not constraint.is_clause
+
+
+def _definitions(posting: Posting, unknown: set[int]) -> Iterator[_Definition]:
+    """Each equality in which just one variable is unknown. That one is then known to the others."""
+    unknown = set(unknown)
+    waiting = list(filter(_is_an_equality, posting.constraints))
+    has_found_one = True
+    while has_found_one:
+        has_found_one = False
+        for constraint in waiting:
+            open_ones = unknown.intersection(constraint.variables)
+            if len(open_ones) == 1 and _can_define(constraint, min(open_ones)):
+                unknown -= open_ones
+                has_found_one = True
+                yield _Definition(min(open_ones), constraint)
+
+
+def _can_define(constraint: Constraint, variable: int) -> bool:
+    if isinstance(constraint, Sum):
+        return constraint.terms[variable] != 0
+    target = _target_of(constraint)
+    return numbers_in(target.vars) == (variable,) and numbers_in(target.coeffs) in ((1,), (-1,))
+
+
+def _target_of(constraint: Opaque) -> Any:
+    function = getattr(constraint.message, constraint.kind)
+    return function.linear_target if constraint.kind == "element" else function.target
+
+
+def _wider_domains(posting: Posting, unknown: set[int]) -> dict[int, Intervals]:
+    """The new domain of each defined variable whose definition can leave the old one."""
+    domains = list(posting.model.domains)
+    wider: dict[int, Intervals] = {}
+    for variable, constraint in _definitions(posting, unknown):
+        if isinstance(constraint, Sum):
+            least, most = _range_by_a_sum(variable, constraint, domains)
+        else:
+            target = _target_of(constraint)  # That of a minimum is the variable's negation.
+            ends = _range_of_a_function(constraint, domains)
+            least, most = sorted((end - target.offset) * target.coeffs[0] for end in ends)
+        domain = domains[variable]
+        widened = (min(least, domain[0]), max(most, domain[-1]))
+        if widened != domain and not _serves_as_a_literal(variable, constraint, posting):
+            domains[variable] = wider[variable] = widened
+    return wider
+
+
+def _serves_as_a_literal(variable: int, definition: Constraint, posting: Posting) -> bool:
+    """Whether it may have to stay a Boolean: only the measure's total is sure not to."""
+    if posting.model.domains[variable] != BOOLEAN:
+        return False
+    is_the_total = [each.index for each in posting.expression.variables] == [variable]
+    return not is_the_total or any(
+        variable in other.variables for other in posting.constraints if other is not definition
+    )
+
+
+def _range_by_a_sum(variable: int, constraint: Sum, domains: list[Intervals]) -> Range:
+    others = {other: -weight for other, weight in constraint.terms.items() if other != variable}
+    ends = _range_of(others, constraint.domain[0], domains)
+    quotients = [end // constraint.terms[variable] for end in ends]
+    return min(quotients), max(quotients)
+
+
+def _range_of_a_function(constraint: Opaque, domains: list[Intervals]) -> Range:
+    """It may be wider than need be."""
+    ranges = []
+    for expression in getattr(constraint.message, constraint.kind).exprs:
+        terms = dict(zip(numbers_in(expression.vars), numbers_in(expression.coeffs), strict=True))
+        ranges.append(_range_of(terms, expression.offset, domains))
+    if constraint.kind == "lin_max":
+        return max(least for least, _ in ranges), max(most for _, most in ranges)
+    if constraint.kind == "element":
+        return min(least for least, _ in ranges), max(most for _, most in ranges)
+    if constraint.kind == "int_prod":
+        least = most = 1
+        for factor in ranges:
+            products = [prod(pair) for pair in product((least, most), factor)]
+            least, most = min(products), max(products)
+        return least, most
+    # A quotient or a remainder is no further from 0 than what is divided.
+    furthest = max(map(abs, ranges[0]))
+    is_never_negative = all(least >= 0 for least, _ in ranges)
+    return (0 if is_never_negative else -furthest), furthest
+
+
+def _range_of(terms: dict[int, int], constant: int, domains: list[Intervals]) -> Range:
+    least = most = constant
+    for variable, weight in terms.items():
+        ends = (weight * domains[variable][0], weight * domains[variable][-1])
+        least += min(ends)
+        most += max(ends)
+    return least, most
+
+
+def _are_fixed_by_the_tour(
+    variables: set[int], others: set[int], posting: Posting, context: Context
+) -> bool:
+    """Post the measure twice on the same tour variables, and see if the two can differ."""
+    model = posting.model
+    cp = CpModel()
+
+    def new_variable(index: int) -> int:
+        cp.proto.variables.add().domain.extend(model.domains[index])
+        return len(cp.proto.variables) - 1
+
+    # The definitions are left out, as their narrow ranges could hide a choice.
+    left_out = {definition.constraint.place for definition in _definitions(posting, others)}
+    places = sorted({constraint.place for constraint in posting.constraints} - left_out)
+    shared = {index: new_variable(index) for index in range(len(model.domains))}
+    twins = shared | {index: new_variable(index) for index in variables}
+    for copies in (shared, twins):
+        intervals = dict[int, int]()
+        for place in places:
+            intervals[place] = add_copy(model.cp.proto.constraints[place], cp, copies, intervals)
+
+    differences = []
+    for index in sorted(variables):
+        one = cp.get_int_var_from_proto_index(shared[index])
+        other = cp.get_int_var_from_proto_index(twins[index])
+        differences.append(cp.new_bool_var(""))
+        cp.add(one != other).only_enforce_if(differences[-1])
+    cp.add_bool_or(differences)
+    with context.without_parameters():
+        solution, finished = attempt(cp, context, {**BRIEF, **QUIET}, EFFORT)
+    return finished and solution is None
+
+
+def _set_domains(domains: dict[int, Intervals], model: BareModel) -> None:
+    for variable, domain in domains.items():
+        model.domains[variable] = domain
+        written = model.cp.proto.variables[variable].domain
+        written.clear()
+        written.extend(domain)
