@@ -160,8 +160,9 @@ class CompiledProblem:
 
     @cached_property
     def one_way(self) -> set[tuple[int, int]]:
-        """The moves of the table that may not be made from their first square to their second."""
-        return {(self.board.index(a), self.board.index(b)) for a, b in self.facts.one_way}
+        """The moves of the table that are banned from their first square to their second."""
+        banned = {(self.board.index(a), self.board.index(b)) for a, b in self.facts.one_way}
+        return {(a, b) for a, b in banned if b in self.neighbours(a)}
 
     @cached_property
     def named(self) -> set[int]:

@@ -166,6 +166,6 @@ def by_the_oracle(problem, measure, undirected):
 
 def by_the_frontier(problem, measure, undirected, with_prices):
     """The engine alone, so that no quick proof answers for it."""
-    compiled = CompiledProblem(problem, Context(), census=measure)
+    compiled = CompiledProblem(problem, context := Context(), census=measure)
     nearness = float("inf") if with_prices else -float("inf")
-    return frontier.count(compiled, Context(), undirected, nearness)
+    return frontier.count(compiled, context, undirected, nearness)

@@ -194,9 +194,8 @@ def bounded_only(model):
 
 
 def too_narrow(model):
-    copy = model.cp.new_int_var(2, 99, "copy")
-    model.cp.add(copy == model.step("a1"))
-    return copy
+    model.cp.add(model.step("a1") >= 2)
+    return model.step("a1")
 
 
 @pytest.mark.parametrize("board", [SMALL, Board(6)], ids=str)

@@ -1,4 +1,4 @@
-"""What releases 1.0.0 to 1.2.0 promised. A later one may add to it, and take nothing away."""
+"""What releases 1.0.0 to 1.3.0 promised. A later one may add to it, and take nothing away."""
 
 import dataclasses
 import inspect
@@ -100,12 +100,22 @@ SIGNATURES_1_2 = {
     measures: {"Moves": ""},
 }
 
+# And 1.3.0.
+SIGNATURES_1_3 = {
+    cp_knight: {
+        "census": "problem, measure, undirected=False, *, engine='auto'",
+        "make_puzzle": "problem, clues=None, *, engine='auto'",
+    },
+    rules: {"Require": "measure, least=None, most=None"},
+    measures: {"Angles": "kind"},
+}
+
 
 @pytest.mark.parametrize(
     ("module", "name", "signature"),
     [
         (module, name, signature)
-        for release in (SIGNATURES, SIGNATURES_1_1, SIGNATURES_1_2)
+        for release in (SIGNATURES, SIGNATURES_1_1, SIGNATURES_1_2, SIGNATURES_1_3)
         for module in release
         for name, signature in release[module].items()
     ],

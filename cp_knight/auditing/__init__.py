@@ -8,13 +8,18 @@ the rule. It has them from `probes`, which are short searches, and from small ch
 those. A probe has one of the `aims`, most of which are at one of the rule's constraints.
 """
 
+from collections.abc import Iterator
+from dataclasses import replace
 from typing import Unpack
 
 from cp_knight.auditing.report import Audit
 from cp_knight.compiled import CompiledProblem
+from cp_knight.or_tools import import_fault
 from cp_knight.solving.call import Call
 from cp_knight.solving.keywords import Limits
+from cp_knight.values.context import Context
 from cp_knight.values.errors import InputError, LimitError
+from cp_knight.values.goals import Minimize
 from cp_knight.values.limits import MAX_CIRCUIT_SQUARES
 from cp_knight.values.problem import Problem
 
@@ -41,3 +46,25 @@ def audit(problem: Problem, **limits: Unpack[Limits]) -> Audit:
     from cp_knight.auditing.run import run_trials  # noqa: PLC0415
 
     return run_trials(call)
+
+
+def audit_before_counting(compiled: CompiledProblem, context: Context) -> None:
+    """Raise RuleError for a slip in the user's rules or measures, which a count would not see."""
+    singles = list(_parts_in_doubt(compiled))
+    if singles and not import_fault():
+        from cp_knight.auditing.before_counting import refuse_slips  # noqa: PLC0415
+
+        refuse_slips(singles, context)
+
+
+def _parts_in_doubt(compiled: CompiledProblem) -> Iterator[Problem]:
+    """A problem for each of the user's rules and measures that says anything a second time."""
+    bare = replace(compiled.problem.without_goal(), rules=())
+    measures = [rule.measure for rule in compiled.rules] + [compiled.census]
+    for rule in compiled.rules:
+        says_it_twice = rule.has_second_half or rule.states_facts
+        if says_it_twice and not rule.is_ours and rule.measure is None:
+            yield bare.with_rules(rule.part)
+    for measure in measures:
+        if measure and measure.has_second_half and not measure.is_ours:
+            yield replace(bare, goal=Minimize(measure.part))

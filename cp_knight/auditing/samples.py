@@ -7,10 +7,10 @@ from itertools import islice
 from cp_knight.auditing.probes import Probes
 from cp_knight.auditing.rule_model import RuleModel
 from cp_knight.auditing.trial import Trial
+from cp_knight.auditing.variants import Variants, images
 from cp_knight.checker.paths import path_fault
 from cp_knight.engines import ENGINES
 from cp_knight.solving.call import Call
-from cp_knight.auditing.variants import Variants, images
 from cp_knight.values.errors import InputError
 from cp_knight.values.problem import Problem
 from cp_knight.values.tour import Tour

@@ -9,15 +9,8 @@ from ortools.sat import cp_model_pb2
 from ortools.sat.python.cp_model import CpModel
 
 # The fields, at any depth of a message, that hold indices of variables or of intervals.
-VARIABLE_FIELDS = {
-    "vars",
-    "variables",
-    "literals",
-    "enforcement_literal",
-    "active_literals",
-    "f_direct",
-    "f_inverse",
-}
+LITERAL_FIELDS = {"literals", "enforcement_literal", "active_literals"}
+VARIABLE_FIELDS = {*LITERAL_FIELDS, "vars", "variables", "f_direct", "f_inverse"}
 INTERVAL_FIELDS = {"intervals", "x_intervals", "y_intervals"}
 
 

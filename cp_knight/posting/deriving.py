@@ -24,15 +24,16 @@ NO_TOUR = "it posts a constraint that no tour can keep"
 Pair = tuple[int, int]
 
 
-def derived_from(posting: Posting, context: Context) -> tuple[AllFacts, list[Constraint]]:
-    """The facts and the rest, which together say what the posting does."""
+def derived_from(posting: Posting, context: Context) -> tuple[AllFacts, list[int]]:
+    """The facts, and which constraints are the rest. Together they say what the posting does."""
     if posting.derived is None:
         findings = _Findings(posting.model)
         for constraint in posting.constraints:
             context.deadline.check()
             findings.take_in(constraint)
         findings.conclude()
-        rest = [each for each in posting.constraints if each not in findings.settled]
+        numbered = enumerate(posting.constraints)
+        rest = [number for number, each in numbered if each not in findings.settled]
         posting.derived = findings.as_facts(posting.reads.steps, complete=not rest), rest
     return posting.derived
 

@@ -39,8 +39,8 @@ class Posted:
         self._posters: dict[Constraint, Posting] = {}
         for record in rules:
             posting = rule_posting(record, problem, context)
-            is_cut_short = only_the_rest and record.posted is not None
-            self._take_in(record.rest if is_cut_short else posting.constraints, posting)
+            constraints = posting.rest(record) if only_the_rest else posting.constraints
+            self._take_in(constraints, posting)
 
         self.measure_record = measure
         self.measure: dict[int, int] = {}

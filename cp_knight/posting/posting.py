@@ -8,6 +8,7 @@ from cp_knight.posting.calling import Expression
 from cp_knight.posting.constraints import Constraint
 from cp_knight.posting.questions import Reads
 from cp_knight.values.facts import AllFacts
+from cp_knight.values.record import Record
 
 
 @dataclass(eq=False)
@@ -28,10 +29,16 @@ class Posting:
     """A measure's."""
     hints: dict[int, int] = field(default_factory=dict)
     strategies: list[Any] = field(default_factory=list)
-    derived: tuple[AllFacts, list[Constraint]] | None = None
+    derived: tuple[AllFacts, list[int]] | None = None
     """Its facts and the rest, once `deriving` has found them."""
 
     @property
     def is_idle(self) -> bool:
         """Whether it has asked for variables, and said nothing of them."""
         return self.reads.anything and not (self.constraints or self.hints or self.strategies)
+
+    def rest(self, record: Record) -> list[Constraint]:
+        """The constraints that its record's facts leave unsaid."""
+        if record.posted is None:
+            return self.constraints
+        return [self.constraints[number] for number in record.rest]

@@ -15,11 +15,11 @@ from typing import Any, NamedTuple
 
 from ortools.sat.python.cp_model import CpModel
 
-from cp_knight.or_tools.messages import add_copy, numbers_in
+from cp_knight.or_tools.messages import LITERAL_FIELDS, add_copy, indices_in, numbers_in
 from cp_knight.or_tools.parameters import BRIEF, QUIET
 from cp_knight.or_tools.runner import attempt
-from cp_knight.posting.bare_model import BOOLEAN, BareModel, Intervals
-from cp_knight.posting.constraints import Constraint, Opaque, Sum
+from cp_knight.posting.bare_model import BareModel, Intervals
+from cp_knight.posting.constraints import Constraint, Opaque, Sum, variable_of
 from cp_knight.posting.posting import Posting
 from cp_knight.values.context import Context
 
@@ -96,6 +96,7 @@ def _target_of(constraint: Opaque) -> Any:
 def _wider_domains(posting: Posting, unknown: set[int]) -> dict[int, Intervals]:
     """The new domain of each defined variable whose definition can leave the old one."""
     domains = list(posting.model.domains)
+    literals: set[int] | None = None
     wider: dict[int, Intervals] = {}
     for variable, constraint in _definitions(posting, unknown):
         if isinstance(constraint, Sum):
@@ -106,19 +107,20 @@ def _wider_domains(posting: Posting, unknown: set[int]) -> dict[int, Intervals]:
             least, most = sorted((end - target.offset) * target.coeffs[0] for end in ends)
         domain = domains[variable]
         widened = (min(least, domain[0]), max(most, domain[-1]))
-        if widened != domain and not _serves_as_a_literal(variable, constraint, posting):
+        if widened == domain:
+            continue
+        if literals is None:
+            literals = _literals_in(posting)
+        if variable not in literals:
             domains[variable] = wider[variable] = widened
     return wider
 
 
-def _serves_as_a_literal(variable: int, definition: Constraint, posting: Posting) -> bool:
-    """Whether it may have to stay a Boolean: only the measure's total is sure not to."""
-    if posting.model.domains[variable] != BOOLEAN:
-        return False
-    is_the_total = [each.index for each in posting.expression.variables] == [variable]
-    return not is_the_total or any(
-        variable in other.variables for other in posting.constraints if other is not definition
-    )
+def _literals_in(posting: Posting) -> set[int]:
+    """The variables that have to stay Booleans."""
+    written = posting.model.cp.proto.constraints
+    places = {constraint.place for constraint in posting.constraints}
+    return {variable_of(each) for at in places for each in indices_in(written[at], LITERAL_FIELDS)}
 
 
 def _range_by_a_sum(variable: int, constraint: Sum, domains: list[Intervals]) -> Range:

@@ -26,6 +26,7 @@ ON_A_FULL_TOUR = [
     moves.missing_move,
     moves.pins_too_far_apart,
     moves.dead_ends,
+    moves.one_way_dead_ends,
     moves.unreachable_squares,
     moves.forced_moves_fail,
 ]

@@ -1,5 +1,6 @@
 """Arguments from the moves that squares have: too few, or none that lead out."""
 
+from collections import Counter
 from itertools import islice, pairwise
 
 import numpy as np
@@ -54,9 +55,12 @@ def dead_ends(compiled: CompiledProblem, context: Context) -> str | None:
     """Every square needs a way in and a way out, but for the two ends of a path."""
     board = compiled.board
     isolated = np.flatnonzero(board.present & (compiled.degrees == 0))
-    if len(board) > 1 and isolated.size:
-        return f"no move leads to {board.names(isolated)}"
     stuck = [square for square in _squares_with_one_move(compiled) if square not in compiled.ends]
+    if len(board) > 1 and isolated.size:
+        reason = f"no move leads to {board.names(isolated)}"
+        if compiled.facts.avoided and len(stuck) > compiled.free_ends:
+            reason += f", and {board.name(stuck[0])} has only one move"
+        return reason
     if not stuck:
         return None
     if len(stuck) <= compiled.free_ends:
@@ -79,6 +83,24 @@ def _barred_end(needed: list[int], compiled: CompiledProblem) -> str | None:
         other_end = next((end for end in compiled.ends + needed if end != square), None)
         if cause := why_no_end(square, compiled.board, other_end):
             return f"{must}, but {cause}"
+    return None
+
+
+def one_way_dead_ends(compiled: CompiledProblem, context: Context) -> str | None:
+    """Only the start can do without a way in, and only the end without a way out."""
+    bans_out = Counter(a for a, _ in compiled.one_way)
+    bans_in = Counter(b for _, b in compiled.one_way)
+    sides = [(bans_in, "to", "start", compiled.start), (bans_out, "from", "end", compiled.end)]
+    for bans, preposition, end, given in sides:
+        stuck = sorted(at for at, number in bans.items() if number == compiled.degrees[at])
+        if not stuck:
+            continue
+        cause = f"every move {preposition} {compiled.board.names(stuck)} is banned"
+        if compiled.closed:
+            return f"{cause}, but a closed tour has no {end}"
+        if len({*stuck, given} - {None}) > 1:
+            which = "" if given is None else f", {compiled.board.name(given)}"
+            return f"{cause}, but a tour has only one {end}{which}"
     return None
 
 

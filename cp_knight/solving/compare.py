@@ -9,7 +9,7 @@ from cp_knight.engines import ENGINES
 from cp_knight.engines.engine import Engine
 from cp_knight.solving.call import Call
 from cp_knight.solving.keywords import Limits
-from cp_knight.solving.solve import solve
+from cp_knight.solving.solve import result_of_a_call
 from cp_knight.values.context import Context
 from cp_knight.values.errors import EngineError, InputError, describe, whole_number
 from cp_knight.values.goals import Objective
@@ -23,11 +23,16 @@ def compare(problem: Problem, **limits: Unpack[Limits]) -> list[Result]:
 
     An engine that cannot take the problem gives an unknown result that says why.
     """
-    return [result for [result] in runs_by_engine(problem, 1, limits)]
+    return [result for [result] in runs_by_engine(problem, 1, limits, Context())]
 
 
-def runs_by_engine(problem: Problem, seeds: int, limits: Limits) -> list[list[Result]]:
-    """For each engine that can find a tour, its results for so many seeds from the given one."""
+def runs_by_engine(
+    problem: Problem, seeds: int, limits: Limits, shared: Context
+) -> list[list[Result]]:
+    """For each engine that can find a tour, its results for so many seeds from the given one.
+
+    The runs leave what the rules post in the `shared` context, so that all are of one problem.
+    """
     whole_number(seeds, 1, "the number of seeds")
     if "engine" in limits:
         raise InputError("compare runs every engine, so it takes no keyword 'engine'")
@@ -38,15 +43,19 @@ def runs_by_engine(problem: Problem, seeds: int, limits: Limits) -> list[list[Re
     for engine in ENGINES.values():
         if "find" in engine.most_squares:
             each_seed = range(first, first + seeds)
-            runs.append([_run(problem, engine, limits | {"seed": seed}) for seed in each_seed])
+            runs.append(
+                [_run(problem, engine, limits | {"seed": seed}, shared) for seed in each_seed]
+            )
     _refuse_if_at_odds([result for row in runs for result in row])
     return runs
 
 
-def _run(problem: Problem, engine: Engine, limits: Limits) -> Result:
+def _run(problem: Problem, engine: Engine, limits: Limits, shared: Context) -> Result:
     engine.load()  # Importing is not solving, so it stays off the clock.
     try:
-        return solve(problem, engine=engine.name, **limits)
+        call = Call("find", problem, engine.name, **limits)
+        call.context.postings = shared.postings
+        return result_of_a_call(call)
     except InputError as error:
         return Result(status=Status.UNKNOWN, reason=str(error), engine=engine.name)
 
@@ -67,6 +76,8 @@ class Formulation(NamedTuple):
     name: str
     problem: Problem
     results: list[Result]
+    context: Context
+    """It has what the rules have posted in those runs."""
 
     @property
     def tours(self) -> list[Tour]:
@@ -131,9 +142,8 @@ def _beaten_bound(one: Formulation, other: Formulation) -> str | None:
 
 
 def _refused_tour(one: Formulation, other: Formulation) -> str | None:
-    context = Context()
     for tour in one.tours:
-        if broken := broken_rule(tour, other.problem, context):
+        if broken := broken_rule(tour, other.problem, other.context):
             rule, how = broken
             return f"a tour of {one.name} breaks {describe(rule)} of {other.name}: {how}"
     return None
@@ -143,11 +153,10 @@ def _other_value(one: Formulation, other: Formulation) -> str | None:
     goal = other.problem.goal
     if not isinstance(goal, Objective):
         return None
-    context = Context()
     for result in one.results:
         if not result.tour:
             continue
-        value = objective_of(goal, result.tour, other.problem, context)
+        value = objective_of(goal, result.tour, other.problem, other.context)
         if value != result.objective:
             return f"one tour measures {result.objective} in {one.name} and {value} in {other.name}"
     return None

@@ -13,6 +13,7 @@ from typing import Unpack
 from cp_knight.compiled import CompiledProblem
 from cp_knight.engines.engine import Answer
 from cp_knight.rules import At, End, Start
+from cp_knight.rules.derived import OtherThan
 from cp_knight.solving.advice import advice
 from cp_knight.solving.inquiry import Inquiry
 from cp_knight.solving.keywords import Limits
@@ -50,7 +51,7 @@ def make_puzzle(
 
     The first and last steps are clues, and no other can be spared; or else there are `clues` in
     all. Where that is out of reach, or at the time limit, a notice says so and the puzzle has more.
-    A problem with no tour is an InputError, which gives the reason.
+    A problem with one tour is returned as it is. With none it is an InputError, with the reason.
     """
     expect(problem, Problem, "Problem(Board(8, 8))")
     if problem.goal:
@@ -63,6 +64,8 @@ def make_puzzle(
     setter = _Setter(_solution(inquiry), inquiry)
     try:
         setter.take_clues_away(wanted)
+        if setter.number_of_clues > wanted and setter.needs_no_clues():
+            return problem
     except GaveUpError as cause:
         log.warning("%s; %s", cause, MAY_HAVE_SPARE_CLUES)
     except KeyboardInterrupt:
@@ -78,8 +81,8 @@ def make_puzzle(
 
 def _solution(inquiry: Inquiry) -> Tour:
     """Any tour of the problem."""
-    compiled = inquiry.compiled
     try:
+        compiled = inquiry.compiled
         answer = inquiry.prove(compiled)
         if answer is None:
             inquiry.engine_for("list", compiled)  # Refuses a board that is too large for proofs.
@@ -159,13 +162,23 @@ class _Setter:
                     untried.remove(broken[0])  # That clue alone keeps this rival out.
                 size //= 2
 
+    def needs_no_clues(self) -> bool:
+        """Whether the problem had one tour to begin with. If so, no inner clue has stayed."""
+        if any(1 < step < len(self.solution) for step in self._added):
+            return False
+        return self._any_tour(self._problem.with_rules(OtherThan(self.solution))) is None
+
     def _rival(self, kept: Clues, removed: Clues) -> Tour | None:
-        """A second solution once some clues are removed; None only if it is proved to have none."""
-        inquiry = self._inquiry
-        inquiry.context.check()
-        compiled = inquiry.compile(
+        """A second solution once some clues are removed."""
+        return self._any_tour(
             self._problem.with_rules(*self._as_rules(kept), _BreaksAClue(removed))
         )
+
+    def _any_tour(self, problem: Problem) -> Tour | None:
+        """None only if it is proved to have none."""
+        inquiry = self._inquiry
+        inquiry.context.check()
+        compiled = inquiry.compile(problem)
         if inquiry.engine.name == "cp-sat" and (answer := _decide_by_step(compiled, inquiry)):
             return answer.tour
         return inquiry.decide(compiled).tour

@@ -24,7 +24,12 @@ def solve(problem: Problem, *, engine: str = "auto", **limits: Unpack[Limits]) -
     or None), `seed`, `workers`, `progress`, `parameters`, `log` and `hint`. Ctrl-C raises
     `Interrupted`, with the best so far.
     """
-    call = Call("find", problem, engine, **limits)
+    return result_of_a_call(Call("find", problem, engine, **limits))
+
+
+def result_of_a_call(call: Call) -> Result:
+    """The same, for a call that is made ready."""
+    problem = call.problem
     result = Result(status=Status.UNKNOWN)
     try:
         for answer in _answers(call):

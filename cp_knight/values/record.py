@@ -53,10 +53,10 @@ class Record:
 
     posted: AllFacts | None = None
     """The facts that were found in what a user's rule has posted. None if that was not read."""
-    rest: Sequence[Any] = ()
-    """The posted constraints that those facts leave unsaid."""
+    rest: Sequence[int] = ()
+    """Which of the constraints that it has posted those facts leave unsaid, counted from 0."""
     asks_for_numbers: bool = False
-    """Whether any of them has a step number in it."""
+    """Whether there is such a rest, and the rule has asked for step numbers."""
 
     @property
     def is_mended(self) -> bool:

@@ -29,8 +29,9 @@ def test_sectors_forced_onto_small_boards_agree_with_the_complete_model():
     problems = [Problem(board, closed, [HALF]) for board, closed in product(boards, [False, True])]
     problems += [Problem(board, True, [QUARTER]) for board in (Board(10), Board(11, holes=["f6"]))]
     found = 0
-    for compiled in map(CompiledProblem, problems):
-        if refute(compiled, context := Context()):
+    for problem in problems:
+        compiled = CompiledProblem(problem, context := Context())
+        if refute(compiled, context):
             continue
         route = next(guesses.routes(compiled, context, lambda easy: routes.tries(easy, Context())))
         if answer := next(filter(None, islice(route, 50)), None):

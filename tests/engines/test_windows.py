@@ -248,26 +248,28 @@ def test_halves_that_differ_are_reported_as_that(board):
 
 
 def test_their_failure_proves_nothing():
-    never = OwnRule(lambda model: model.cp.add(False), lambda path: False)
+    def not_both_moves_of_a1(model):
+        model.cp.add(model.edge("a1", "b3") + model.edge("a1", "c2") <= 1)
+
+    never = OwnRule(not_both_moves_of_a1, lambda path: False)
     assert solve(Problem(PAST_ONE_CIRCUIT, rules=[never])).status == "unknown"
     assert solve(Problem(Board(22), rules=[never])).status == "impossible"
 
 
-def test_a_rule_that_finds_its_moves_in_the_proto_is_left_to_the_circuit():
-    def constrain(model):
-        for index, variable in enumerate(model.cp.proto.variables):
-            if variable.name == "c3->d5":
-                model.cp.add(model.cp.get_bool_var_from_proto_index(index) == 1)
-
-    rule = OwnRule(constrain, lambda path: ("c3", "d5") in oracle.moves(path, True))
-    problem = Problem(Board(5, 6), True, [rule], Maximize(Turns()))
-    assert solve(problem, workers=1).objective == oracle.best(problem)
-
-
-def test_past_their_limit_a_board_is_refused_before_any_rule_is_posted():
+def test_past_their_limit_a_board_is_refused_before_a_rule_has_posted_much():
     posts = []
+
+    def never_both(model):
+        for file in range(2, 500):
+            for rank in range(2, 500):
+                posts.append(None)
+                a, b, c = (model.board.square_at(file + k, rank + k * 2) for k in (-1, 0, 0))
+                model.cp.add(model.edge(a, b) + model.starts_at(c) <= 1)
+
     with pytest.raises(LimitError, match="250,000"):
-        solve(Problem(Board(501), rules=[OwnRule(posts.append)]))
+        solve(Problem(Board(501), rules=[never_both]))
+    assert 0 < len(posts) < 20_000
+    posts.clear()
     with pytest.raises(LimitError, match="250,000"):
         solve(Problem(Board(501), goal=Minimize(OwnMeasure(posts.append, len))))
     assert not posts

@@ -1,12 +1,12 @@
 """The reading and copying of constraints, held against OR-Tools' own description of them."""
 
 import pytest
-from ortools.sat.cp_model_pb2 import ConstraintProto
+from ortools.sat.cp_model_pb2 import ConstraintProto, CpModelProto
 from ortools.sat.python.cp_model import CpModel
 from support import PRISM
 
-from cp_knight import InputError, Problem, solve
-from cp_knight.or_tools.messages import INTERVAL_FIELDS, VARIABLE_FIELDS
+from cp_knight import Problem, build_model, solve
+from cp_knight.or_tools.messages import INTERVAL_FIELDS, VARIABLE_FIELDS, as_bytes
 from cp_knight.posting.constraints import read_back
 
 SUMS = {"linear", "bool_or", "bool_and", "at_most_one", "exactly_one"}
@@ -17,6 +17,9 @@ OPAQUE = {
 }
 # They are 32-bit numbers too, but name neither a variable nor an interval.
 PLAIN_NUMBERS = {"tails", "heads", "demands"}
+# The old form of an element constraint, for which `CpModel` has no method.
+NEVER_WRITTEN = {"index", "target"}
+OF_A_STRATEGY = {"variables"}
 
 
 def fields_within(message):
@@ -36,7 +39,10 @@ def test_every_field_that_could_be_an_index_is_known():
     fields = list(fields_within(ConstraintProto.DESCRIPTOR))
     indices = {field.name for field in fields if field.type == field.TYPE_INT32}
     others = {field.name for field in fields if field.type != field.TYPE_INT32}
-    assert indices == VARIABLE_FIELDS | INTERVAL_FIELDS | PLAIN_NUMBERS
+    assert (
+        indices - NEVER_WRITTEN
+        == (VARIABLE_FIELDS - OF_A_STRATEGY) | INTERVAL_FIELDS | PLAIN_NUMBERS
+    )
     assert indices.isdisjoint(others)
 
 
@@ -51,7 +57,9 @@ def test_a_common_factor_is_divided_out(least, most, domain):
     assert (constraint.terms, constraint.domain) == ({x.index: 1, y.index: -2}, domain)
 
 
-def test_a_full_temporary_folder_is_named(monkeypatch):
+def test_a_rule_is_read_and_a_model_exported_without_a_temporary_folder(monkeypatch):
     monkeypatch.setattr(CpModel, "export_to_file", lambda self, path: False)
-    with pytest.raises(InputError, match=r"temporary folder.*may be full"):
-        solve(Problem(PRISM, rules=[lambda model: model.cp.add(model.step("a1") == 2)]))
+    problem = Problem(PRISM, rules=[lambda model: model.cp.add(model.step("a1") >= 5)])
+    assert solve(problem).tour.step("a1") >= 5
+    cp = build_model(problem).cp
+    assert len(CpModelProto.FromString(as_bytes(cp)).constraints) == len(cp.proto.constraints)

@@ -248,12 +248,6 @@ def yielding(model):
     yield model.step("a1") <= 2
 
 
-def searching_the_proto(model):
-    for index, variable in enumerate(model.cp.proto.variables):
-        if variable.name == "a1->b3":
-            model.cp.add(model.cp.get_int_var_from_proto_index(index) == 1)
-
-
 @pytest.mark.parametrize("engine", ENGINES)
 @pytest.mark.parametrize(
     ("rule", "words"),
@@ -266,7 +260,6 @@ def searching_the_proto(model):
         (lambda model: model.edge("a1", "b3"), "returns an expression and posts nothing"),
         (lambda model: len(model.board) > 3, "returns True and posts nothing"),
         (yielding, "yielding is not a rule, as it is a generator"),
-        (searching_the_proto, "looks for variables in model.cp.proto"),
     ],
 )
 def test_what_is_no_rule_is_refused_before_any_solving(rule, words, engine):
@@ -275,11 +268,9 @@ def test_what_is_no_rule_is_refused_before_any_solving(rule, words, engine):
         solve(Problem(Board(9), True, [rule]), engine=engine)
 
 
-def test_a_subclass_with_violations_alone_serves_only_the_search():
-    problem = Problem(PRISM, True, [OnlyViolationsRule()])
+def test_a_subclass_with_violations_alone_is_no_rule():
     with pytest.raises(InputError, match="no constrain"):
-        solve(problem)
-    assert count(problem, engine="warnsdorff") == 6
+        Problem(PRISM, True, [OnlyViolationsRule()])
 
 
 @pytest.mark.parametrize(
@@ -299,16 +290,6 @@ def test_a_comparison_that_is_neither_posted_nor_returned_gets_a_notice(caplog):
     assert "forgetful asks for variables but posts nothing" in caplog.text
 
 
-def test_a_rule_that_posts_something_else_each_time_is_caught():
-    steps = iter(range(1, 7))
-
-    def fickle(model):
-        model.cp.add(model.step("a1") == next(steps))
-
-    with pytest.raises(RuleError, match="has to post the same each time"):
-        solve(Problem(PRISM, rules=[fickle]))
-
-
 def test_a_function_may_change_its_mind_between_calls():
     wanted = [1]
     problem = Problem(PRISM, rules=[lambda model: model.cp.add(model.step("a1") == wanted[0])])
@@ -319,8 +300,9 @@ def test_a_function_may_change_its_mind_between_calls():
 
 def test_the_audit_says_when_there_is_nothing_to_test(cli):
     outcome = cli("audit", EXERCISES / "corners_early.py")
-    assert (outcome.code, outcome.out) == (0, "")
+    assert (outcome.code, outcome.out) == (3, "")
     assert outcome.err.startswith("nothing to test: corners_early is written once")
+    assert not audit(Problem(PRISM, rules=[b2_early])).agrees
     report = audit(Problem(PRISM, rules=[b2_early, Start("a1"), Require(Turns(), most=3)]))
     assert [tally.name for tally in report.tried] == ["--start a1", "turns"]
     assert report.agrees

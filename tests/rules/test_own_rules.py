@@ -137,8 +137,3 @@ def test_eulers_two_halves_written_on_steps(closed):
 def test_many_free_variables_neither_repeat_tours_nor_stall_the_count():
     rule = OwnRule(lambda model: [model.cp.new_bool_var("") for _ in range(30)])
     assert count(Problem(Board(4, 5), rules=[rule])) == 164
-
-
-def test_a_rule_for_the_search_alone_needs_no_constrain_that_runs():
-    rule = OwnRule(lambda model: 1 / 0, lambda path: path[0] == "a1")
-    assert count(Problem(Board(3, holes=["b2"]), True, [rule]), engine="warnsdorff") == 2

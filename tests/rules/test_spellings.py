@@ -179,18 +179,6 @@ def test_an_enforced_constraint_repeats_no_tour(post, closed):
     assert listings(tours(problem, engine="cp-sat")) == oracle.listings(problem)
 
 
-@pytest.mark.parametrize("engine", ENGINES)
-@pytest.mark.parametrize("closed", [False, True], ids=["open", "closed"])
-def test_a_move_found_by_its_name_in_the_proto_has_a_direction(closed, engine):
-    def constrain(model):
-        index = [variable.name for variable in model.cp.proto.variables].index("b1->a1")
-        model.cp.add(model.cp.get_bool_var_from_proto_index(index) == 1)
-
-    rule = OwnRule(constrain, lambda path: ("b1", "a1") in oracle.moves(path, closed))
-    problem = Problem(PRISM, closed, [rule])
-    assert listings(tours(problem, undirected=True, engine=engine)) == oracle.listings(problem)
-
-
 @pytest.mark.parametrize(
     "constrain",
     [

@@ -16,6 +16,7 @@ from cp_knight.formats.write import result_fields
 from cp_knight.solving.call import PROOF
 from cp_knight.solving.compare import Formulation, differences, runs_by_engine
 from cp_knight.solving.keywords import Limits
+from cp_knight.values.context import Context
 from cp_knight.values.errors import EngineError, InputError, RuleError
 from cp_knight.values.problem import Problem
 from cp_knight.values.result import Result
@@ -121,12 +122,13 @@ def _entries(request: Request, table: Table) -> list[Entry]:
 def _run(entry: Entry, seeds: int, table: Table) -> Formulation:
     """Run each engine, and add its row."""
     results = []
+    shared = Context()
     with _naming(entry.name, table):
-        rows = runs_by_engine(entry.problem, seeds, entry.limits)
+        rows = runs_by_engine(entry.problem, seeds, entry.limits, shared)
     for runs in rows:
         table.add(entry, runs)
         results += runs
-    return Formulation(entry.name, entry.problem, results)
+    return Formulation(entry.name, entry.problem, results, shared)
 
 
 @contextmanager

@@ -1,6 +1,6 @@
 """The variables of a whole problem, in the words that rules use: squares, moves, steps."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from functools import cached_property
 from itertools import pairwise
 
@@ -14,7 +14,6 @@ from cp_knight.engines.cp_sat.ends import Ends
 from cp_knight.engines.cp_sat.step_booleans import StepBooleans
 from cp_knight.engines.cp_sat.step_numbers import StepNumbers
 from cp_knight.posting.calling import Expression, run_measure, run_rule
-from cp_knight.posting.constraints import Constraint
 from cp_knight.posting.copying import Copier
 from cp_knight.posting.once import measure_posting, rule_posting
 from cp_knight.posting.posting import Posting
@@ -65,12 +64,11 @@ class TourModel(Questions):
         """A built-in rule posts itself. Of a user's, post its facts and a copy of the rest."""
         if rule.is_ours:
             run_rule(rule, self)
-        elif rule.posted is None:
-            self._copy(rule, rule_posting(rule, self.compiled.problem, self._context))
-        else:
-            # As facts, a start that was spelled `step == 1` needs no step numbers.
+            return
+        if rule.posted:
+            # As a fact, a start that was spelled `step == 1` needs no step numbers.
             KeepsFacts(rule.posted).constrain(self)
-            self._copy(rule, rule_posting(rule, self.compiled.problem, self._context), rule.rest)
+        self._copy(rule, rule_posting(rule, self.compiled.problem, self._context))
 
     def post_measure(self, measure: Record) -> Expression:
         """The same for a measure. Returns its expression."""
@@ -80,14 +78,12 @@ class TourModel(Questions):
         self._copy(measure, posting)
         return self.copier.expression(posting)
 
-    def _copy(
-        self, record: Record, posting: Posting, constraints: Sequence[Constraint] | None = None
-    ) -> None:
+    def _copy(self, record: Record, posting: Posting) -> None:
         if self.closed:
             refuse_hidden_steps(record, posting.reads.steps)
         if posting.reads.steps:
             self.reads.note_end()
-        self.copier.copy(posting, constraints)
+        self.copier.copy(posting, posting.rest(record))
 
     def _moves(self, context: Context) -> Iterator[tuple[int, int]]:
         """A piece with many leaps has a million, so the circuit gets them under the deadline."""

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from itertools import islice
+from itertools import islice, repeat
 from typing import Any
 
 from cp_knight.checker import is_valid
@@ -12,10 +12,11 @@ from cp_knight.engines.engine import Answer, Tries
 from cp_knight.posting.judge import judge_of
 from cp_knight.proofs import refute
 from cp_knight.rules import Begin
-from cp_knight.rules.derived import KeepsFacts
+from cp_knight.rules.derived import KeepsFacts, as_built_in_rules
 from cp_knight.values.context import Context
 from cp_knight.values.errors import blaming, expect
-from cp_knight.values.limits import MAX_CIRCUIT_SQUARES
+from cp_knight.values.facts import AllFacts
+from cp_knight.values.limits import MAX_CIRCUIT_SQUARES, MAX_WINDOWS_SQUARES
 from cp_knight.values.problem import Problem
 from cp_knight.values.record import Record
 from cp_knight.values.squares import Indices
@@ -27,6 +28,8 @@ Solving = Callable[[CompiledProblem], Tries]
 # So that one guess that leads nowhere does not hold up all the others.
 GUESSES_AT_ONCE = 2
 TRIES_FOR_A_HINT = 6
+MOVES_TO_LEAVE = 3
+GUESSES_AT_DIRECTIONS = 50
 
 
 def solved(guess: Problem, context: Context, solving: Solving) -> Tries:
@@ -90,11 +93,28 @@ def routes(compiled: CompiledProblem, context: Context, solving: Solving) -> Ite
     """Routes that work through the guesses of each rule that has some."""
     if compiled.skips_squares:
         return
+    if compiled.one_way and compiled.board.area > MAX_WINDOWS_SQUARES:
+        yield _follow(_without_one_way_moves(compiled), compiled, context, solving)
     for rule in compiled.rules:
         if rule.has_guesses:
             shared = _guesses_of(rule.part, _as_put_to(rule, compiled))
             for _ in range(GUESSES_AT_ONCE):
                 yield _follow(shared, compiled, context, solving)
+
+
+def _without_one_way_moves(compiled: CompiledProblem) -> Iterator[_Guess]:
+    """Avoid those that no square needs, and hope that the tour or its reverse suits the others."""
+    board = compiled.board
+    moves_left = compiled.degrees.copy()
+    used = set(compiled.used)
+    avoided = []
+    for a, b in sorted(compiled.one_way):
+        if (min(a, b), max(a, b)) not in used and min(moves_left[[a, b]]) > MOVES_TO_LEAVE:
+            moves_left[[a, b]] -= 1
+            avoided.append((board.name(a), board.name(b)))
+    rules = [*as_built_in_rules(compiled.rules), KeepsFacts(AllFacts(avoided=avoided))]
+    guess = _Guess(None, Problem(board, compiled.closed, rules), lambda tour: tour.indices)
+    return repeat(guess, GUESSES_AT_DIRECTIONS)
 
 
 def _as_put_to(rule: Record, compiled: CompiledProblem) -> Problem:

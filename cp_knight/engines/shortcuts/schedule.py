@@ -17,6 +17,7 @@ SQUARES_FOR_A_UNIT_IN_A_TURN = 20_000  # A turn goes over the whole tour at leas
 COST_OF_BUILDING_A_WINDOW = 0.02  # That is Python's work, and more than solving it takes.
 
 WAIT_OF_A_CIRCUIT = 0.25  # Just past a small board. It grows with the square of the area.
+LEAST_TWO_WAY = 1 / 8
 SHARE_BY_STEP = 8
 SHARE_OF_MORE_CLUES = 4
 FEW_SQUARES_FOR_A_STEP = 16
@@ -44,12 +45,17 @@ class Schedule:
         self._turn = _cost_of_a_turn(compiled)
         self._head_start = TURNS_OF_A_HEAD_START * self._turn
         self._has_many_clues = len(self._board) <= STEPS_FOR_A_CLUE * len(compiled.pins)
+        self._two_way = _share_of_two_way_moves(compiled)
 
     def circuit(self, tries: Tries) -> Route:
-        """The larger the board, the less hope there is in it, and the longer it waits."""
+        """The larger the board, the less hope there is in it, and the longer it waits.
+
+        One-way moves turn that round: they leave it less to choose, and windows less to reverse.
+        """
         if self._board.area <= SMALL_BOARD:
             return Route(tries, spent=0)
-        return Route(tries, spent=WAIT_OF_A_CIRCUIT * (self._board.area / SMALL_BOARD) ** 2)
+        wait = WAIT_OF_A_CIRCUIT * (self._two_way * self._board.area / SMALL_BOARD) ** 2
+        return Route(tries, spent=wait, share=1 / max(self._two_way, LEAST_TWO_WAY))
 
     def circuit_by_step(self, tries: Tries, booleans: int) -> Route:
         """With few squares for each step nothing is quicker. With more, it waits."""
@@ -75,7 +81,8 @@ class Schedule:
 
     def windows(self, tries: Tries, guesses: int) -> Route:
         """They know nothing of the rule, so each guess has a turn first. They pay for building."""
-        return Route(tries, spent=guesses * self._turn, cost_of_a_solve=COST_OF_BUILDING_A_WINDOW)
+        wait = (guesses + 1 - self._two_way) * self._turn
+        return Route(tries, spent=wait, cost_of_a_solve=COST_OF_BUILDING_A_WINDOW)
 
 
 def take_a_turn(route: Route, compiled: CompiledProblem, context: Context) -> Answer | None:
@@ -99,6 +106,13 @@ def in_turns(routes: list[Route], compiled: CompiledProblem, context: Context) -
             routes.remove(route)
         else:
             yield answer
+
+
+def _share_of_two_way_moves(compiled: CompiledProblem) -> float:
+    if not compiled.one_way:
+        return 1
+    edges = int(compiled.degrees.sum()) // 2
+    return 1 - len(compiled.one_way) / edges
 
 
 def _cost_of_a_turn(compiled: CompiledProblem) -> float:
