@@ -103,6 +103,8 @@ SIGNATURES_1_2 = {
 # And 1.3.0.
 SIGNATURES_1_3 = {
     cp_knight: {
+        "read_tour": "data, board=None, *, notation=None",
+        "read_tours": "data, board=None, *, notation=None",
         "census": "problem, measure, undirected=False, *, engine='auto'",
         "make_puzzle": "problem, clues=None, *, engine='auto'",
     },
@@ -172,6 +174,8 @@ FIELDS = {
     **{getattr(rules, name): text.replace(",", "") for name, text in SIGNATURES[rules].items()},
     rules.Begin: "squares",
     rules.Magic: "lines",
+    rules.Require: "measure least most",
+    measures.Angles: "kind",
 }
 
 
@@ -183,11 +187,11 @@ def test_dataclass_fields(kind):
 
 def test_members_and_defaults():
     members = {
-        cp_knight.Board: "__len__ squares neighbours edges coordinates square_at",
+        cp_knight.Board: "__len__ squares neighbours edges coordinates square_at bends angle",
         cp_knight.Problem: "with_rules without_goal",
         cp_knight.Tour: "step moves uses _repr_svg_",
         cp_knight.Verdict: "valid",
-        cp_knight.Model: "move edge step at starts_at ends_at visits decode",
+        cp_knight.Model: "move edge bend step at starts_at ends_at visits decode",
         cp_knight.Estimate: "exact",
         cp_knight.Rule: "constrain violations",
         cp_knight.Measure: "expression value",
@@ -218,17 +222,18 @@ def test_errors_are_caught_as_before(name, bases):
 PROBLEM = (
     "--size --holes --board --legend --leaper --wrap --closed --open --start --end --at --use"
     " --avoid --before --symmetry --magic --uncrossed --format --begin --semi-magic"
-    " --may-skip --set"
+    " --may-skip --set --require"
 )
 SOLVING = f"{PROBLEM} --time-limit --seed --workers --param --log"
 GOALS = "--minimize --maximize --longest --first"
 FLAGS = {
     "solve": f"{SOLVING} {GOALS} --engine -o --output --convention --animate --title --hint",
-    "count": f"{SOLVING} --engine --undirected --limit -o --output --distinct --estimate",
+    "count": f"{SOLVING} --engine --undirected --limit -o --output --distinct --estimate --by",
     "list": f"{SOLVING} --engine --undirected --limit -o --output --convention",
     "starts": f"{SOLVING} --engine -o --output",
-    "check": f"{PROBLEM} --model --longest --tour --convention",
-    "draw": f"{PROBLEM} --model --longest --tour --convention -o --output --animate --title",
+    "check": f"{PROBLEM} --model --longest --tour --convention --as",
+    "draw": f"{PROBLEM} --model --longest --tour --convention -o --output --animate --title --as",
+    "make-puzzle": f"{SOLVING} --engine --clues --hint -o --output --title",
     "compare": f"{SOLVING} {GOALS} --sizes --seeds --hint",
     "audit": f"{PROBLEM} {GOALS} --time-limit --seed --hint",
     "export": f"{PROBLEM} {GOALS} --hint -o --output",
@@ -238,6 +243,7 @@ FORMATS = {
     "solve": "listing line grid pairs json svg",
     "list": "line listing grid pairs json",
     "draw": "svg",
+    "make-puzzle": "text toml svg",
     "export": "text pb",
     **dict.fromkeys(["count", "starts", "check", "compare", "audit"], "text json"),
 }
@@ -281,6 +287,7 @@ VERDICT = "valid fault turns crossings board closed"
         ("compare --size 3x4", 0, "results"),
         ("compare --sizes 3x4 --seeds 1", 0, "results"),
         ("count --size 3x4 --engine frontier", 0, f"{STREAMED} engine"),
+        ("count --size 3x4 --by turns", 0, f"{STREAMED} engine by"),
         ("count --size 3x4 --distinct", 0, f"{STREAMED} engine"),
         ("count --size 3x4 --estimate", 0, f"{STREAMED} engine estimate low high"),
         ("count --estimate --time-limit 0", 3, f"{STREAMED} engine estimate low high"),
@@ -362,7 +369,9 @@ def test_the_ways_to_give_a_piece(name, leaper):
     assert Board(5, leaper=name).leaper == leaper
 
 
-@pytest.mark.parametrize("measure", ["turns", "crossings", "moves"])
+@pytest.mark.parametrize(
+    "measure", ["turns", "crossings", "moves", "acute", "right", "obtuse", "straight"]
+)
 def test_the_names_of_the_measures(cli, measure):
     for goal in ("--minimize", "--maximize"):
         assert cli("export --size 3x4", goal, measure).code == 0
@@ -554,3 +563,24 @@ def test_a_released_python_model_with_step_variables_accepts_its_saved_tour(cli)
     solved = cli("--begin", ",".join(tour.read_text("utf-8").split()), model)
     assert solved.out == tour.read_text("utf-8")
     assert "dawson" in bundled_models()
+
+
+def test_a_released_python_model_that_is_written_once(cli):
+    model = RELEASED / "models" / "angles.py"
+    assert cli("--size 6", model).err.endswith(": 9, proved optimal\n")
+    assert "angles" in bundled_models()
+
+
+@pytest.mark.parametrize(
+    "arguments", ["--board drawings/made-puzzle.txt", "models/made-puzzle.toml"]
+)
+def test_a_puzzle_that_a_release_made_has_its_one_tour(cli, monkeypatch, arguments):
+    monkeypatch.chdir(RELEASED)
+    assert (
+        cli("list", *arguments.split()).out == (RELEASED / "tours" / "made-puzzle.txt").read_text()
+    )
+
+
+def test_a_model_file_with_a_requirement():
+    expected = [rules.Require(measures.Angles("straight"), 1, 2), rules.Require(Turns(), most=21)]
+    assert list(load_model(RELEASED / "models" / "required.toml").rules) == expected

@@ -68,7 +68,9 @@ def value_of(measure: Record, tour: Tour, problem: Problem, context: Context) ->
 
 def objective_of(goal: Objective, tour: Tour, problem: Problem, context: Context) -> int:
     """The same for a goal, which takes the best of the values that are open."""
-    measure = record_of_a_measure(goal.measure, problem.board)
+    measure = problem.measure_record
+    if measure is None or measure.part is not goal.measure:
+        measure = record_of_a_measure(goal.measure, problem.board)
     if measure.has_second_half:
         return value_of(measure, tour, problem, context)
     return judge_with(measure, problem, context).best_value(tour, goal.sign)

@@ -64,6 +64,7 @@ class Warnsdorff(Engine):
     name = "warnsdorff"
     most_squares: ClassVar[Mapping[Task, int]] = {
         "find": MAX_SEARCH_SQUARES,
+        "optimize": MAX_SEARCH_SQUARES,
         "list": MAX_SEARCH_SQUARES,
         "count": MAX_SEARCH_SQUARES,
         "count distinct": MAX_SEARCH_SQUARES,
@@ -78,6 +79,11 @@ class Warnsdorff(Engine):
         from cp_knight.engines import warnsdorff
 
         return warnsdorff.every(compiled, context)
+
+    def improve(self, compiled: CompiledProblem, context: Context) -> Iterator[Answer]:
+        from cp_knight.engines import warnsdorff
+
+        return warnsdorff.improve(compiled, context)
 
 
 class Frontier(Engine):

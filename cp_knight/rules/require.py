@@ -5,12 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import dataclass
 from numbers import Integral
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from cp_knight.values.errors import InputError, describe
 from cp_knight.values.limits import LARGEST_BOUND
 from cp_knight.values.protocols import AnyMeasure, Model, expect_a_measure
 from cp_knight.values.record import built_in
+from cp_knight.values.tour import Tour
 from cp_knight.values.words import quoted, range_in_words
 
 if TYPE_CHECKING:
@@ -61,6 +62,11 @@ class Require:
         if is_too_low or is_too_high:
             wanted = range_in_words(self.least, self.most)
             yield f"{describe(self.measure)} is {value}, but must be {wanted}"
+
+    def allows(self, beginning: Tour) -> bool:
+        """Asked only under a built-in measure, as each of those can but grow with a path."""
+        measure: Any = self.measure
+        return self.most is None or bool(measure.value(beginning) <= self.most)
 
     def __str__(self) -> str:
         least = "" if self.least is None else self.least

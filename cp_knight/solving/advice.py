@@ -35,7 +35,7 @@ def _for_the_search(compiled: CompiledProblem) -> str:
         return f"; {ways_out[0]}" if ways_out else ""
 
     rule = tested_last[0]
-    if not rule.is_ours:
+    if not rule.is_ours and rule.measure is None:
         ways_out.append("give the rule a method allows(beginning)")
     if not ways_out:
         return ""
@@ -43,7 +43,7 @@ def _for_the_search(compiled: CompiledProblem) -> str:
 
 
 def _is_tested_last(rule: Record) -> bool:
-    return not rule.facts.complete and not rule.has_allows
+    return rule.has_second_half and not rule.facts.complete and not rule.has_allows
 
 
 def _for_the_model(compiled: CompiledProblem) -> str:

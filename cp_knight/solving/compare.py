@@ -1,7 +1,7 @@
 """`compare`: each engine at one problem, and where the results of two formulations differ."""
 
 from collections.abc import Iterator
-from itertools import combinations
+from itertools import combinations, permutations
 from typing import NamedTuple, Unpack
 
 from cp_knight.checker.rules import broken_rule, objective_of
@@ -46,7 +46,7 @@ def runs_by_engine(
             runs.append(
                 [_run(problem, engine, limits | {"seed": seed}, shared) for seed in each_seed]
             )
-    _refuse_if_at_odds([result for row in runs for result in row])
+    _refuse_if_at_odds([result for row in runs for result in row], problem)
     return runs
 
 
@@ -60,14 +60,29 @@ def _run(problem: Problem, engine: Engine, limits: Limits, shared: Context) -> R
         return Result(status=Status.UNKNOWN, reason=str(error), engine=engine.name)
 
 
-def _refuse_if_at_odds(results: list[Result]) -> None:
-    found = any(result.tour for result in results)
-    refuted = any(result.status == Status.IMPOSSIBLE for result in results)
-    if found and refuted:
-        verdicts = dict.fromkeys(f"{result.engine} says {result.status}" for result in results)
+def _refuse_if_at_odds(results: list[Result], problem: Problem) -> None:
+    if any(_contradicts(one, other, problem) for one, other in permutations(results, 2)):
+        verdicts = dict.fromkeys(map(_verdict_of, results))
         raise EngineError(
             f"the engines disagree: {', '.join(verdicts)}; cp-knight audit can test the rules"
         )
+
+
+def _contradicts(one: Result, other: Result, problem: Problem) -> bool:
+    """Whether the one has a tour that the other has proved not to exist."""
+    if not one.tour:
+        return False
+    if other.status == Status.IMPOSSIBLE:
+        return True
+    goal = problem.goal
+    if not isinstance(goal, Objective) or one.objective is None or other.bound is None:
+        return False
+    return goal.sign * one.objective < goal.sign * other.bound
+
+
+def _verdict_of(result: Result) -> str:
+    value = "" if result.objective is None else f" with {result.objective}"
+    return f"{result.engine} says {result.status}{value}"
 
 
 class Formulation(NamedTuple):

@@ -83,8 +83,9 @@ def record_of_a_rule(rule: Any, board: Board) -> Record:
     except InputError as error:
         raise InputError(f"{describe(rule)}: {error}") from None
     facts = AllFacts(symmetric=measure.facts.symmetric, reads_steps=measure.facts.reads_steps)
+    has_allows = measure.is_ours and rule.most is not None
     return replace(
-        measure, part=rule, measure=measure, facts=facts, has_allows=False, has_guesses=False
+        measure, part=rule, measure=measure, facts=facts, has_allows=has_allows, has_guesses=False
     )
 
 

@@ -9,6 +9,7 @@ from cp_knight import Board, Minimize, Problem, Result, Status, compare, solve
 from cp_knight.measures import Turns
 from cp_knight.solving import compare as comparing
 from cp_knight.solving.compare import Formulation
+from cp_knight.values.context import Context
 
 
 def rows(cli, options):
@@ -43,7 +44,9 @@ def test_the_figures_of_a_row(cli, monkeypatch):
         Result(status=Status.UNKNOWN, reason="tired", seconds=9.0, branches=70),
         replace(found, seconds=1.0, branches=30),
     ]
-    monkeypatch.setattr(comparing, "solve", lambda problem, seed, **_: results[seed])
+    monkeypatch.setattr(
+        comparing, "result_of_a_call", lambda call: results[call.context.options.seed]
+    )
     row = rows(cli, "--size 5 --seeds 3")[0]
     assert row["outcomes"] == {"found": 2, "unknown": 1}
     assert (row["median_seconds"], row["worst_seconds"], row["median_branches"]) == (2, 9, 30)
@@ -174,7 +177,10 @@ def test_a_run_that_gives_up_or_stops_short_is_no_difference():
     mismeasured = replace(unproved, objective=best.objective + 1)
 
     def differences(result):
-        pair = [Formulation("a", problem, [best]), Formulation("b", problem, [result])]
+        pair = [
+            Formulation("a", problem, [best], Context()),
+            Formulation("b", problem, [result], Context()),
+        ]
         return list(comparing.differences(pair))
 
     assert differences(Result(status=Status.UNKNOWN)) == differences(unproved) == []

@@ -175,8 +175,8 @@ def test_even_the_first_bound_is_within_the_possible(closed, goal, most):
 
 
 def test_a_goal_that_cannot_be_served_is_refused():
-    with pytest.raises(InputError, match="warnsdorff engine cannot"):
-        solve(HARD, engine="warnsdorff")
+    with pytest.raises(InputError, match="frontier engine cannot"):
+        solve(HARD, engine="frontier")
     with pytest.raises(InputError, match="goal"):
         count(HARD)
 

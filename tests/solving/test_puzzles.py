@@ -27,6 +27,9 @@ def assert_is_a_minimal_puzzle(puzzle, problem):
     given, added = puzzle.rules[: len(problem.rules)], puzzle.rules[len(problem.rules) :]
     assert replace(puzzle, rules=given) == problem
     [solution] = oracle.listings(puzzle)
+    if len(oracle.listings(problem)) == 1:
+        assert not added
+        return
     assert {(1, solution[0]), (len(solution), solution[-1])} <= clues_of(puzzle).items()
     for clue in added:
         if isinstance(clue, At) and clue.step < len(solution):

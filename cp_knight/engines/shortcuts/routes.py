@@ -13,7 +13,14 @@ from cp_knight.engines.cp_sat.model import refuse_if_too_large
 from cp_knight.engines.cp_sat.step_booleans import StepBooleans, number_worth_making
 from cp_knight.engines.cp_sat.whole_board import SMALL_BOARD
 from cp_knight.engines.engine import Answer, Tries
-from cp_knight.engines.shortcuts import cover_and_join, guesses, more_clues, paths, steering
+from cp_knight.engines.shortcuts import (
+    chosen_clues,
+    cover_and_join,
+    guesses,
+    more_clues,
+    paths,
+    steering,
+)
 from cp_knight.engines.shortcuts.local_search import repair
 from cp_knight.engines.shortcuts.schedule import Route, Schedule, in_turns, take_a_turn
 from cp_knight.values.context import Context
@@ -95,9 +102,13 @@ def _for_other_rules(
 ) -> list[Route]:
     """For rules that say more than their facts do: their guesses, and windows."""
     routes = list(map(schedule.guess, guesses.routes(compiled, context, for_guesses(context))))
+    rules_guesses = len(routes)
+    if chosen_clues.applies(compiled, context):
+        choosing = chosen_clues.tries(compiled, context, for_guesses(context))
+        routes.append(schedule.chosen_clues(choosing))
     if repair.can_repair(compiled, context):
         mending = repair.tries(compiled, context, for_first_tours(context))
-        routes.append(schedule.windows(mending, guesses=len(routes)))
+        routes.append(schedule.windows(mending, guesses=rules_guesses))
     return routes
 
 

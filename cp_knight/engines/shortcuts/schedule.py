@@ -79,6 +79,10 @@ class Schedule:
         """It comes from knowing the rule, so it goes at once."""
         return Route(tries, spent=0)
 
+    def chosen_clues(self, tries: Tries) -> Route:
+        """Windows soon mend a few steps, so they begin. If they do not, this is the best hope."""
+        return Route(tries, spent=self._turn, share=SHARE_OF_MORE_CLUES)
+
     def windows(self, tries: Tries, guesses: int) -> Route:
         """They know nothing of the rule, so each guess has a turn first. They pay for building."""
         wait = (guesses + 1 - self._two_way) * self._turn

@@ -6,16 +6,19 @@ It shares only the compiled problem with the CP model, so that their agreement m
     skipping       the same, where squares may be left out
     search_space   the moves and the rules' facts as it reads them, and the ends to try
     beginning      the steps so far, as a rule's `allows` is asked about them
+    running_sums   the sums of rules that are written once, which can refuse them too
     restarts       short searches in many styles, for rules that mislead the count of moves
 
 This file decides which searches to run, and for how long.
 """
 
+import math
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import chain, pairwise
 
 import numpy as np
 
+from cp_knight.checker.rules import objective_of
 from cp_knight.compiled import CompiledProblem
 from cp_knight.engines.engine import Answer
 from cp_knight.engines.warnsdorff.restarts import Restarts
@@ -23,6 +26,7 @@ from cp_knight.engines.warnsdorff.search import Search, Style, Ties
 from cp_knight.engines.warnsdorff.search_space import SearchSpace
 from cp_knight.engines.warnsdorff.skipping import new_search
 from cp_knight.values.context import Context
+from cp_knight.values.goals import Objective
 from cp_knight.values.tour import Tour, Tours
 
 # On a larger board a search from a corner, towards the centre, is much the surer.
@@ -42,7 +46,7 @@ def find(compiled: CompiledProblem, context: Context) -> Answer:
             return Answer("search", tour)
 
     restarts = Restarts(space)
-    needs_restarts = bool(space.pruning_rules) or compiled.skips_squares
+    needs_restarts = space.prunes or compiled.skips_squares
     undecided = space.all_ends()
     while True:
         cut_short = []
@@ -67,6 +71,23 @@ def every(compiled: CompiledProblem, context: Context) -> Tours:
     space = SearchSpace(compiled, context)
     for ends in space.all_ends():
         yield from new_search(space, ends, Style()).tours()
+
+
+def improve(compiled: CompiledProblem, context: Context) -> Iterator[Answer]:
+    """Each tour that beats those before it. Only having seen them all proves the last the best."""
+    problem = compiled.problem
+    goal = problem.goal
+    assert isinstance(goal, Objective)
+    first = find(compiled, context)
+    if first.tour is None:
+        yield first
+        return
+    best = math.inf
+    for tour in chain([first.tour], every(compiled, context)):
+        value = objective_of(goal, tour, problem, context)
+        if goal.sign * value < best:
+            best = goal.sign * value
+            yield Answer("search", tour, objective=value)
 
 
 def _first_tries(space: SearchSpace) -> Iterator[Search]:

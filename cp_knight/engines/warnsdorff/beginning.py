@@ -11,6 +11,7 @@ from typing import Any
 
 import numpy as np
 
+from cp_knight.engines.warnsdorff.running_sums import RunningSums
 from cp_knight.values.board import Board
 from cp_knight.values.errors import RuleError, blaming, describe
 from cp_knight.values.tour import Tour
@@ -22,7 +23,8 @@ BOOLEANS = (bool, np.bool_)
 class Beginning:
     """A path that grows and shrinks at its head. Each of the `rules` has `allows`."""
 
-    def __init__(self, board: Board, rules: Sequence[Any]) -> None:
+    def __init__(self, board: Board, rules: Sequence[Any], sums: RunningSums | None = None) -> None:
+        self._sums = sums
         self._board = board
         self._rules = rules
         self.squares = array("i")
@@ -30,6 +32,8 @@ class Beginning:
 
     def allowed_next(self, candidates: list[int]) -> list[int]:
         """Those of the candidates that every rule allows as the next step."""
+        if self._sums:
+            candidates = self._sums.allowed_next(self.squares, candidates)
         for rule in self._rules:
             allowed = []
             with blaming(rule):

@@ -8,7 +8,6 @@ from enum import Enum, auto
 import numpy as np
 
 from cp_knight.checker.rules import keeps_rules
-from cp_knight.engines.warnsdorff.beginning import Beginning
 from cp_knight.engines.warnsdorff.search_space import Ends, SearchSpace
 from cp_knight.values.tour import Tour
 
@@ -49,13 +48,13 @@ class Search:
         self.exhausted = False
         """Whether every path has been tried."""
         self.ends = ends
-        self._beginning = Beginning(space.board, space.pruning_rules)
+        self._beginning = space.new_beginning()
         self.path = self._beginning.squares
         self._space = space
         self._neighbours = space.neighbours
         self._style = style
         self._hint = hint
-        self._prunes = bool(space.pruning_rules)
+        self._prunes = space.prunes
         self._visited = bytearray(space.board.area)
         self._ways: list[int] = space.compiled.degrees.tolist()
         """For each square, how many of its neighbours are unvisited or the head."""

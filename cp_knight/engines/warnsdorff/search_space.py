@@ -10,6 +10,7 @@ import numpy as np
 
 from cp_knight.compiled import CompiledProblem
 from cp_knight.engines.warnsdorff.beginning import Beginning
+from cp_knight.engines.warnsdorff.running_sums import running_sums_of
 from cp_knight.values.context import Context
 from cp_knight.values.move_table import distances, neighbours_in
 from cp_knight.values.squares import Indices
@@ -52,7 +53,10 @@ class SearchSpace:
 
         self.named = sorted(compiled.named - self._step_of.keys() - {compiled.last_square})
         """The squares that rules name without a step, and that even a short path has to visit."""
-        self.pruning_rules = [rule.part for rule in compiled.rules if rule.has_allows]
+        self._rules_with_allows = [rule.part for rule in compiled.rules if rule.has_allows]
+        self._sums = running_sums_of(compiled, context)
+        self.prunes = bool(self._rules_with_allows or self._sums)
+        """Whether any rule can refuse a beginning, beyond what its facts do."""
 
         self.partners = defaultdict[int, set[int]](set)
         """For some squares, those to which a rule demands a move."""
@@ -64,6 +68,10 @@ class SearchSpace:
         """For some squares, those that have to be visited first."""
         for earlier, later in compiled.order:
             self.earlier_than[later].append(earlier)
+
+    def new_beginning(self) -> Beginning:
+        """An empty path, and the rules that can refuse a step of it."""
+        return Beginning(self.board, self._rules_with_allows, self._sums)
 
     def all_ends(self) -> Iterator[Ends]:
         """Ends whose searches together meet every listing once; corners first."""
@@ -149,7 +157,7 @@ class SearchSpace:
             step, pinned = self.pins[0]
             if step == 1:
                 starts = starts[starts == pinned]
-        no_steps = Beginning(self.board, self.pruning_rules)
+        no_steps = self.new_beginning()
         for start in map(int, starts):
             self.context.deadline.check()
             may_be_first = start not in self.earlier_than and self.suits_pins(start, 1)
