@@ -58,7 +58,7 @@ def tries(compiled: CompiledProblem, context: Context, *, as_guess: bool = False
         yield from guesses.along_hint(compiled, context, for_guesses(context))
     schedule = Schedule(compiled)
     circuit = schedule.circuit(whole_board.attempts(compiled, context))
-    if area <= SMALL_BOARD:
+    if area <= SMALL_BOARD and not (as_guess and more_clues.is_a_puzzle(compiled)):
         # A small board, such as the default 9x9, usually ends here.
         yield take_a_turn(circuit, compiled, context)
 
