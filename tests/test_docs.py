@@ -2,12 +2,15 @@
 
 import doctest
 import re
+import runpy
+import sys
 
 import pytest
 from support import ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 BLOCK = re.compile(r"(?ms)^```(\w+)\n(.*?)^```")
+NAME = re.compile(r"# (\w+\.\w+)\n")
 
 
 def run_pipeline(cli, pipeline):
@@ -23,15 +26,32 @@ def run_pipeline(cli, pipeline):
     return piped + notices
 
 
+def run_tests_in(path):
+    tests = [test for name, test in runpy.run_path(path).items() if name.startswith("test_")]
+    assert tests
+    for test in tests:
+        test()
+
+
+@pytest.fixture
+def folder(tmp_path, monkeypatch):
+    """A page's files go here, and are forgotten afterwards."""
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.syspath_prepend(tmp_path)
+    yield tmp_path
+    for path in tmp_path.glob("*.py"):
+        sys.modules.pop(path.stem, None)
+
+
 @pytest.mark.parametrize(
     "page", [page for page in PAGES if BLOCK.search(page.read_text("utf-8"))], ids=lambda p: p.name
 )
-def test_the_examples_run(page, cli, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    monkeypatch.syspath_prepend(tmp_path)
+def test_the_examples_run(page, cli, folder):
     for language, block in BLOCK.findall(page.read_text("utf-8")):
-        if named := re.match(r"# (\w+\.\w+)\n", block):
-            (tmp_path / named[1]).write_text(block)
+        if named := NAME.match(block):
+            (folder / named[1]).write_text(block)
+            if named[1].startswith("test_"):
+                run_tests_in(named[1])
         elif language == "pycon":
             examples = doctest.DocTestParser().get_doctest(block, {}, page.name, None, 0)
             assert not doctest.DocTestRunner().run(examples).failed
@@ -43,6 +63,25 @@ def test_the_examples_run(page, cli, tmp_path, monkeypatch):
                 assert matches, f"{pipeline} printed {printed}"
         else:
             assert language == "sh", "an example that nothing runs"
+
+
+@pytest.mark.parametrize(
+    ("page", "right", "slip"),
+    [
+        ("README.md", "== 180:", '== 180 and bend[1] != "c3":'),
+        ("README.md", "== 180:", "> 140:"),
+        ("docs/solver.md", '- model.step("c1")', '- model.step("a3")'),
+    ],
+)
+def test_a_regression_test_fails_on_a_slip(page, right, slip, folder):
+    text = (ROOT / page).read_text("utf-8")
+    assert text.count(right) == 1
+    for _, block in BLOCK.findall(text.replace(right, slip)):
+        if named := NAME.match(block):
+            (folder / named[1]).write_text(block)
+    [test_file] = folder.glob("test_*.py")
+    with pytest.raises(AssertionError):
+        run_tests_in(test_file.name)
 
 
 def test_the_links_lead_somewhere():
