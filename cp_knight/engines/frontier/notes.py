@@ -49,10 +49,10 @@ class Check(NamedTuple):
         # The first interval that is not already behind.
         interval = highs.searchsorted(values)
         low, high = lows[interval], highs[interval]
-        can_end_well = low <= values + self.room
+        can_end_well = low - self.room <= values
         if not self.room:
             return np.zeros_like(values), can_end_well
-        must_end_well = (low <= values) & (values + self.room <= high)
+        must_end_well = (low <= values) & (values <= high - self.room)
         return np.where(must_end_well, low, values), can_end_well
 
     def _bounds(self) -> tuple[Indices, Indices]:

@@ -27,7 +27,7 @@ class States(NamedTuple):
     """
 
     mates: Bytes
-    notes: NDArray[np.unsignedinteger]
+    notes: NDArray[np.integer]
     counts: NDArray[Any]
 
     @classmethod
@@ -36,7 +36,7 @@ class States(NamedTuple):
         mates = _one_row(plan.slots, np.dtype(np.uint8), FULL)
         if plan.graph.optional:
             mates[0, WATCH] = WATCH
-        notes = _one_row(plan.ledger.width, np.min_scalar_type(plan.ledger.largest), 0)
+        notes = _one_row(plan.ledger.width, _type_for(plan.ledger.largest), 0)
         return cls(mates, notes, np.array([count]))
 
     @classmethod
@@ -130,6 +130,13 @@ def _rows_by_hash(states: States) -> Indices:
     keys |= np.arange(states.size, dtype=np.uint64)
     keys.sort()
     return (keys & row_bits).view(np.int64)
+
+
+def _type_for(largest: int) -> np.dtype[Any]:
+    """The smallest that will do. Of 64 bits it is signed, or NumPy's sums with it are floats."""
+    if largest >= 2**32:
+        return np.dtype(np.int64)
+    return np.min_scalar_type(largest)
 
 
 def _one_row(columns: int, kind: np.dtype[Any], value: int) -> NDArray[Any]:

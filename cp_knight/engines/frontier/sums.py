@@ -27,8 +27,8 @@ if TYPE_CHECKING:
     from cp_knight.posting.posted import Posted
 
 Term = tuple[int, ...]
-# Running totals are NumPy's integers, with room for one more step.
-LARGEST_SPAN = 2**61
+# Running totals are NumPy's integers, of which the greatest is kept for `notes.BEYOND`.
+LARGEST_SPAN = 2**63 - 2
 WHAT_IS_KEPT = "it keeps only sums and clauses over edges, bends and visits"
 
 
@@ -170,5 +170,5 @@ def _range_of(limit: Limit) -> tuple[int, int]:
 def _within_reach(limit: Limit, whose: str) -> Limit:
     least, most = _range_of(limit)
     if most - least > LARGEST_SPAN:
-        raise ObstacleError(f"{whose} has weights that add up past 2**61")
+        raise ObstacleError(f"{whose} has weights that add up past 2**63")
     return limit
