@@ -12,7 +12,7 @@ those. A probe has one of the `aims`, most of which are at one of the rule's con
 from typing import Unpack
 
 from cp_knight.auditing.report import Audit
-from cp_knight.engines import MAX_CIRCUIT_SQUARES
+from cp_knight.engines.sizes import MAX_CIRCUIT_SQUARES
 from cp_knight.solving.call import Call
 from cp_knight.solving.keywords import Limits
 from cp_knight.values.errors import InputError, LimitError

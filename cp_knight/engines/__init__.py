@@ -14,6 +14,7 @@ from typing import ClassVar
 
 from cp_knight.compiled import CompiledProblem
 from cp_knight.engines.engine import Answer, Engine, Survey, Task
+from cp_knight.engines.sizes import MAX_CIRCUIT_SQUARES, MAX_FRONTIER_SQUARES, MAX_SEARCH_SQUARES
 from cp_knight.values.board import MAX_SQUARES
 from cp_knight.values.context import Context
 from cp_knight.values.errors import InputError, LimitError
@@ -21,12 +22,6 @@ from cp_knight.values.result import Estimate
 from cp_knight.values.squares import Indices
 from cp_knight.values.tour import Tours
 
-# CP-SAT has no memory limit of its own, and would find nothing on a larger board anyway.
-MAX_CIRCUIT_SQUARES = 10_000
-# Posting a measure in Python takes about a minute here, and some gigabytes.
-MAX_WINDOWS_SQUARES = 250_000
-MAX_SEARCH_SQUARES = 2_000_000
-MAX_FRONTIER_SQUARES = 10_000
 log = logging.getLogger(__name__)
 
 

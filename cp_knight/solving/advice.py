@@ -1,7 +1,7 @@
 """What to try after giving up. Each piece of advice is given only where it is known to help."""
 
 from cp_knight.compiled import CompiledProblem
-from cp_knight.engines import MAX_CIRCUIT_SQUARES
+from cp_knight.engines.sizes import MAX_CIRCUIT_SQUARES
 from cp_knight.solving.call import Call
 from cp_knight.values.context import Context, Deadline
 from cp_knight.values.errors import KnightError, describe

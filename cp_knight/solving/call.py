@@ -6,8 +6,9 @@ from typing import Unpack
 from cp_knight.checker import verify
 from cp_knight.checker.rules import try_posting
 from cp_knight.compiled import CompiledProblem
-from cp_knight.engines import ENGINES, MAX_CIRCUIT_SQUARES, choose, first_choice, refusal
+from cp_knight.engines import ENGINES, choose, first_choice, refusal
 from cp_knight.engines.engine import Answer, Engine, Task
+from cp_knight.engines.sizes import MAX_CIRCUIT_SQUARES
 from cp_knight.proofs import refute
 from cp_knight.solving.keywords import Limits, context_for
 from cp_knight.solving.rotations import step_readers

@@ -6,7 +6,8 @@ from hashlib import blake2b
 import numpy as np
 
 from cp_knight.compiled import CompiledProblem
-from cp_knight.engines import ENGINES, MAX_WINDOWS_SQUARES
+from cp_knight.engines import ENGINES
+from cp_knight.engines.sizes import MAX_WINDOWS_SQUARES
 from cp_knight.values.context import Context
 from cp_knight.values.errors import InputError, RuleError, describe
 from cp_knight.values.facts import LAST_STEP, FactsOfOneAxis

@@ -6,8 +6,8 @@ from typing import Unpack
 
 from cp_knight.checker import is_valid
 from cp_knight.compiled import CompiledProblem
-from cp_knight.engines import MAX_CIRCUIT_SQUARES
 from cp_knight.engines.engine import Task
+from cp_knight.engines.sizes import MAX_CIRCUIT_SQUARES
 from cp_knight.rules.derived import OtherThan
 from cp_knight.solving.inquiry import Inquiry, Stream
 from cp_knight.solving.keywords import Limits

@@ -4,7 +4,8 @@ import logging
 from typing import Any
 
 from cp_knight.compiled import CompiledProblem
-from cp_knight.engines import ENGINES, MAX_CIRCUIT_SQUARES
+from cp_knight.engines import ENGINES
+from cp_knight.engines.sizes import MAX_CIRCUIT_SQUARES
 from cp_knight.values.context import Context
 from cp_knight.values.errors import RuleError, describe
 from cp_knight.values.protocols import AnyRule, constrain_of, lacks_constrain

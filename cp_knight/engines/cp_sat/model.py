@@ -5,11 +5,11 @@ from itertools import pairwise
 from ortools.sat.python.cp_model import CpModel
 
 from cp_knight.compiled import CompiledProblem
-from cp_knight.engines import MAX_CIRCUIT_SQUARES
 from cp_knight.engines.cp_sat.circuit import DUMMY
 from cp_knight.engines.cp_sat.objective import post_objective
 from cp_knight.engines.cp_sat.step_numbers import StepNumbers
 from cp_knight.engines.cp_sat.variables import Steps, TourModel
+from cp_knight.engines.sizes import MAX_CIRCUIT_SQUARES
 from cp_knight.posting.calling import post_rule
 from cp_knight.proofs.colours import possible_ends
 from cp_knight.values.board import Board

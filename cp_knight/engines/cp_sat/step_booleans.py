@@ -8,11 +8,11 @@ import numpy as np
 from ortools.sat.python.cp_model import IntVar
 
 from cp_knight.compiled import CompiledProblem
-from cp_knight.engines import MAX_CIRCUIT_SQUARES
 from cp_knight.engines.cp_sat.ends import Ends
 from cp_knight.engines.cp_sat.possible_steps import possible_steps
 from cp_knight.engines.cp_sat.step_numbers import as_domain
-from cp_knight.engines.reading import posted_if_possible
+from cp_knight.engines.posted_rules import posted_if_possible
+from cp_knight.engines.sizes import MAX_CIRCUIT_SQUARES
 from cp_knight.values.context import Context
 from cp_knight.values.move_table import move_table, neighbours_in
 

@@ -7,10 +7,10 @@ from typing import Any
 
 from cp_knight.checker import is_valid
 from cp_knight.compiled import CompiledProblem
-from cp_knight.engines import MAX_CIRCUIT_SQUARES
 from cp_knight.engines.cp_sat import whole_board
 from cp_knight.engines.cp_sat.whole_board import SMALL_BOARD
 from cp_knight.engines.engine import Answer, Tries
+from cp_knight.engines.sizes import MAX_CIRCUIT_SQUARES
 from cp_knight.proofs import refute
 from cp_knight.rules import Begin
 from cp_knight.values.context import Context

@@ -8,7 +8,6 @@ a turn.
 import logging
 
 from cp_knight.compiled import CompiledProblem
-from cp_knight.engines import MAX_CIRCUIT_SQUARES, MAX_WINDOWS_SQUARES
 from cp_knight.engines.cp_sat import whole_board
 from cp_knight.engines.cp_sat.model import refuse_if_too_large
 from cp_knight.engines.cp_sat.step_booleans import StepBooleans, number_worth_making
@@ -17,6 +16,7 @@ from cp_knight.engines.engine import Answer, Tries
 from cp_knight.engines.shortcuts import cover_and_join, guesses, more_clues, paths, steering
 from cp_knight.engines.shortcuts.local_search import repair
 from cp_knight.engines.shortcuts.schedule import Route, Schedule, in_turns, take_a_turn
+from cp_knight.engines.sizes import MAX_CIRCUIT_SQUARES, MAX_WINDOWS_SQUARES
 from cp_knight.values.context import Context
 from cp_knight.values.errors import GaveUpError, LimitError
 

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 
 from cp_knight.checker.rules import objective_of
 from cp_knight.compiled import CompiledProblem
-from cp_knight.engines import MAX_WINDOWS_SQUARES
 from cp_knight.engines.engine import Answer
 from cp_knight.engines.shortcuts.best_tour.best import Best
 from cp_knight.engines.shortcuts.best_tour.first_tours import first_tours, known_bound
 from cp_knight.engines.shortcuts.best_tour.improving import Improver
+from cp_knight.engines.sizes import MAX_WINDOWS_SQUARES
 from cp_knight.values.context import Context
 from cp_knight.values.errors import GaveUpError, LimitError
 from cp_knight.values.goals import Moves, Objective

@@ -5,13 +5,13 @@ from collections.abc import Iterator
 
 from cp_knight.checker.rules import faults, objective_of
 from cp_knight.compiled import CompiledProblem
-from cp_knight.engines import MAX_CIRCUIT_SQUARES
 from cp_knight.engines.engine import Answer
 from cp_knight.engines.shortcuts import cover_and_join, paths, routes
 from cp_knight.engines.shortcuts.combing import combed_tours
 from cp_knight.engines.shortcuts.cover_and_join.longest import most_moves
 from cp_knight.engines.shortcuts.guesses import admits
 from cp_knight.engines.shortcuts.local_search import repair
+from cp_knight.engines.sizes import MAX_CIRCUIT_SQUARES
 from cp_knight.rules.derived import as_built_in_rules
 from cp_knight.values.context import Context
 from cp_knight.values.goals import Moves, Objective

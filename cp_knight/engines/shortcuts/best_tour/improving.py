@@ -5,7 +5,6 @@ from collections.abc import Iterable, Iterator
 
 from cp_knight.checker.rules import disagreement, objective_of
 from cp_knight.compiled import CompiledProblem
-from cp_knight.engines import MAX_CIRCUIT_SQUARES
 from cp_knight.engines.cp_sat import whole_board
 from cp_knight.engines.cp_sat.proving import BY_CORES, BY_RELAXATION, Provers
 from cp_knight.engines.engine import Answer
@@ -13,6 +12,7 @@ from cp_knight.engines.shortcuts.best_tour.best import Best
 from cp_knight.engines.shortcuts.local_search.assignment import Assignment, best_assignment
 from cp_knight.engines.shortcuts.local_search.demands import demands_if_possible
 from cp_knight.engines.shortcuts.local_search.search import EFFORT, ROUTE, Search
+from cp_knight.engines.sizes import MAX_CIRCUIT_SQUARES
 from cp_knight.or_tools.runner import InvalidModelError
 from cp_knight.values.context import Context
 from cp_knight.values.errors import GaveUpError, RuleError, describe

@@ -7,9 +7,9 @@ from functools import cached_property
 import numpy as np
 
 from cp_knight.compiled import CompiledProblem
-from cp_knight.engines import MAX_CIRCUIT_SQUARES
 from cp_knight.engines.cp_sat.model import build_model, record_size
 from cp_knight.engines.shortcuts.local_search.index import Index
+from cp_knight.engines.sizes import MAX_CIRCUIT_SQUARES
 from cp_knight.posting.remembering import posted_by
 from cp_knight.values.context import Context
 from cp_knight.values.errors import RuleError

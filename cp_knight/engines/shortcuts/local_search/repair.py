@@ -14,7 +14,6 @@ from ortools.sat.python.cp_model import (
 
 from cp_knight.checker import is_valid
 from cp_knight.compiled import CompiledProblem
-from cp_knight.engines import MAX_CIRCUIT_SQUARES, MAX_WINDOWS_SQUARES
 from cp_knight.engines.cp_sat import whole_board
 from cp_knight.engines.engine import Answer, Tries
 from cp_knight.engines.shortcuts.combing import combed_tours
@@ -24,6 +23,7 @@ from cp_knight.engines.shortcuts.local_search.demands import Demands, demands_if
 from cp_knight.engines.shortcuts.local_search.ends import ends_for
 from cp_knight.engines.shortcuts.local_search.excerpt import Excerpt
 from cp_knight.engines.shortcuts.local_search.search import ROUTE, Search
+from cp_knight.engines.sizes import MAX_CIRCUIT_SQUARES, MAX_WINDOWS_SQUARES
 from cp_knight.or_tools.parameters import BRIEF, QUIET
 from cp_knight.or_tools.runner import InvalidModelError, attempt
 from cp_knight.posting.constraints import Constraint, Opaque

@@ -8,11 +8,11 @@ is nearly a tour. Some of its steps, away from its faults, become clues. The mod
 import numpy as np
 
 from cp_knight.compiled import CompiledProblem
-from cp_knight.engines import MAX_CIRCUIT_SQUARES
 from cp_knight.engines.cp_sat import whole_board
 from cp_knight.engines.cp_sat.possible_steps import possible_steps
 from cp_knight.engines.engine import Answer, Tries
 from cp_knight.engines.shortcuts.more_clues.beliefs import likely_walk
+from cp_knight.engines.sizes import MAX_CIRCUIT_SQUARES
 from cp_knight.proofs import refute
 from cp_knight.rules import At
 from cp_knight.values.context import Context
