@@ -247,17 +247,33 @@ def undirected(problem, paths):
     return sorted(min(path, reverse(problem, path)) for path in paths)
 
 
-def classes(board, paths):
-    """The open paths of a square board, each as the least of its images and their reverses."""
+@cache
+def symmetries(board):
+    """Each turn or reflection that takes the board onto itself, as a map of its squares."""
+    right, top = board.width - 1, board.height - 1
+    maps = []
+    for mirrors_files, mirrors_ranks, swaps in product((False, True), repeat=3):
+        image = {}
+        for square in neighbours(board):
+            x, y = place(square)
+            x, y = right - x if mirrors_files else x, top - y if mirrors_ranks else y
+            image[square] = name(y, x) if swaps else name(x, y)
+        if set(image.values()) == set(image) and (right == top or not swaps):
+            maps.append(image)
+    return maps
 
-    def images(path):
-        points = [place(square) for square in path]
-        for _ in range(4):
-            points = [(y, board.width - 1 - x) for x, y in points]
-            for image in (points, [(y, x) for x, y in points]):
-                yield from (tuple(image), tuple(image[::-1]))
 
-    return {min(images(path)) for path in paths}
+def classes(problem):
+    """The distinct tours, each as the set of its drawing's images. The rules play no part there."""
+
+    def drawing(path):
+        return frozenset(path), frozenset(edges(path, problem.closed))
+
+    maps = symmetries(problem.board)
+    return {
+        frozenset(drawing(tuple(map(image.get, path))) for image in maps)
+        for path in listings(problem)
+    }
 
 
 def best(problem):

@@ -1,4 +1,4 @@
-"""Seeded small problems with random sums on edges, bends and visits, and the oracle's census.
+"""Seeded small problems with random sums on the tour's variables, and the oracle's census.
 
 A bound is mostly set at the value of one of the board's tours, or at the best that any has, so that
 the rule splits the tours and prices have something to prune.
@@ -15,9 +15,11 @@ from ortools.sat.python.cp_model import Domain
 from random_problems import PARTLY_SYMMETRIC, small_board, with_random_rule
 from support import OnceRule
 
-from cp_knight import Board, Problem
+from cp_knight import Board, InputError, Problem
 from cp_knight.compiled import CompiledProblem
-from cp_knight.engines import frontier
+from cp_knight.engines.frontier.burnside import count_classes
+from cp_knight.engines.frontier.counter import LoopCounter
+from cp_knight.engines.frontier.translation import Translation
 from cp_knight.rules import Avoid, Begin, End, Start, Symmetry, Use
 from cp_knight.values.context import Context
 
@@ -29,37 +31,56 @@ ROOMY = [
     Board(3, 4, ["b2"], leaper="0,1+1,2"),
     Board(3, 7),
 ]
+SYMMETRIC = [
+    Board(3, 4),
+    Board(3, 7),
+    Board(3, 3, ["b2"]),
+    Board(2, leaper="king"),
+    Board(3, 2, leaper="king"),
+    Board(3, 3, ["b2"], leaper="king"),
+    Board(3, 3, ["a1", "c3"], leaper="king"),
+    Board(3, leaper="wazir"),
+    Board(4, 3, leaper="wazir"),
+    Board(4, leaper="wazir"),
+    Board(5, 1, leaper="0,1+0,2"),
+]
 MOST_SQUARES_TO_SKIP = 9
-METHODS = {1: "visits", 2: "edge", 3: "bend"}
+HUGE = [1, 2**32, -(2**53) - 1]
 
 
 @cache
-def terms_of(board):
+def terms_of(board, directed):
+    """A term is a method of the model and its squares. If `directed`, most links are moves."""
     near = oracle.neighbours(board)
-    visits = [(square,) for square in near]
-    edges = [(a, b) for a in near for b in near[a] if a < b]
-    bends = [(a, b, c) for b in near for a, c in combinations(near[b], 2)]
-    return visits, edges, bends
+    visits = [("visits", square) for square in near]
+    links = [("edge", a, b) for a in near for b in near[a] if a < b]
+    if directed:
+        links += [("move", a, b) for a in near for b in near[a]]
+    bends = [("bend", a, b, c) for b in near for a, c in combinations(near[b], 2)]
+    return visits, links, bends
 
 
 @cache
 def true_terms(path, closed):
-    found = {(square,) for square in path}
-    for term in (*oracle.moves(path, closed), *oracle.bends(path, closed)):
-        found |= {term, term[::-1]}
+    found = {("visits", square) for square in path}
+    for a, b in oracle.moves(path, closed):
+        found |= {("move", a, b), ("edge", a, b), ("edge", b, a)}
+    for a, b, c in oracle.bends(path, closed):
+        found |= {("bend", a, b, c), ("bend", c, b, a)}
     return found
 
 
 def variable(model, term):
-    return getattr(model, METHODS[len(term)])(*term)
+    method, *squares = term
+    return getattr(model, method)(*squares)
 
 
 class RandomSum:
     """It serves as a measure that is written once. `of` is for the oracle."""
 
-    def __init__(self, chance, problem):
-        visits, edges, bends = terms_of(problem.board)
-        centre = chance.choice(visits)[0]
+    def __init__(self, chance, problem, directed=False):
+        visits, edges, bends = terms_of(problem.board, directed)
+        centre = chance.choice(visits)[1]
         pool = chance.choice(
             [
                 edges,
@@ -70,7 +91,7 @@ class RandomSum:
             ]
         )
         size = chance.choice([2, 3, 5, len(pool), len(pool)])
-        weights = chance.choice([[1], [1, -1], [-3, -1, 2, 5], [2, 4], [1000, 70001]])
+        weights = chance.choice([[1], [1, -1], [-3, -1, 2, 5], [2, 4], [1000, 70001], HUGE])
         chosen = chance.sample(pool, min(size, len(pool)))
         self.weights = {term: chance.choice(weights) for term in chosen}
         self.constant = chance.choice([0, 0, -7])
@@ -85,8 +106,8 @@ class RandomSum:
         return self.constant + sum(weight for term, weight in self.weights.items() if term in made)
 
 
-def a_limit(chance, problem, paths):
-    total = RandomSum(chance, problem)
+def a_limit(chance, problem, paths, directed):
+    total = RandomSum(chance, problem, directed)
     values = sorted({total.of(path) for path in chance.sample(paths, min(len(paths), 60))}) or [0]
     pivot = chance.choice([values[0], values[-1], chance.choice(values)])
     domain = chance.choice(
@@ -98,7 +119,7 @@ def a_limit(chance, problem, paths):
             Domain.from_values(values[::2]),
         ]
     )
-    conditions = some_literals(chance, problem, chance.choice([0, 0, 0, 1, 2]))
+    conditions = some_literals(chance, problem, chance.choice([0, 0, 0, 1, 2]), directed)
 
     def constrain(model):
         posted = model.cp.add_linear_expression_in_domain(total.expression(model), domain)
@@ -110,8 +131,8 @@ def a_limit(chance, problem, paths):
     return OnceRule(constrain, holds)
 
 
-def a_clause(chance, problem, paths):
-    literals = some_literals(chance, problem, chance.randint(1, 3))
+def a_clause(chance, problem, paths, directed):
+    literals = some_literals(chance, problem, chance.randint(1, 3), directed)
     method, means = chance.choice(
         [
             ("add_bool_or", any),
@@ -126,8 +147,8 @@ def a_clause(chance, problem, paths):
     )
 
 
-def some_literals(chance, problem, number):
-    visits, edges, bends = terms_of(problem.board)
+def some_literals(chance, problem, number, directed):
+    visits, edges, bends = terms_of(problem.board, directed)
     terms = chance.choices(visits + 2 * edges + bends[: len(edges)], k=number)
     return [(term, chance.random() < 0.5) for term in terms]
 
@@ -140,7 +161,7 @@ def truths(path, problem, literals):
     return [(term in true_terms(path, problem.closed)) == sign for term, sign in literals]
 
 
-def random_case(seed):
+def random_case(seed, directed=False):
     """A problem, a measure or None, and whether to count undirected."""
     chance = random.Random(seed)
     luck = chance.random()
@@ -151,21 +172,50 @@ def random_case(seed):
         kind = chance.choice([Start, Start, End, End, Begin, Use, Avoid, Symmetry, Symmetry])
         problem = with_random_rule(chance, problem, kind)
     paths = oracle.listings(problem)
-    makers = chance.choices([a_limit, a_limit, a_clause], k=chance.randint(0, 3))
-    rules = [make(chance, problem, paths) for make in makers]
-    measure = RandomSum(chance, problem) if chance.random() < 0.5 else None
+    makers = chance.choices([a_limit, a_limit, a_clause], k=chance.randint(directed, 3))
+    rules = [make(chance, problem, paths, directed) for make in makers]
+    measure = RandomSum(chance, problem, directed) if chance.random() < 0.5 else None
     return replace(problem, rules=[*problem.rules, *rules]), measure, chance.random() < 0.5
 
 
-def by_the_oracle(problem, measure, undirected):
+def lopsided_case(seed):
+    """A problem with rules that few symmetries keep, on a board that has several."""
+    chance = random.Random(seed)
+    problem = Problem(chance.choice(SYMMETRIC), closed=chance.random() < 0.4)
+    kinds = [Use, Avoid, Symmetry] if problem.closed else [Start, End, Begin, Use, Avoid, Symmetry]
+    for kind in chance.choices(kinds, k=chance.randint(0, 2)):
+        problem = with_random_rule(chance, problem, kind)
     paths = oracle.listings(problem)
-    if undirected:
-        paths = set(oracle.undirected(problem, paths))
-    return Counter(measure.of(path) if measure else 0 for path in paths)
+    makers = chance.choices([a_limit, a_clause], k=chance.randint(not problem.rules, 1))
+    directed = chance.random() < 0.4
+    return problem.with_rules(*(make(chance, problem, paths, directed) for make in makers))
+
+
+def by_the_oracle(problem, measure, undirected):
+    """None if the measure differs between a tour and its reverse, and those are to be one."""
+    paths = oracle.listings(problem)
+    tours = [min(path, oracle.reverse(problem, path)) if undirected else path for path in paths]
+    values = [measure.of(path) if measure else 0 for path in paths]
+    valued = set(zip(tours, values, strict=True))
+    if len(valued) > len(set(tours)):
+        return None
+    return Counter(value for _, value in valued)
+
+
+def counter_for(problem, measure=None, **options):
+    """The engine alone, so that no quick proof answers for it."""
+    context = Context()
+    translation = Translation(CompiledProblem(problem, census=measure), context)
+    return LoopCounter(translation, context, **options)
 
 
 def by_the_frontier(problem, measure, undirected, with_prices):
-    """The engine alone, so that no quick proof answers for it."""
-    compiled = CompiledProblem(problem, census=measure)
     nearness = float("inf") if with_prices else -float("inf")
-    return frontier.count(compiled, Context(), undirected, nearness)
+    try:
+        return counter_for(problem, measure, nearness=nearness).count(undirected)
+    except InputError:
+        return None
+
+
+def distinct_by_the_frontier(problem):
+    return count_classes(counter_for(problem), Context()).total()

@@ -9,17 +9,16 @@ imported only when it is used, since imports are most of a short run.
 
 import logging
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from typing import ClassVar
 
 from cp_knight.compiled import CompiledProblem
-from cp_knight.engines.engine import Answer, Engine, Survey, Task
+from cp_knight.engines.engine import Answer, CountQuery, Engine, Task
 from cp_knight.engines.sizes import MAX_CIRCUIT_SQUARES, MAX_FRONTIER_SQUARES, MAX_SEARCH_SQUARES
 from cp_knight.values.board import MAX_SQUARES
 from cp_knight.values.context import Context
 from cp_knight.values.errors import InputError, LimitError
 from cp_knight.values.result import Estimate
-from cp_knight.values.squares import Indices
 from cp_knight.values.tour import Tours
 
 log = logging.getLogger(__name__)
@@ -99,33 +98,17 @@ class Frontier(Engine):
     def cannot_keep(self, task: Task, compiled: CompiledProblem, context: Context) -> str | None:
         from cp_knight.engines import frontier
 
-        if task == "count distinct" and compiled.skips_squares:
-            return "--may-skip together with --distinct: cp-sat and warnsdorff count such paths"
-        return frontier.obstacle(compiled, context)
+        return frontier.obstacle(compiled, context, distinct=task == "count distinct")
 
-    def count(self, compiled: CompiledProblem, context: Context, undirected: bool) -> Counter[int]:
+    def count(self, compiled: CompiledProblem, context: Context, query: CountQuery) -> Counter[int]:
         from cp_knight.engines import frontier
 
-        with frontier.advising_an_estimate(compiled):
-            return frontier.count(compiled, context, undirected)
-
-    def count_distinct(
-        self, compiled: CompiledProblem, context: Context, symmetries: Sequence[Indices]
-    ) -> Counter[int]:
-        from cp_knight.engines import frontier
-
-        with frontier.advising_an_estimate(compiled):
-            return frontier.count_distinct(compiled, context, symmetries)
+        return frontier.count(compiled, context, query)
 
     def estimate(self, compiled: CompiledProblem, context: Context, undirected: bool) -> Estimate:
         from cp_knight.engines import frontier
 
         return frontier.estimate(compiled, context, undirected)
-
-    def survey(self, compiled: CompiledProblem, context: Context, undirected: bool) -> Survey:
-        from cp_knight.engines import frontier
-
-        return frontier.survey(compiled, context, undirected)
 
 
 ENGINES = {engine.name: engine for engine in (CpSat(), Warnsdorff(), Frontier())}

@@ -1,15 +1,13 @@
 """What an engine is: the tasks that it may take on, and what it hands back."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from enum import Enum, auto
 from typing import ClassVar, Literal
 
 from cp_knight.compiled import CompiledProblem
 from cp_knight.values.context import Context
 from cp_knight.values.result import Estimate
-from cp_knight.values.squares import Indices
 from cp_knight.values.tour import Tour, Tours
 
 Task = Literal["find", "list", "optimize", "count", "count distinct", "estimate"]
@@ -31,26 +29,30 @@ Tries = Iterator[Answer | None]
 """A series of tries at one problem. None is a try that has settled nothing."""
 
 
-class Prospect(Enum):
-    """What a first look at a count has shown."""
-
-    QUICK = auto()
-    """The count itself should take only a moment."""
-    SAMPLED = auto()
-    """A small sample gave a rough number."""
-    NEAR_AN_EXTREME = auto()
-    """The same, but a rule allows only extreme tours, which are hard to list however few."""
-    NONE_OR_VAST = auto()
-    """It saw no tour, but so many moves are free that one would mean a vast number."""
-
-
 @dataclass(frozen=True)
-class Survey:
-    """A first look at a count that may be out of reach."""
+class CountQuery:
+    """What is asked of an engine that counts without listing."""
 
-    prospect: Prospect
-    roughly: int = 0
-    at_least: int = 0
+    undirected: bool = False
+    distinct: bool = False
+    limit: int | None = None
+    """Once it is sure of so many tours, it may give that number."""
+    may_list: bool = False
+    """Whether listing stands by. If so, the engine may raise HandOverError."""
+    is_thrifty: bool = False
+    """Whether it should raise TooCostlyError, and not spend more than listing seems to cost."""
+
+
+class HandOverError(Exception):
+    """An engine has given up a count, but the tours seem few enough to list."""
+
+
+class TooCostlyError(Exception):
+    """An engine could go on with a count, but to list so many `tours` should be cheaper."""
+
+    def __init__(self, tours: int) -> None:
+        super().__init__()
+        self.tours = tours
 
 
 class Engine:
@@ -89,20 +91,10 @@ class Engine:
         """Ever better tours and bounds. If they end by themselves, the last tour is the best."""
         raise NotImplementedError
 
-    def count(self, compiled: CompiledProblem, context: Context, undirected: bool) -> Counter[int]:
-        """The number of listings with each value of the census; without one, under 0."""
-        raise NotImplementedError
-
-    def count_distinct(
-        self, compiled: CompiledProblem, context: Context, symmetries: Sequence[Indices]
-    ) -> Counter[int]:
-        """The same for tours that neither a reversal nor a symmetry takes to one another."""
+    def count(self, compiled: CompiledProblem, context: Context, query: CountQuery) -> Counter[int]:
+        """The number of tours with each value of the census; without one, under 0."""
         raise NotImplementedError
 
     def estimate(self, compiled: CompiledProblem, context: Context, undirected: bool) -> Estimate:
         """About the number of listings."""
         raise NotImplementedError
-
-    def survey(self, compiled: CompiledProblem, context: Context, undirected: bool) -> Survey:
-        """Optional, before a count: it lets a limit stop early, and listing take over."""
-        return Survey(Prospect.QUICK)

@@ -17,7 +17,6 @@ the windows, the frontier and the audit all read rules in this way.
     judge        whether a tour keeps what was posted, and what a measure comes to
     remembering  keeps those two for the rest of a call
     wording      a broken constraint in words
-    images       whether a symmetry of the board takes what was posted to itself
 
 Each of these imports OR-Tools, so the layers above import them only when they need them.
 """

@@ -9,7 +9,7 @@ import numpy as np
 from cp_knight.rules.magic_guesses import HalfATourApart, Quartes
 from cp_knight.values.board import Board
 from cp_knight.values.errors import InputError
-from cp_knight.values.facts import Facts, FactsOfOneAxis
+from cp_knight.values.facts import Facts
 from cp_knight.values.problem import Problem
 from cp_knight.values.protocols import Model, trusted
 from cp_knight.values.squares import Mask, file_name
@@ -56,7 +56,7 @@ class Magic:
             raise InputError(f"{quoted(self.lines)} are no lines; {suggestion(self.lines, LINES)}")
         if self.lines:
             reason = _no_equal_sums(board, self.lines)
-            return FactsOfOneAxis(reads_steps=True, no_open_tour=reason, no_closed_tour=reason)
+            return Facts(reads_steps=True, no_open_tour=reason, no_closed_tour=reason)
         reason = (
             _no_equal_sums(board, "ranks")
             or _no_equal_sums(board, "files")

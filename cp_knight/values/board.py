@@ -235,14 +235,14 @@ class Board:
         """Where each index goes when the board is turned. An odd number needs a square board."""
         return np.rot90(self._cells(), quarters).ravel()
 
-    def symmetries(self, *, may_swap_axes: bool = True) -> list[Indices]:
+    def symmetries(self) -> list[Indices]:
         """Where each index goes under each flip or turn that takes the board onto itself.
 
         The first is the identity.
         """
         cells = self._cells()
         images = [cells, cells[::-1], cells[:, ::-1], cells[::-1, ::-1]]
-        if may_swap_axes and self.width == self.height and self.wrap != "cylinder":
+        if self.width == self.height and self.wrap != "cylinder":
             images += [image.T for image in images]
         maps = [image.ravel() for image in images]
         return [image for image in maps if np.array_equal(self.present[image], self.present)]

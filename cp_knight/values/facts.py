@@ -51,7 +51,3 @@ class Facts:
             symmetric=all(part.symmetric for part in parts),
             complete=all(part.complete for part in parts),
         )
-
-
-class FactsOfOneAxis(Facts):
-    """Of a rule that treats mirror images alike, but for those that swap ranks and files."""

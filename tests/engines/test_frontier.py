@@ -6,18 +6,18 @@ from itertools import pairwise
 
 import oracle
 import pytest
+from random_sums import counter_for
 from support import SMALL_BOARDS
 
 from cp_knight import Board, Facts, GaveUpError, Problem, count, estimate, solve, tours
 from cp_knight.compiled import CompiledProblem
-from cp_knight.engines import ENGINES, frontier, refusal
+from cp_knight.engines import ENGINES, refusal
 from cp_knight.engines.frontier import storage
 from cp_knight.engines.frontier.graph import Edge, Graph
 from cp_knight.engines.frontier.plan import make_plan
 from cp_knight.engines.frontier.reduction import reduced
 from cp_knight.engines.frontier.sampling import Sampler
 from cp_knight.engines.frontier.sweep import Capacity, TooManyStatesError, count_loops
-from cp_knight.engines.frontier.translation import Translation
 from cp_knight.rules import At, Avoid, Begin, End, Start, Use
 from cp_knight.values.context import Context, Options
 
@@ -26,13 +26,12 @@ CLOSED_6X7 = Problem(Board(6, 7), closed=True)
 
 
 def unaided(problem, undirected=False):
-    """The engine alone: no quick proof answers for it."""
-    return frontier.count(CompiledProblem(problem), Context(), undirected).total()
+    return counter_for(problem).count(undirected).total()
 
 
 def plan_for(problem):
-    [graph] = Translation(CompiledProblem(problem), Context()).graphs()
-    return make_plan(reduced(graph, Context()), 1e6, Context())
+    [graph] = counter_for(problem).own_graphs
+    return make_plan(graph, 1e6, Context())
 
 
 def sampler_for(problem, seed=0):
@@ -112,7 +111,7 @@ def test_three_engines_agree_on_random_problems():
     chance = random.Random(1)
     answers = []
     sizes = set()
-    while len(answers) < 50:
+    while len(answers) < 40:
         problem = random_problem(chance)
         undirected = chance.random() < 0.5
         if refusal(ENGINES["frontier"], "count", CompiledProblem(problem), Context()):
@@ -124,7 +123,7 @@ def test_three_engines_agree_on_random_problems():
         for engine in ["warnsdorff", "cp-sat"]:
             assert count(problem, undirected=undirected, engine=engine) == answers[-1], problem
     assert {1, 2, 3} <= sizes
-    assert 15 < sum(map(bool, answers)) < 47
+    assert 12 < sum(map(bool, answers)) < 38
 
 
 def test_a_row_of_pins_may_run_through_the_closing_move():

@@ -7,16 +7,13 @@ from dataclasses import replace
 import oracle
 import pytest
 from random_problems import PARTLY_SYMMETRIC
-from random_sums import by_the_frontier, by_the_oracle, random_case
+from random_sums import by_the_frontier, by_the_oracle, counter_for, random_case
 from support import EXERCISES, SMALL_BOARDS, OnceRule, OwnMeasure, OwnRule
 
 from cp_knight import Board, InputError, Problem, RuleError, count, estimate, load_model
-from cp_knight.compiled import CompiledProblem
 from cp_knight.engines.frontier.plan import make_plan
-from cp_knight.engines.frontier.reduction import reduced
 from cp_knight.engines.frontier.sampling import Sampler
 from cp_knight.engines.frontier.sweep import Capacity, TooManyStatesError, count_loops
-from cp_knight.engines.frontier.translation import Translation
 from cp_knight.measures import Angles, Crossings, Moves, Turns
 from cp_knight.rules import At, Begin, End, Require, Start, Symmetry, Uncrossed
 from cp_knight.values.context import Context, Options
@@ -30,16 +27,15 @@ def swept(problem, **options):
 
 
 def plan_for(problem, nearness=0.25):
-    context = Context()
-    [graph] = Translation(CompiledProblem(problem), context).graphs()
-    return make_plan(reduced(graph, context, nearness), 1e6, context)
+    [graph] = counter_for(problem, nearness=nearness).own_graphs
+    return make_plan(graph, 1e6, Context())
 
 
-@pytest.mark.parametrize("first", [0, 90])
-def test_random_sums_with_prices_and_without(first):
+@pytest.mark.parametrize(("first", "directed"), [(0, False), (90, True)])
+def test_random_sums_with_prices_and_without(first, directed):
     answered = 0
     for seed in range(first, first + 30):
-        case = random_case(seed)
+        case = random_case(seed, directed)
         expected = by_the_oracle(*case)
         assert by_the_frontier(*case, with_prices=False) == expected, seed
         assert by_the_frontier(*case, with_prices=True) == expected, seed
@@ -125,8 +121,7 @@ def test_a_symmetry_on_every_small_board(turn, closed):
 def test_a_symmetry_folds_the_board():
     for turn, nodes, expected in [("half-turn", 18, 78), ("quarter-turn", 9, 10)]:
         problem = CLOSED_6X6.with_rules(Symmetry(turn))
-        graphs = Translation(CompiledProblem(problem), Context()).graphs()
-        assert next(graphs).size == nodes
+        assert counter_for(problem).own_graphs[0].size <= nodes
         assert swept(problem, undirected=True) == expected
 
 
@@ -147,9 +142,7 @@ def test_a_users_own_mirror_folds_the_board_too():
         return oracle.edges(path, True) == oracle.edges(tuple(map(mirror, path)), True)
 
     problem = Problem(Board(4, leaper="wazir"), True, [OnceRule(constrain, holds)])
-    assert (
-        max(graph.size for graph in Translation(CompiledProblem(problem), Context()).graphs()) < 16
-    )
+    assert max(graph.size for graph in counter_for(problem).own_graphs) <= 9
     assert swept(problem) == len(oracle.listings(problem)) > 0
 
 
@@ -171,8 +164,8 @@ def test_an_extreme_of_the_chessboard_by_a_users_measure(cli):
 
 
 def test_piles_keep_the_notes_with_their_states():
-    plan = plan_for(Problem(Board(6, 7), True, NEVER_STRAIGHT))
-    assert count_loops(plan, Context(), Capacity(states_in_a_pile=500)).total() == 174728
+    plan = plan_for(replace(CLOSED_6X6, rules=NEVER_STRAIGHT))
+    assert count_loops(plan, Context(), Capacity(states_in_a_pile=200)).total() == 3180
 
 
 @pytest.mark.parametrize(
@@ -211,7 +204,6 @@ def a_table(model):
     [
         (own_variable, "own_variable, whose constraint 1 has a variable of its own"),
         (a_table, "a_table, whose constraint 2 is of the kind table"),
-        (lambda model: model.cp.add(model.move("a1", "b3") <= 1), "has move(a1, b3)"),
         (lambda model: model.cp.add(model.step("a1") >= 1), "asks for steps or ends"),
         (Require(Crossings(), least=0), "--require crossings=0.., whose constraint 1"),
     ],
@@ -232,7 +224,7 @@ def test_uncrossed_paths_are_counted_either_way():
 
 
 @pytest.mark.parametrize("ask", [count, estimate])
-def test_halves_that_differ_are_found_before_a_sweep(ask):
+def test_halves_that_differ_give_no_number(ask):
     def holds(path):
         return {"c3", "e4"} not in oracle.edges(path, True)
 

@@ -3,7 +3,7 @@
 import pytest
 from support import PRISM
 
-from cp_knight import Board, InputError, Problem, Tour, census, check, count
+from cp_knight import InputError, Problem, Tour, census, check
 
 TOUR = Tour(PRISM, ["a1", "b1", "c1", "c2", "b2", "a2"], closed=False)
 
@@ -27,21 +27,3 @@ def test_an_empty_string_is_no_violation():
     problem = Problem(PRISM, rules=[FromA1()])
     assert check(TOUR, problem).valid
     assert not check(Tour(PRISM, list(TOUR)[::-1], closed=False), problem).valid
-
-
-def test_a_condition_and_its_negation_are_not_images_of_each_other():
-    board, corners = Board(3, 4), ("a1", "a4", "c1", "c4")
-
-    def early_corners(negated):
-        def rule(model):
-            for corner in corners:
-                is_last = model.ends_at(corner)
-                condition = ~is_last if corner in negated else is_last
-                model.cp.add(model.step(corner) <= 11).only_enforce_if(condition)
-
-        return Problem(board, rules=[rule])
-
-    # Of the three drawings, one has both its ends in corners.
-    assert count(early_corners(negated=[]), distinct=True) == 2
-    with pytest.raises(InputError, match="does not state how it treats"):
-        count(early_corners(negated=["a1"]), distinct=True)

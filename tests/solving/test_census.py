@@ -7,7 +7,7 @@ import oracle
 import pytest
 from support import EXERCISES, PRISM, OwnRule
 
-from cp_knight import Board, InputError, Problem, Tour, census, count, load_model, tours
+from cp_knight import Board, InputError, Longest, Minimize, Problem, Tour, census, count, load_model
 from cp_knight.cli.output import Output
 from cp_knight.measures import Angles, Crossings, Moves, Turns
 from cp_knight.rules import Before, Start
@@ -61,7 +61,7 @@ def test_a_measure_with_a_direction_is_refused_only_where_both_directions_count(
 def test_a_measure_that_is_left_open_is_refused():
     problem = load_model(EXERCISES / "last_corner.py")
     with pytest.raises(InputError, match="last_corner can be anything from"):
-        census(problem.without_goal(), problem.goal.measure)
+        census(problem, problem.goal.measure)
 
 
 def test_no_tours_make_an_empty_census(cli):
@@ -90,42 +90,35 @@ def test_what_would_be_no_census_is_refused(cli, flag):
 def test_distinct_tours_by_a_symmetric_measure(cli):
     swept, listed = (
         cli(
-            f"count --size 5 --open --distinct --by blunt --engine {engine}", EXERCISES / "blunt.py"
+            f"count --size 4x5 --open --distinct --by blunt --engine {engine}",
+            EXERCISES / "blunt.py",
         )
         for engine in ("frontier", "warnsdorff")
     )
     assert swept.out == listed.out
-    assert sum(int(line.split()[1]) for line in swept.out.splitlines()) == 112
+    assert sum(int(line.split()[1]) for line in swept.out.splitlines()) == 22
 
 
-def test_distinct_tours_by_another_measure_are_refused(cli, tmp_path):
+def test_a_lopsided_measure_is_refused_only_where_it_differs_within_a_class(cli, tmp_path):
     path = tmp_path / "lopsided.py"
     path.write_text(
-        "from cp_knight import Board, Problem\nproblem = Problem(Board(5))\n"
-        "def corner(model): return model.edge('a1', 'b3')\n"
+        "from cp_knight import Board, Problem\nproblem = Problem(Board(3, 4))\n"
+        "def corner(model): return model.edge('a1', 'c2')\n"
     )
     outcome = cli("count --distinct --by corner", path)
     assert (outcome.code, outcome.out) == (2, "")
-    assert "corner does not state how it treats" in outcome.err
+    assert "on its image, so a census by it cannot take the two as one" in outcome.err
+    assert cli("count --distinct --by corner --use a1-c2", path).out == "1 3\n"
 
 
-def corners_by(last_step, corners=("a1", "a4", "c1", "c4")):
-    def rule(model):
-        for corner in corners:
-            model.cp.add(model.step(corner) <= last_step)
-
-    return Problem(Board(3, 4), rules=[rule])
-
-
-def test_distinct_needs_no_facts_for_a_rule_that_posts_symmetrically():
-    never_straight = load_model(EXERCISES / "never_straight.py").rules
-    problem = Problem(Board(5), rules=never_straight)
-    swept, listed = (count(problem, distinct=True, engine=e) for e in ("frontier", "warnsdorff"))
-    paths = {tuple(tour) for tour in tours(problem, engine="warnsdorff")}
-    assert swept == listed == len(oracle.classes(problem.board, paths))
-    assert count(corners_by(12), distinct=True) == 3
-    with pytest.raises(InputError, match="mirror images"):
-        count(corners_by(12, corners=("a1", "c4")), distinct=True)
+def test_a_census_passes_over_the_goal(cli):
+    fewest = Problem(Board(3, 4), goal=Minimize(Turns()))
+    assert census(fewest, Turns()) == census(Problem(Board(3, 4)), Turns()) != {}
+    assert census(Problem(Board(3), goal=Longest()), Moves()) == {0: 9} | dict.fromkeys(
+        range(1, 8), 16
+    )
+    outcome = cli("count --size 5 --open --by acute", EXERCISES / "fewest_acute.py")
+    assert outcome.out == cli("count --size 5 --by acute").out != ""
 
 
 class FewOfThree:

@@ -1,20 +1,24 @@
 """What a count means, which engine makes it, and how the command prints it."""
 
 import json
-import random
 import subprocess
 import sys
 import threading
 from collections import Counter
+from dataclasses import replace
 
 import oracle
 import pytest
-from support import OwnRule
+from random_sums import distinct_by_the_frontier, lopsided_case
+from support import EXERCISES, OwnRule
 
-from cp_knight import Board, Estimate, Facts, GaveUpError, InputError, Problem, count, estimate
-from cp_knight.engines import ENGINES, Frontier
-from cp_knight.engines.engine import Prospect, Survey
-from cp_knight.rules import At, Avoid, Before, End, Magic, Start, Symmetry, Uncrossed, Use
+from cp_knight import Board, Estimate, GaveUpError, Problem, count, estimate, load_model
+from cp_knight.compiled import CompiledProblem
+from cp_knight.engines import ENGINES, CpSat, Frontier
+from cp_knight.engines.engine import CountQuery, TooCostlyError
+from cp_knight.measures import Angles
+from cp_knight.rules import At, Avoid, Before, End, Magic, Require, Start, Symmetry, Uncrossed, Use
+from cp_knight.values.context import Context
 
 WAZIR = (0, 1)
 
@@ -57,35 +61,56 @@ def test_a_count_never_imports_or_tools():
     assert b"ortools" not in modules
 
 
-class CounterThatGivesUp(Frontier):
-    """Stands for the frontier engine on a board that would take minutes to defeat it."""
+def failing_with(error):
+    """Stands for a sweep that would take minutes to fail."""
 
-    def __init__(self, survey):
-        self._survey = survey
+    def sweep(*_arguments, **_keywords):
+        raise error
 
-    def survey(self, compiled, context, undirected):
-        return self._survey
-
-    def count(self, compiled, context, undirected):
-        raise GaveUpError("out of reach")
+    return sweep
 
 
-def test_auto_lists_a_few_tours_that_the_frontier_cannot_hold(cli, monkeypatch):
-    counter = CounterThatGivesUp(Survey(Prospect.SAMPLED, roughly=100))
-    monkeypatch.setitem(ENGINES, "frontier", counter)
-    result = as_json(cli, "--size 3x7")
-    assert (result["engine"], result["count"]) == ("cp-sat", 104)
-    assert cli("count --size 3x7 --engine frontier").code == 3
+SWEEP = "cp_knight.engines.frontier.counter.count_loops"
 
 
-def test_a_count_that_is_none_or_vast_is_settled_only_if_there_is_no_tour(monkeypatch):
-    monkeypatch.setitem(ENGINES, "frontier", CounterThatGivesUp(Survey(Prospect.NONE_OR_VAST)))
+@pytest.mark.parametrize("error", [GaveUpError("out of reach"), MemoryError()], ids=repr)
+def test_auto_lists_a_few_tours_that_the_frontier_cannot_hold(cli, monkeypatch, error):
+    monkeypatch.setattr(SWEEP, failing_with(error))
+    result = as_json(cli, "--size 3x4")
+    assert (result["engine"], result["count"]) == ("cp-sat", 16)
+    assert cli("count --size 3x4 --engine frontier").code == 3
+
+
+def test_a_count_that_is_too_large_to_list_is_settled_only_if_there_is_no_tour(monkeypatch):
+    monkeypatch.setattr(Frontier, "count", failing_with(GaveUpError("out of reach")))
     no_tour = Problem(Board(4))
     with pytest.raises(GaveUpError, match="out of reach"):
         count(no_tour, engine="frontier")
     assert count(no_tour) == 0
     with pytest.raises(GaveUpError, match="out of reach"):
         count(Problem(Board(5)))
+
+
+def test_a_thrifty_count_stops_where_listing_up_to_the_limit_is_cheaper():
+    problem = replace(load_model(EXERCISES / "crosses_twice.py"), board=Board(12))
+    query = CountQuery(limit=200, may_list=True, is_thrifty=True)
+    with pytest.raises(TooCostlyError) as caught:
+        ENGINES["frontier"].count(CompiledProblem(problem), Context(), query)
+    assert caught.value.tours == 200
+
+
+def test_auto_then_lists_and_comes_back_only_if_that_stalls(cli, monkeypatch):
+    monkeypatch.setattr("cp_knight.engines.frontier.pacing.COST_OF_A_SURVEY", 1000)
+    result = as_json(cli, "--size 3x4 --limit 101")
+    assert (result["engine"], result["count"]) == ("cp-sat", 16)
+    monkeypatch.setattr(CpSat, "every", failing_with(GaveUpError("too slow")))
+    result = as_json(cli, "--size 3x4 --limit 101")
+    assert (result["engine"], result["count"]) == ("frontier", 16)
+
+
+def test_tours_that_are_certain_count_towards_a_limit_only_once_for_each_class():
+    problem = Problem(Board(6), True, [Require(Angles("straight"), least=3)])
+    assert count(problem, distinct=True, limit=101) == 46
 
 
 def test_a_count_that_cannot_fit_gives_up_with_the_tours_that_are_certain():
@@ -112,7 +137,7 @@ def test_running_out_of_time_leaves_no_thread_behind(run_out_of_time):
 
 def test_a_count_of_any_length_is_printed(cli, monkeypatch):
     class CounterOfMany(Frontier):
-        def count(self, compiled, context, undirected):
+        def count(self, compiled, context, query):
             return Counter({0: 10**5000})
 
     monkeypatch.setitem(ENGINES, "frontier", CounterOfMany())
@@ -170,69 +195,41 @@ def test_symmetric_tours_are_as_many_as_jelliss_found():
     assert [count(problem, undirected=True) for problem in found] == [10, 78]
 
 
-def board_symmetries(board):
-    """Maps of (x, y): the identity, two mirrors, the half turn, and a square's other four."""
-    right = board.width - 1
-    top = board.height - 1
-    maps = [
-        lambda x, y: (x, y),
-        lambda x, y: (x, top - y),
-        lambda x, y: (right - x, y),
-        lambda x, y: (right - x, top - y),
-    ]
-    if right == top:
-        maps += [lambda x, y, flip=flip: flip(y, x) for flip in maps]
-    return maps
+@pytest.mark.parametrize(
+    ("line", "expected"),
+    # By exhaustive search, and OEIS A363577.
+    [("--size 5 --start a1", 112), ("--size 4 --leaper wazir --start a1", 23)],
+)
+def test_a_rule_takes_no_symmetry_away(cli, line, expected):
+    result = as_json(cli, f"{line} --distinct")
+    assert (result["engine"], result["count"]) == ("frontier", expected)
 
 
-def shapes(problem, only=range(8)):
-    """The tours as drawings, each class once, by the maps that take the set of them to itself."""
-    drawings = {
-        frozenset(frozenset(map(oracle.place, move)) for move in oracle.moves(path, problem.closed))
-        for path in oracle.listings(problem)
-    }
-
-    def image(drawing, flip):
-        return frozenset(frozenset(flip(*end) for end in move) for move in drawing)
-
-    flips = [flip for number, flip in enumerate(board_symmetries(problem.board)) if number in only]
-    kept = [flip for flip in flips if {image(drawing, flip) for drawing in drawings} == drawings]
-    return len({frozenset(image(drawing, flip) for flip in kept) for drawing in drawings})
+def test_distinct_counts_under_random_lopsided_rules():
+    answered = 0
+    for seed in range(14):
+        problem = lopsided_case(seed)
+        expected = len(oracle.classes(problem))
+        assert distinct_by_the_frontier(problem) == expected, seed
+        assert count(problem, distinct=True, engine="warnsdorff") == expected, seed
+        answered += bool(expected)
+    assert answered >= 7
 
 
-def random_holes(whole, chance):
-    """None, or a square and some of its mirror images."""
-    x = chance.randrange(whole.width)
-    y = chance.randrange(whole.height)
-    far_x = whole.width - 1 - x
-    far_y = whole.height - 1 - y
-    images = chance.sample([(far_x, y), (x, far_y), (far_x, far_y), (y, x)], chance.randint(0, 3))
-    if not images:
-        return set()
-    return {whole.square_at(*cell) for cell in [(x, y), *images]} - {None}
-
-
-def test_distinct_counts_on_random_symmetric_boards():
-    chance = random.Random(2)
-    sizes = [(1, 1), (2, 1), (1, 5), (2, 2), (3, 3), (4, 4), (3, 4), (5, 3)]
-    boards_with_tours = 0
-    while boards_with_tours < 30:
-        whole = Board(*chance.choice(sizes))
-        holes = random_holes(whole, chance)
-        if len(holes) == len(whole):
-            continue
-        board = Board(whole.width, whole.height, holes, chance.choice([WAZIR, WAZIR, (1, 2)]))
-        problem = Problem(board, closed=chance.random() < 0.5)
-        found = count(problem, distinct=True, engine="frontier")
-        assert found == shapes(problem), problem
-        if found:
-            boards_with_tours += 1
+@pytest.mark.parametrize(
+    "board",
+    [Board(1), Board(2, 1, leaper=WAZIR), Board(1, 5, leaper=WAZIR), Board(3, 3, ["a1"], WAZIR)],
+    ids=str,
+)
+def test_distinct_tours_of_boards_with_few_symmetries(board):
+    for closed in (False, True):
+        problem = Problem(board, closed)
+        assert count(problem, distinct=True, engine="frontier") == len(oracle.classes(problem))
 
 
 @pytest.mark.parametrize(
     ("closed", "rules"),
     [
-        (False, [Start("a1")]),
         (False, [Start("a1"), End("d1")]),
         (False, [Start("a2"), End("a3")]),
         (False, [Use("b2", "c2")]),
@@ -241,14 +238,14 @@ def test_distinct_counts_on_random_symmetric_boards():
         (True, [Avoid("b2", "c2")]),
         (False, [At(8, "b2"), At(9, "c2")]),
         (False, [Uncrossed(), Start("a1")]),
+        (False, [Before("a1", "c4")]),
     ],
     ids=str,
 )
-def test_rules_leave_the_symmetries_that_keep_them(closed, rules):
+def test_distinct_counts_under_built_in_rules(closed, rules):
     problem = Problem(Board(4, leaper=WAZIR), closed, rules)
-    expected = shapes(problem)
-    for engine in ("auto", "warnsdorff"):
-        assert count(problem, distinct=True, engine=engine) == expected > 0
+    expected = len(oracle.classes(problem))
+    assert count(problem, distinct=True) == expected > 0
 
 
 @pytest.mark.parametrize(
@@ -274,23 +271,14 @@ def test_distinct_symmetric_and_semi_magic_tours(cli, line, expected):
 )
 def test_distinct_counts_under_rules_of_shape_and_sums(board, closed, rules):
     problem = Problem(board, closed, rules)
-    expected = shapes(problem)
+    expected = len(oracle.classes(problem))
     for engine in ("cp-sat", "warnsdorff"):
         assert count(problem, distinct=True, engine=engine) == expected > 0
 
 
-def test_a_users_rule_is_told_which_fact_allows_a_distinct_count():
+def test_a_rule_with_variables_of_its_own_needs_no_facts_for_a_distinct_count():
     rule = OwnRule(lambda model: model.cp.add(model.cp.new_bool_var("own") == 1))
-    with pytest.raises(InputError, match=r"Facts\(symmetric=True\)"):
-        count(Problem(Board(3, 4), rules=[rule]), distinct=True)
-    rule.facts = lambda board: Facts(symmetric=True)
     assert count(Problem(Board(3, 4), rules=[rule]), distinct=True) == 3
-
-
-def test_a_symmetry_may_keep_a_rule_by_reversing_the_tour():
-    problem = Problem(Board(3, 4), rules=[Before("a1", "c4")])
-    identity_and_half_turn = (0, 3)
-    assert count(problem, distinct=True) == shapes(problem, identity_and_half_turn) < count(problem)
 
 
 def test_an_estimate_never_passes_for_a_count(cli):

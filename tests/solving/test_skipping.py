@@ -121,17 +121,9 @@ def test_undirected_and_distinct_counts(problem, undirected, distinct, engine):
 
 
 @pytest.mark.parametrize("engine", ENGINES)
-def test_distinct_paths_use_only_the_symmetries_that_keep_the_ends(engine):
-    """Of the four that keep a1 and d4 as a pair, two swap them and so reverse the path."""
+def test_distinct_paths_between_given_ends(engine):
     problem = paths(Board(4), Start("a1"), End("d4"))
-
-    def least_image(path):
-        places = [*map(oracle.place, path)]
-        turned = [(3 - x, 3 - y) for x, y in reversed(places)]
-        return min(places, turned, *([(y, x) for x, y in way] for way in (places, turned)))
-
-    classes = {tuple(least_image(path)) for path in oracle.listings(problem)}
-    assert count(problem, distinct=True, engine=engine) == len(classes)
+    assert count(problem, distinct=True, engine=engine) == len(oracle.classes(problem))
 
 
 @pytest.mark.parametrize("engine", ENGINES)

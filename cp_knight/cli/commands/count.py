@@ -13,7 +13,7 @@ from cp_knight.cli.request import Request
 from cp_knight.formats.settings import measure_named
 from cp_knight.formats.write import outcome_fields
 from cp_knight.solving.counting import outcome_of_estimate
-from cp_knight.solving.tally import Counting
+from cp_knight.solving.counting.tally import TourCount
 from cp_knight.values.errors import InputError
 from cp_knight.values.result import Outcome, Status
 
@@ -71,7 +71,7 @@ def _count(request: Request) -> Outcome:
     if options.estimate:
         return outcome_of_estimate(problem, options.undirected, request.engine, request.limits)
     by = None if options.by is None else measure_named(options.by, request.settings)
-    counting = Counting(
+    tours = TourCount(
         problem,
         options.undirected,
         options.distinct,
@@ -80,7 +80,7 @@ def _count(request: Request) -> Outcome:
         request.limits,
         by,
     )
-    return counting.outcome()
+    return tours.outcome()
 
 
 def _census_lines(census: dict[int, int], with_bars: bool) -> Iterator[str]:

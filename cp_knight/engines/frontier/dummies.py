@@ -9,24 +9,24 @@ An end that is given is a required edge to the dummy.
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from cp_knight.engines.frontier.graph import Edge, Graph, Move
+from cp_knight.engines.frontier.graph import Edge, Graph, Hop
 
 
-class End(NamedTuple):
+class PathEnd(NamedTuple):
     """A node on which a path may end, or must."""
 
     node: int
     required: bool
-    moves: tuple[Move, ...] = ()
+    hops: tuple[Hop, ...] = ()
 
 
-def with_dummy(graph: Graph, ends: Iterable[End]) -> Graph:
+def with_dummy(graph: Graph, ends: Iterable[PathEnd]) -> Graph:
     """A graph with one loop for each path of this one: the loop returns through a dummy node."""
-    links = [Edge(node, graph.size, required, moves) for node, required, moves in ends]
+    links = [Edge(node, graph.size, required, hops) for node, required, hops in ends]
     return graph.with_dummies(1, links)
 
 
-def with_coloured_dummy(graph: Graph, ends: list[End]) -> Graph:
+def with_coloured_dummy(graph: Graph, ends: list[PathEnd]) -> Graph:
     """The same, with far fewer states where moves change colour: that fixes the ends' colours."""
     colours = _colours(graph)
     if colours is None:
@@ -39,7 +39,7 @@ def with_coloured_dummy(graph: Graph, ends: list[End]) -> Graph:
         return with_dummy(graph, possible)
     # One end has each colour, so each colour has a dummy of its own.
     dummy = {1: graph.size, -1: graph.size + 1}
-    links = [Edge(node, dummy[colours[node]], required, moves) for node, required, moves in ends]
+    links = [Edge(node, dummy[colours[node]], required, hops) for node, required, hops in ends]
     return graph.with_dummies(2, [*links, Edge(dummy[1], dummy[-1], required=True)])
 
 

@@ -14,11 +14,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cp_knight.engines.frontier.memories import DROPPED
-from cp_knight.engines.frontier.totals import Total
+from cp_knight.engines.frontier.graph import Total
 from cp_knight.values.squares import Indices, Mask
 
 BEYOND = 2**63 - 1
+# In place of a memory, for a node that has no way left.
+DROPPED = -1
 
 
 class Update(NamedTuple):

@@ -54,7 +54,7 @@ class _Extensions(NamedTuple):
         return _Extensions(self.rows[places], self.nodes[places], self.guesses[places])
 
 
-def search_order(graph: ReducedGraph, width: int, context: Context) -> Order | None:
+def cheap_order(graph: ReducedGraph, width: int, context: Context) -> Order | None:
     """Beam search: of the sets of nodes of each size, extend the `width` cheapest to reach.
 
     None as soon as the frontier is too wide for any sweep.

@@ -14,7 +14,7 @@ from typing import NamedTuple
 from cp_knight.engines.frontier.graph import TooWideError
 from cp_knight.engines.frontier.ledger import Ledger
 from cp_knight.engines.frontier.notes import Entry
-from cp_knight.engines.frontier.order import Order, search_order
+from cp_knight.engines.frontier.order import Order, cheap_order
 from cp_knight.engines.frontier.reduction import ReducedGraph
 from cp_knight.values.context import Context
 
@@ -25,6 +25,8 @@ WATCH = 0
 BEAM_WIDTHS = (1, 8, 64, 512, 4096)
 # The search for an order should cost little beside the sweep that it expects.
 EFFORT_FOR_EACH_GUESSED_STATE = 0.05
+# An order that costs no more than this is counted in about a second, unless there are notes.
+QUICK_COST = 3e7
 
 
 class Link(NamedTuple):
@@ -74,6 +76,11 @@ class Plan:
         """How wide the frontier gets."""
         return _slots_in(self.steps)
 
+    @property
+    def is_quick(self) -> bool:
+        """Whether the exact count is sure to take only a moment."""
+        return self.order.cost <= QUICK_COST and not self.ledger.width
+
 
 def make_plan(graph: ReducedGraph, most_effort: float, context: Context) -> Plan:
     """The cheapest plan from ever wider beams. The narrowest is tried whatever the effort."""
@@ -85,7 +92,7 @@ def make_plan(graph: ReducedGraph, most_effort: float, context: Context) -> Plan
         effort = width * graph.size * len(graph.edges)
         if best and effort > min(most_effort, cost * EFFORT_FOR_EACH_GUESSED_STATE):
             break
-        order = search_order(graph, width, context)
+        order = cheap_order(graph, width, context)
         if order is None:
             break
         steps = _steps(graph, order.nodes)

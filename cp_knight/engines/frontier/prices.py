@@ -18,9 +18,8 @@ Any whole prices leave the count exact, so a poor solution of the programme can 
 from dataclasses import replace
 from typing import NamedTuple
 
-from cp_knight.engines.frontier.graph import Graph, Ways
+from cp_knight.engines.frontier.graph import Graph, Total, Ways
 from cp_knight.engines.frontier.tightening import ranges_at
-from cp_knight.engines.frontier.totals import Total
 from cp_knight.values.context import Context
 
 # A limit is near an extreme if it is within this share of the way from there to the other.

@@ -27,7 +27,7 @@ class States(NamedTuple):
     """
 
     mates: Bytes
-    notes: NDArray[np.integer]
+    notes: NDArray[Any]
     counts: NDArray[Any]
 
     @classmethod

@@ -1,9 +1,9 @@
 """Rules as the frontier keeps them: weighted sums of what a tour does at each square.
 
-A term is a few squares, and is 1 or 0 on a tour. `(b,)` is 1 if b is visited, `(a, b)` if the tour
-has that edge, and `(a, b, c)` if it has that bend. So "not both a-b and b-c" becomes
+A term is one of the model's variables `visits`, `edge`, `move` and `bend`, and is 1 or 0 on a tour.
+So "not both a-b and b-c" becomes
 
-    Limit({(a, b): 1, (b, c): 1}, Total(allowed=[(0, 1)]))
+    Limit({edge(a, b): 1, edge(b, c): 1}, Total(allowed=[(0, 1)]))
 
 A sum that holds only under conditions gets a large weight for each condition that fails, which
 carries it into a range where anything is allowed. Take "x + y <= 1 if c". The sum x + y is at most
@@ -14,11 +14,13 @@ carries it into a range where anything is allowed. Take "x + y <= 1 if c". The s
 
 from __future__ import annotations
 
+from collections.abc import Hashable
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
 from cp_knight.compiled import CompiledProblem
-from cp_knight.engines.frontier.totals import Total
+from cp_knight.engines.frontier.graph import Total
 from cp_knight.values.context import Context
 from cp_knight.values.errors import RuleError, describe
 
@@ -26,21 +28,82 @@ if TYPE_CHECKING:
     from cp_knight.posting.constraints import Constraint, Sum
     from cp_knight.posting.posted import Posted
 
-Term = tuple[int, ...]
+Permutation = tuple[int, ...]
+"""Where a symmetry takes each square, or each node."""
+
 # Running totals are NumPy's integers, of which the greatest is kept for `notes.BEYOND`.
 LARGEST_SPAN = 2**63 - 2
-WHAT_IS_KEPT = "it keeps only sums and clauses over edges, bends and visits"
+WHAT_IS_KEPT = "it keeps only sums and clauses over edges, moves, bends and visits"
 
 
 class ObstacleError(Exception):
     """Something that the frontier cannot keep, in words that can follow 'cannot keep'."""
 
 
-class Limit(NamedTuple):
+class Term(NamedTuple):
+    """A method of the model, and its squares. An edge or a bend begins at its lesser end."""
+
+    method: str
+    squares: tuple[int, ...]
+
+    @staticmethod
+    def edge(a: int, b: int) -> Term:
+        """That between two squares, given in either order."""
+        return Term("edge", (min(a, b), max(a, b)))
+
+    def image(self, symmetry: Permutation) -> Term:
+        """The term that is 1 on the images of the tours on which this one is."""
+        squares = tuple(symmetry[square] for square in self.squares)
+        if self.method == "move":
+            return Term("move", squares)
+        return Term(self.method, min(squares, squares[::-1]))
+
+    def backwards(self) -> Term:
+        """The same for their reverses."""
+        if self.method == "move":
+            return Term("move", self.squares[::-1])
+        return self
+
+
+@dataclass(frozen=True, eq=False)
+class Limit:
     """The weight of each term, and what they have to come to."""
 
     terms: dict[Term, int]
     total: Total
+
+    @property
+    def is_directed(self) -> bool:
+        """Whether it can tell a tour from its reverse."""
+        return any(term.method == "move" for term in self.terms)
+
+    @property
+    def reach(self) -> tuple[int, int]:
+        """The least and the most that the terms can add."""
+        weights = self.terms.values()
+        return sum(min(each, 0) for each in weights), sum(max(each, 0) for each in weights)
+
+    @cached_property
+    def form(self) -> Hashable:
+        """Limits of the same form say the same. x - y >= 0 has the form of y - x <= 0."""
+        least, most = self.reach
+        intervals = [(max(low, least), min(high, most)) for low, high in self.total.to_add]
+        intervals = [(low, high) for low, high in intervals if low <= high]
+        as_stated = frozenset(self.terms.items()), frozenset(intervals)
+        negated = (
+            frozenset((term, -weight) for term, weight in self.terms.items()),
+            frozenset((-high, -low) for low, high in intervals),
+        )
+        return frozenset([as_stated, negated])
+
+    def image(self, symmetry: Permutation) -> Limit:
+        """The limit that the images of its tours keep."""
+        terms = {term.image(symmetry): weight for term, weight in self.terms.items()}
+        return Limit(terms, self.total)
+
+    def backwards(self) -> Limit:
+        """The limit that their reverses keep."""
+        return Limit({term.backwards(): weight for term, weight in self.terms.items()}, self.total)
 
 
 @dataclass(frozen=True)
@@ -50,6 +113,11 @@ class Sums:
     limits: list[Limit] = field(default_factory=list)
     measure: Limit | None = None
 
+    @property
+    def is_directed(self) -> bool:
+        """Whether any of them can tell a tour from its reverse."""
+        return any(each.is_directed for each in (*self.limits, self.measure) if each)
+
 
 def sums_of(compiled: CompiledProblem, context: Context) -> Sums:
     """What the facts leave unsaid, read from what the rules post. Raises ObstacleError."""
@@ -57,17 +125,17 @@ def sums_of(compiled: CompiledProblem, context: Context) -> Sums:
     if not rules and compiled.census is None:
         return Sums()
     posted = _posted(rules, compiled, context)
-    reader = _Reader(posted)
+    converter = _Converter(posted)
     limits = []
     for constraint in posted.constraints:
         context.deadline.check()
         if compiled.census is not None and posted.is_the_measures(constraint):
             name = describe(compiled.census)
             raise ObstacleError(f"{name}, which posts constraints to define itself: {WHAT_IS_KEPT}")
-        limits.append(reader.limit(constraint))
+        limits.append(converter.limit(constraint))
     if compiled.census is None:
         return Sums(limits)
-    return Sums(limits, reader.measure(compiled.census))
+    return Sums(limits, converter.measure(compiled.census))
 
 
 def _rules_to_read(compiled: CompiledProblem) -> list[object]:
@@ -94,12 +162,12 @@ def _posted(rules: list[object], compiled: CompiledProblem, context: Context) ->
     if posted.opens_the_proto:
         raise ObstacleError("a rule that opens model.cp.proto, where it may look for the circuit")
     if posted.reads.steps_by:
-        reader = posted.reads.steps_by[0]
-        raise ObstacleError(f"{describe(reader)}, which asks for steps or ends: {WHAT_IS_KEPT}")
+        rule = posted.reads.steps_by[0]
+        raise ObstacleError(f"{describe(rule)}, which asks for steps or ends: {WHAT_IS_KEPT}")
     return posted
 
 
-class _Reader:
+class _Converter:
     """Turns posted variables into terms."""
 
     def __init__(self, posted: Posted) -> None:
@@ -117,13 +185,13 @@ class _Reader:
         limit = Limit(terms, Total(constraint.intervals, start))
         if constraint.conditions:
             limit = self._under_conditions(limit, constraint, whose)
-        return _within_reach(limit, whose)
+        return _finished(limit, whose)
 
     def measure(self, measure: object) -> Limit:
         """The posted measure, which may come to anything."""
         whose = f"{describe(measure)}, whose expression"
         terms, start = self._terms(self._posted.measure, whose)
-        return _within_reach(Limit(terms, Total(None, start + self._posted.constant)), whose)
+        return _finished(Limit(terms, Total(None, start + self._posted.constant)), whose)
 
     def _terms(self, weights: dict[int, int], whose: str) -> tuple[dict[Term, int], int]:
         """The weight of each term, and what the constants come to."""
@@ -136,15 +204,15 @@ class _Reader:
                 raise ObstacleError(f"{whose} has a variable of its own: {WHAT_IS_KEPT}")
             if question is None:
                 constant += weight * posted.domains[variable][0]
-            elif question.method in ("visits", "edge", "bend"):
-                terms[question.squares] = weight
+            elif question.method in ("visits", "edge", "move", "bend"):
+                terms[Term(question.method, question.squares)] = weight
             else:
                 arguments = ", ".join(map(posted.board.name, question.squares))
                 raise ObstacleError(f"{whose} has {question.method}({arguments}): {WHAT_IS_KEPT}")
         return terms, constant
 
     def _under_conditions(self, limit: Limit, constraint: Sum, whose: str) -> Limit:
-        least, most = _range_of(limit)
+        least, most = (limit.total.start + added for added in limit.reach)
         escape = most - least + 1
         terms = dict(limit.terms)
         start = limit.total.start
@@ -160,15 +228,16 @@ class _Reader:
         return Limit(terms, Total(allowed, start))
 
 
-def _range_of(limit: Limit) -> tuple[int, int]:
-    """The least and the most that a sum can be."""
-    start = limit.total.start
-    weights = limit.terms.values()
-    return start + sum(min(w, 0) for w in weights), start + sum(max(w, 0) for w in weights)
-
-
-def _within_reach(limit: Limit, whose: str) -> Limit:
-    least, most = _range_of(limit)
+def _finished(limit: Limit, whose: str) -> Limit:
+    """Moves there and back of one weight are an edge, which is far cheaper to keep."""
+    least, most = limit.reach
     if most - least > LARGEST_SPAN:
         raise ObstacleError(f"{whose} has weights that add up past 2**63")
-    return limit
+    terms = dict[Term, int]()
+    for term, weight in limit.terms.items():
+        if term.method != "move" or limit.terms.get(term.backwards()) != weight:
+            terms[term] = terms.get(term, 0) + weight
+        elif term < term.backwards():
+            edge = Term.edge(*term.squares)
+            terms[edge] = terms.get(edge, 0) + weight
+    return Limit(terms, limit.total)

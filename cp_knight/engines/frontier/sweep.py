@@ -9,6 +9,8 @@ from functools import partial
 
 import numpy as np
 
+from cp_knight.engines.frontier.budget import Budget
+from cp_knight.engines.frontier.graph import Floats
 from cp_knight.engines.frontier.plan import Plan, Step
 from cp_knight.engines.frontier.states import advanced
 from cp_knight.engines.frontier.storage import States, hashes
@@ -41,10 +43,12 @@ class TooManyStatesError(Exception):
     """A sweep has passed the `most_states` that its caller allowed."""
 
 
-def count_loops(plan: Plan, context: Context, capacity: Capacity = FULL_CAPACITY) -> Counter[int]:
+def count_loops(
+    plan: Plan, context: Context, capacity: Capacity = FULL_CAPACITY, budget: Budget | None = None
+) -> Counter[int]:
     """The number of loops with each value of the census. Without one, they all have 0."""
     sweep = _Sweep(plan, context, capacity)
-    guesses = plan.order.guesses
+    guesses = np.array(plan.order.guesses)
     whole_work = plan.order.cost
     work_done = 0.0
     states_to_forecast = capacity.states_to_forecast
@@ -61,7 +65,10 @@ def count_loops(plan: Plan, context: Context, capacity: Capacity = FULL_CAPACITY
                 return Counter()
             if sweep.size > capacity.most_states:
                 raise TooManyStatesError
-            work_done += guesses[number]
+            if budget:
+                steps_as_wide = np.count_nonzero(guesses[number + 1 :] >= guesses[number])
+                budget.spend_on_a_step(sweep.size, int(steps_as_wide))
+            work_done += float(guesses[number])
     finally:
         sweep.close()
     return sweep.census(plan)
@@ -92,10 +99,10 @@ class _Sweep:
         else:
             self._piles = self._advanced_in_piles(step)
 
-    def forecast_memory(self, guesses: list[float]) -> None:
+    def forecast_memory(self, guesses: Floats) -> None:
         """Give up now if the peak will not fit. `guesses` begin with that for these states."""
         # On the way up, the states grow about as the square of the guesses.
-        growth = (max(guesses) / guesses[0]) ** 2
+        growth = (guesses.max() / guesses[0]) ** 2
         peak = growth * sum(map(_bytes, self._piles))
         # A step holds the states before it and those after.
         self._check_memory(2 * peak)

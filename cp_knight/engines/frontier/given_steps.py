@@ -8,16 +8,18 @@ What is left to say is how many listings a loop stands for:
     nothing, steps read    2               2 for each square: a rule tells its rotations apart
     one square's step      1               2: either way round from there
     more                   1               1
+
+Where that is 1 the steps also say which way the loop runs, which matters to a rule on `move`.
 """
 
 from cp_knight.compiled import CompiledProblem
-from cp_knight.engines.frontier.graph import Move
-from cp_knight.engines.frontier.sums import ObstacleError
+from cp_knight.engines.frontier.graph import Hop, Total
+from cp_knight.engines.frontier.sums import Limit, ObstacleError, Term
 from cp_knight.values.errors import describe
 from cp_knight.values.facts import LAST_STEP
 
 
-class Ends:
+class GivenSteps:
     """The steps that a problem's facts give. Raises ObstacleError if a graph cannot keep them."""
 
     def __init__(self, compiled: CompiledProblem) -> None:
@@ -26,19 +28,44 @@ class Ends:
         self._lasts = {index(square) for step, square in compiled.facts.pins if step == LAST_STEP}
         self.named = {square for _, square in compiled.pins} | self._lasts
         """The squares that have a step."""
-        self.of_a_path = {compiled.start, compiled.last_square} - {None}
-        """The given ends, if the tour is open."""
+        ends = [] if compiled.closed else [compiled.start, compiled.last_square]
+        self.ends = frozenset(end for end in ends if end is not None)
+        """Those of them that end an open tour."""
         self._refuse_what_needs_numbers()
 
     @property
-    def required_moves(self) -> set[Move]:
-        """Those that the facts demand. A loop closes with one from its last square to its first."""
+    def hops(self) -> list[Hop]:
+        """The moves between steps in a row. A loop has one from its last square to its first."""
         compiled = self._compiled
-        moves = set(compiled.used)
-        first, last = compiled.start, compiled.last_square
-        if compiled.closed and first is not None and last is not None:
-            moves.add((min(first, last), max(first, last)))
-        return moves
+        at = compiled.square_at_step
+        hops = [(square, at[step + 1]) for step, square in at.items() if step + 1 in at]
+        if compiled.closed and compiled.start is not None and compiled.last_square is not None:
+            hops.append((compiled.last_square, compiled.start))
+        return hops
+
+    @property
+    def run_both_ways(self) -> bool:
+        """Whether the reverse of a tour keeps them too."""
+        return len(self.named) <= 1 if self._compiled.closed else not self.named
+
+    @property
+    def rotations(self) -> int:
+        """How many listings a loop has in each direction."""
+        compiled = self._compiled
+        if compiled.closed and compiled.facts.reads_steps and not self.named:
+            return len(compiled.board)
+        return 1
+
+    def direction(self) -> list[Limit]:
+        """Bans on the moves that would run against them."""
+        compiled = self._compiled
+        banned = [(to, off) for off, to in self.hops]
+        if compiled.start in self.ends:
+            banned += [(near, compiled.start) for near in compiled.neighbours(compiled.start)]
+        if compiled.last_square in self.ends:
+            last = compiled.last_square
+            banned += [(last, near) for near in compiled.neighbours(last)]
+        return [Limit({Term("move", hop): 1}, Total([(0, 0)])) for hop in banned]
 
     def clash(self) -> bool:
         """Whether the steps leave no tour of several squares, in a way that a graph would miss."""
@@ -59,17 +86,6 @@ class Ends:
         compiled = self._compiled
         steps = set(compiled.square_at_step)
         return self.named <= {square} and steps <= {1} and not compiled.used
-
-    def listings_per_loop(self, undirected: bool) -> int:
-        """Its directions and rotations, as far as the steps leave them free."""
-        compiled = self._compiled
-        listings = 1
-        if compiled.closed and compiled.facts.reads_steps and not self.named:
-            listings *= len(compiled.board)
-        runs_both_ways = len(self.named) <= 1 if compiled.closed else not self.named
-        if runs_both_ways and not undirected:
-            listings *= 2
-        return listings
 
     def _refuse_what_needs_numbers(self) -> None:
         compiled = self._compiled

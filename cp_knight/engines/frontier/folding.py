@@ -15,14 +15,17 @@ is one more running total for the sweep.
 
 A node or an edge is *fixed* if it comes back to itself before the whole graph does, as c-C does.
 Sliding moves everything, so a slid loop has nothing fixed. A mirrored loop has two such places.
+
+The rules themselves may demand a symmetry. Two edges are *twins* if a sum makes them equal, as
+edge(a1, b3) - edge(h8, g6) = 0 does. If every edge is a twin of its image under a half turn, or a
+twin's twin, then every tour is unchanged by that turn, whichever rule has posted the sums.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
-from cp_knight.engines.frontier.dummies import End, with_coloured_dummy
-from cp_knight.engines.frontier.graph import Edge, Graph
-from cp_knight.engines.frontier.sums import Limit, Term
-from cp_knight.engines.frontier.totals import Total
+from cp_knight.engines.frontier.dummies import PathEnd, with_coloured_dummy
+from cp_knight.engines.frontier.graph import Edge, Graph, Hop, Total
+from cp_knight.engines.frontier.sums import Limit, Permutation, Term
 
 Folded = tuple[Graph, list[Limit]]
 """A graph, and limits for its loops."""
@@ -30,7 +33,7 @@ Folded = tuple[Graph, list[Limit]]
 ODD = Total(allowed=[(1, 1)], modulus=2)
 
 
-def unchanged_loops(graph: Graph, images: list[int]) -> Iterator[Folded]:
+def unchanged_loops(graph: Graph, images: Permutation) -> Iterator[Folded]:
     """Graphs with one loop between them for each unchanged one. `images` maps the nodes."""
     folding = _Folding(graph, images)
     if not folding.has_lost_a_required_edge:
@@ -38,21 +41,53 @@ def unchanged_loops(graph: Graph, images: list[int]) -> Iterator[Folded]:
         yield from folding.mirrored()
 
 
-def powers(images: list[int]) -> list[list[int]]:
+def powers(images: Permutation) -> list[Permutation]:
     """A symmetry applied 0, 1, 2... times, until everything is back in its place."""
-    identity = list(range(len(images)))
+    identity = tuple(range(len(images)))
     found = [identity]
     power = images
     while power != identity:
         found.append(power)
-        power = [images[node] for node in power]
+        power = tuple(images[node] for node in power)
     return found
+
+
+def demanded(
+    symmetries: Sequence[Permutation], hops: Sequence[Hop], limits: Sequence[Limit]
+) -> Permutation | None:
+    """Of the symmetries that the limits demand, the one that folds the board the smallest."""
+    leaders = _leaders_of_twins(limits)
+    if not leaders:
+        return None
+    edges = [Term.edge(*hop) for hop in hops]
+
+    def leader(edge: Term) -> Term:
+        return leaders.get(edge, edge)
+
+    def is_demanded(symmetry: Permutation) -> bool:
+        return all(leader(edge) == leader(edge.image(symmetry)) for edge in edges)
+
+    found = filter(is_demanded, symmetries)
+    return max(found, key=lambda symmetry: len(powers(symmetry)), default=None)
+
+
+def left_after_folding(limits: Sequence[Limit], symmetry: Permutation) -> list[Limit]:
+    """The limits but for those that every loop of the folded graph keeps."""
+    all_powers = powers(symmetry)
+
+    def is_kept_anyway(limit: Limit) -> bool:
+        twins = _twins_in(limit)
+        if twins is None:
+            return False
+        return any(twins[0].image(power) == twins[1] for power in all_powers)
+
+    return [limit for limit in limits if not is_kept_anyway(limit)]
 
 
 class _Folding:
     """The least node of an orbit *leads* it."""
 
-    def __init__(self, graph: Graph, images: list[int]) -> None:
+    def __init__(self, graph: Graph, images: Permutation) -> None:
         self._graph = graph
         self._orbits = list(zip(*powers(images), strict=True))
         """For each node. That of a fixed one repeats itself."""
@@ -82,34 +117,37 @@ class _Folding:
         between = [orbit for orbit in self._moving_edges if not self._is_within_one_orbit(orbit[0])]
         if any(map(_is_required, within)):
             return
-        crossings: dict[Term, int] = {
-            orbit[0].moves[0]: 1 for orbit in between if self._crosses(orbit[0])
-        }
+        crossings = {Term.edge(*edge.hops[0]): 1 for edge, *_ in between if self._crosses(edge)}
         yield self._graph_of(between), [Limit(crossings, ODD)]
 
     def mirrored(self) -> Iterator[Folded]:
         """The folded paths. Each end is a fixed node, or has an edge that turns over."""
         if self._period > 2:
             return
-        ends = [End(node, required=True) for node in self._fixed_nodes()]
+        ends = [PathEnd(node, required=True) for node in self._fixed_nodes()]
         for [edge] in self._fixed_edges:
             if self._is_within_one_orbit(edge):
-                ends.append(End(self._folded[edge.a], edge.required, edge.moves))
+                ends.append(PathEnd(self._folded[edge.a], edge.required, edge.hops))
             elif edge.required:
                 return  # It joins two fixed nodes, along the mirror, where the loop cannot run.
-        yield with_coloured_dummy(self._graph_of(self._moving_edges), ends), []
+        # A tour that runs along an edge comes back along its mirror image.
+        there_and_back = [[edge, image.backwards()] for edge, image in self._moving_edges]
+        yield with_coloured_dummy(self._graph_of(there_and_back), ends), []
 
     def _sort_the_edges(self) -> None:
         """An unchanged loop has all of an orbit's edges or none, so one with a gap is of no use."""
-        edge_between = {frozenset((edge.a, edge.b)): edge for edge in self._graph.edges}
-        seen = set[frozenset[int]]()
+        edge_from = {(edge.a, edge.b): edge for edge in self._graph.edges}
+        edge_from |= {(edge.b, edge.a): edge.backwards() for edge in self._graph.edges}
+        seen = set[tuple[int, int]]()
         for edge in self._graph.edges:
-            copies = zip(self._orbits[edge.a], self._orbits[edge.b], strict=True)
-            pairs = list(dict.fromkeys(map(frozenset, copies)))
-            if pairs[0] in seen:
+            pairs = []
+            for a, b in zip(self._orbits[edge.a], self._orbits[edge.b], strict=True):
+                if (a, b) not in seen:
+                    seen.update([(a, b), (b, a)])
+                    pairs.append((a, b))
+            if not pairs:
                 continue
-            seen.update(pairs)
-            orbit = [edge_between[pair] for pair in pairs if pair in edge_between]
+            orbit = [edge_from[pair] for pair in pairs if pair in edge_from]
             if len(orbit) < len(pairs):
                 self.has_lost_a_required_edge |= _is_required(orbit)
             elif len(orbit) == self._period:
@@ -126,8 +164,8 @@ class _Folding:
         edges = []
         for orbit in orbits_of_edges:
             a, b = self._folded[orbit[0].a], self._folded[orbit[0].b]
-            moves = tuple(move for edge in orbit for move in edge.moves)
-            edges.append(Edge(a, b, _is_required(orbit), moves))
+            hops = tuple(hop for edge in orbit for hop in edge.hops)
+            edges.append(Edge(a, b, _is_required(orbit), hops))
         return Graph(len(self._leaders), edges, squares)
 
     def _fixed_nodes(self) -> list[int]:
@@ -148,3 +186,28 @@ class _Folding:
 
 def _is_required(orbit: list[Edge]) -> bool:
     return any(edge.required for edge in orbit)
+
+
+def _twins_in(limit: Limit) -> tuple[Term, Term] | None:
+    is_an_equation = limit.total.is_a_range and limit.total.to_add == [(0, 0)]
+    if not is_an_equation or sorted(limit.terms.values()) != [-1, 1]:
+        return None
+    one, other = limit.terms
+    return (one, other) if one.method == other.method == "edge" else None
+
+
+def _leaders_of_twins(limits: Sequence[Limit]) -> dict[Term, Term]:
+    """For each edge that has a twin, one that stands for all those that are equal to it."""
+    twins_of: dict[Term, list[Term]] = {}
+    for one, other in filter(None, map(_twins_in, limits)):
+        twins_of.setdefault(one, []).append(other)
+        twins_of.setdefault(other, []).append(one)
+    leaders: dict[Term, Term] = {}
+    for first in twins_of:
+        pending = [first]
+        while pending:
+            edge = pending.pop()
+            if edge not in leaders:
+                leaders[edge] = first
+                pending += twins_of[edge]
+    return leaders

@@ -1,12 +1,16 @@
-"""`count`, `census` and `estimate`. `tally` chooses how to count."""
+"""`count`, `census` and `estimate`.
+
+tally      one exact count, by an engine that does not list or else by listing
+distinct   which of the listed tours are images of one another
+"""
 
 from typing import Unpack
 
+from cp_knight.solving.counting.tally import TourCount
 from cp_knight.solving.inquiry import Inquiry
 from cp_knight.solving.keywords import Limits
 from cp_knight.solving.rotations import tell_of_rotations
 from cp_knight.solving.spot_check import hold_halves_together
-from cp_knight.solving.tally import Counting
 from cp_knight.values.errors import GaveUpError, true_or_false
 from cp_knight.values.problem import Problem
 from cp_knight.values.protocols import AnyMeasure, expect_a_measure
@@ -26,7 +30,7 @@ def count(
 
     With `distinct`, tours that a symmetry or a reversal takes to one another count once.
     """
-    return Counting(problem, undirected, distinct, limit, engine, limits).tally().total()
+    return TourCount(problem, undirected, distinct, limit, engine, limits).tally().total()
 
 
 def census(
@@ -37,10 +41,13 @@ def census(
     engine: str = "auto",
     **limits: Unpack[Limits],
 ) -> dict[int, int]:
-    """How many of those listings have each value of a measure: by rising value, without zeros."""
+    """How many of those listings have each value of a measure: by rising value, without zeros.
+
+    The problem's goal, if it has one, plays no part.
+    """
     expect_a_measure(measure)
-    counting = Counting(problem, undirected, False, None, engine, limits, measure)
-    return dict(sorted(counting.tally().items()))
+    tours = TourCount(problem, undirected, False, None, engine, limits, measure)
+    return dict(sorted(tours.tally().items()))
 
 
 def estimate(
