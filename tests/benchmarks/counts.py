@@ -1,8 +1,9 @@
 """The benchmarks of counting: python tests/benchmarks/counts.py TABLE
 
 `times` sets whole processes beside listing and, if it is installed, Graphillion.
-`rules` times counts under rules, censuses, skipping, symmetry and extremes, and checks each.
+`rules` times and checks counts under rules: censuses, skipping, symmetry, extremes and limits.
 `oracle` holds the frontier against the oracle on seeded random sums, with prices and without.
+`distinct` does the same for distinct tours under seeded lopsided rules.
 `coverage` tells how often the interval of an estimate holds a published count.
 `pieces` reproduces known counts for pieces with several leaps, by each engine that can.
 """
@@ -18,7 +19,7 @@ from pathlib import Path
 
 from run import EXERCISES, IMPORT, OURS, header, row, timed
 
-from cp_knight import Board, Problem, estimate, load_model
+from cp_knight import Board, Problem, count, estimate, load_model
 
 BASELINE_SECONDS = 10
 SEEDS = range(20)
@@ -65,6 +66,13 @@ UNDER_RULES = {
     "--size 6 --may-skip --start a1 --end f6": 752404294,
     "--size 8 --may-skip --start a1 --end h8 --leaper king": 50819542770311581606906543,
     f"--size 8 {CLOSED} --symmetry half-turn": 2432932,
+    "whirling.py": 1120,
+    "one_way.py": 163438,
+    "whirling.py --size 10 --time-limit none": 77640818,
+    "billion.py --require score=15000000000..": 6592,
+    "--size 5 --start a1 --distinct": 112,
+    "crosses_twice.py --size 12 --limit 200": 200,
+    "crosses_twice.py --size 12 --limit 200 --time-limit none": 200,
 }
 RANDOM_PROBLEMS = 1500
 # An open tour is a loop through one more node.
@@ -155,10 +163,24 @@ def oracle():
 
     with_tours = 0
     for seed in range(RANDOM_PROBLEMS):
-        case = random_case(seed)
+        case = random_case(seed, directed=seed % 2 == 1)
         expected = by_the_oracle(*case)
         for with_prices in (False, True):
             assert by_the_frontier(*case, with_prices) == expected, (seed, with_prices)
+        with_tours += bool(expected)
+    print(f"no difference on {RANDOM_PROBLEMS} problems, of which {with_tours} have tours")
+
+
+def distinct():
+    from oracle import classes  # noqa: PLC0415
+    from random_sums import lopsided_case  # noqa: PLC0415
+
+    with_tours = 0
+    for seed in range(RANDOM_PROBLEMS):
+        problem = lopsided_case(seed)
+        expected = len(classes(problem))
+        for engine in ("auto", "warnsdorff"):
+            assert count(problem, distinct=True, engine=engine) == expected, (seed, engine)
         with_tours += bool(expected)
     print(f"no difference on {RANDOM_PROBLEMS} problems, of which {with_tours} have tours")
 
@@ -191,7 +213,7 @@ def pieces():
 
 
 if __name__ == "__main__":
-    tables = {table.__name__: table for table in (times, rules, oracle, coverage, pieces)}
+    tables = {table.__name__: table for table in (times, rules, oracle, distinct, coverage, pieces)}
     if len(sys.argv) != 2 or sys.argv[1] not in tables:
         sys.exit(__doc__)
     with tempfile.TemporaryDirectory() as folder:
