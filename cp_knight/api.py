@@ -3,6 +3,7 @@
 from cp_knight.auditing import audit
 from cp_knight.auditing.report import Audit
 from cp_knight.checker import Verdict, check
+from cp_knight.counting import census, count, estimate
 from cp_knight.formats.model_file import bundled_models, load_model
 from cp_knight.formats.reading.drawings import read_board
 from cp_knight.formats.reading.tours import read_tour, read_tours
@@ -10,7 +11,6 @@ from cp_knight.formats.svg import draw
 from cp_knight.formats.write import write_tour
 from cp_knight.solving.building import build_model
 from cp_knight.solving.compare import compare
-from cp_knight.solving.counting import census, count, estimate
 from cp_knight.solving.listing import tours
 from cp_knight.solving.puzzles import make_puzzle
 from cp_knight.solving.solve import solve

@@ -76,6 +76,12 @@ class CompiledProblem:
         measure = self.problem.measure_record
         return self.facts.symmetric and (measure is None or measure.facts.symmetric)
 
+    @property
+    def measure_facts(self) -> AllFacts:
+        """What the goal's measure has stated about itself."""
+        measure = self.problem.measure_record
+        return measure.facts if measure else AllFacts()
+
     @cached_property
     def in_full(self) -> "CompiledProblem":
         """The same, with the rules read that were left unread. What a count means depends on it."""

@@ -20,6 +20,7 @@ LAYERS = [
     "engines",
     "solving",
     "auditing",
+    "counting",
     "formats",
     "api",
     "__init__",

@@ -48,11 +48,11 @@ def audit(problem: Problem, **limits: Unpack[Limits]) -> Audit:
     return run_trials(call)
 
 
-def audit_before_counting(compiled: CompiledProblem, context: Context) -> None:
+def audit_a_count(compiled: CompiledProblem, context: Context) -> None:
     """Raise RuleError for a slip in the user's rules or measures, which a count would not see."""
     singles = list(_parts_in_doubt(compiled))
     if singles and not import_fault():
-        from cp_knight.auditing.before_counting import refuse_slips  # noqa: PLC0415
+        from cp_knight.auditing.of_a_count import refuse_slips  # noqa: PLC0415
 
         refuse_slips(singles, context)
 

@@ -33,6 +33,8 @@ class Call:
         self.asked = engine
         self.context = context_for(limits, problem.board)
         self.problem = problem
+        self.census: AnyMeasure | None = None
+        """The measure by which a count is to sort the tours."""
 
         self.engine = first_choice(task, engine)
         """The engine that has worked last, or else the one that would begin."""
@@ -43,7 +45,7 @@ class Call:
     @cached_property
     def compiled(self) -> CompiledProblem:
         """Not before it is needed: that runs users' rules, so it may take long or give up."""
-        return self.compile(self.problem)
+        return self.compile(self.problem, self.census)
 
     def compile(self, problem: Problem, census: AnyMeasure | None = None) -> CompiledProblem:
         """The call's problem, or one that the call derives from it."""

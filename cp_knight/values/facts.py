@@ -46,8 +46,8 @@ class AllFacts(Facts):
     """Squares that even a path which may leave some out has to visit."""
     one_way: Sequence[tuple[str, str]] = ()
     """Moves that are banned from the first square to the second. They never make `complete`."""
-    symmetric_on_one_axis: bool = False
-    """Whether it treats mirror images alike, but for those that swap ranks and files."""
+    counts_moves: bool = False
+    """For a measure: that it is the number of moves, which paths and covers can bound."""
 
     @classmethod
     def together(cls, parts: Sequence[Self]) -> Self:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, ClassVar
 
 from cp_knight.values.board import Board
-from cp_knight.values.facts import Facts
+from cp_knight.values.facts import AllFacts, Facts
 from cp_knight.values.protocols import AnyMeasure, Model, expect_a_measure
 from cp_knight.values.record import built_in
 from cp_knight.values.tour import Tour
@@ -51,7 +51,7 @@ class Moves:
         return len(tour.walk) - 1
 
     def facts(self, board: Board) -> Facts:
-        return Facts(symmetric=True)
+        return AllFacts(symmetric=True, counts_moves=True)
 
     def __str__(self) -> str:
         return "moves"

@@ -61,7 +61,7 @@ def test_outcomes_are_kept_apart(cli, line, code, status):
         ("--size 6x8 --symmetry quarter-turn", "onto itself"),
         ("--wrap torus --uncrossed", "flat board"),
         ("--longest --first", "one goal"),
-        ("--longest --engine warnsdorff", "cannot"),
+        ("--longest --engine frontier", "frontier"),
         ("--format png", "invalid choice"),
         ("--format grid --animate", "svg"),
         ("--size 600 --format svg", "limit"),
@@ -117,7 +117,7 @@ def test_compare(cli):
     assert [row[:2] for row in rows] == [[engine, "found"] for engine in ENGINES]
     assert cli("compare --size 4").code == 1
     rows = json.loads(cli("compare --size 5 --longest --format json").out)["results"]
-    assert [row["status"] for row in rows] == ["optimal", "unknown"]
+    assert [row["status"] for row in rows] == ["optimal", "optimal"]
 
 
 @pytest.mark.parametrize(

@@ -12,7 +12,6 @@ from support import PRISM, ROOT, OnceRule, OwnMeasure, OwnRule, listings
 from cp_knight import (
     Board,
     EngineError,
-    Longest,
     Maximize,
     Minimize,
     Problem,
@@ -101,8 +100,9 @@ def test_a_goal_that_reads_steps_sees_every_rotation():
 
 
 def test_cut_short_it_gives_its_best_unproved():
-    result = solve(Problem(Board(8), goal=Longest()), time_limit=0.3, **SEARCH)
-    assert (result.status, result.objective, result.bound) == ("found", len(result.tour) - 1, None)
+    result = solve(Problem(Board(8), goal=Minimize(Turns())), time_limit=1, **SEARCH)
+    assert (result.status, result.bound) == ("found", None)
+    assert result.objective == Turns().value(result.tour)
     assert result.reason.startswith("not proved optimal")
 
 

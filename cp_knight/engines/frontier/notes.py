@@ -14,11 +14,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cp_knight.engines.frontier.memories import DROPPED
-from cp_knight.engines.frontier.totals import Total
+from cp_knight.engines.frontier.graph import Total
 from cp_knight.values.squares import Indices, Mask
 
 BEYOND = 2**63 - 1
+# In place of a memory, for a node that has no way left.
+DROPPED = -1
 
 
 class Update(NamedTuple):
@@ -49,10 +50,10 @@ class Check(NamedTuple):
         # The first interval that is not already behind.
         interval = highs.searchsorted(values)
         low, high = lows[interval], highs[interval]
-        can_end_well = low <= values + self.room
+        can_end_well = low - self.room <= values
         if not self.room:
             return np.zeros_like(values), can_end_well
-        must_end_well = (low <= values) & (values + self.room <= high)
+        must_end_well = (low <= values) & (values <= high - self.room)
         return np.where(must_end_well, low, values), can_end_well
 
     def _bounds(self) -> tuple[Indices, Indices]:

@@ -88,6 +88,8 @@ def improve(compiled: CompiledProblem, context: Context) -> Iterator[Answer]:
         if goal.sign * value < best:
             best = goal.sign * value
             yield Answer("search", tour, objective=value)
+        if compiled.measure_facts.counts_moves and goal.sign < 0 and len(tour) == len(tour.board):
+            return  # No path is longer than one through every square.
 
 
 def _first_tries(space: SearchSpace) -> Iterator[Search]:

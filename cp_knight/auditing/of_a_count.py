@@ -1,4 +1,4 @@
-"""The audit before a count that sees no tour, and so has no checker to catch a user's slip."""
+"""The audit of a count that sees no tour, and so has no checker to catch a user's slip."""
 
 from collections.abc import Iterable
 from contextlib import suppress
