@@ -11,10 +11,10 @@ from cp_knight.formats.svg import draw
 from cp_knight.formats.write import write_tour
 from cp_knight.solving.building import build_model
 from cp_knight.solving.compare import compare
-from cp_knight.solving.listing import tours
-from cp_knight.solving.puzzles import make_puzzle
-from cp_knight.solving.solve import solve
-from cp_knight.solving.starts import starts
+from cp_knight.solving.every_tour.listing import tours
+from cp_knight.solving.every_tour.puzzles import make_puzzle
+from cp_knight.solving.every_tour.starts import starts
+from cp_knight.solving.one_tour import solve
 from cp_knight.values.board import Board
 from cp_knight.values.errors import (
     EngineError,

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from cp_knight.posting.records import completed_records, reads_steps, with_posting
+from cp_knight.posting.completing import completed_records, reads_steps, with_posting
 from cp_knight.values.board import NOWHERE
 from cp_knight.values.context import Context
 from cp_knight.values.facts import LAST_STEP, AllFacts

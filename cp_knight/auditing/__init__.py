@@ -16,7 +16,7 @@ from cp_knight.auditing.report import Audit
 from cp_knight.compiled import CompiledProblem
 from cp_knight.or_tools import import_fault
 from cp_knight.solving.call import Call
-from cp_knight.solving.keywords import Limits
+from cp_knight.solving.keywords import Keywords
 from cp_knight.values.context import Context
 from cp_knight.values.errors import InputError, LimitError
 from cp_knight.values.goals import Minimize
@@ -24,7 +24,7 @@ from cp_knight.values.limits import MAX_CIRCUIT_SQUARES
 from cp_knight.values.problem import Problem
 
 
-def audit(problem: Problem, **limits: Unpack[Limits]) -> Audit:
+def audit(problem: Problem, **keywords: Unpack[Keywords]) -> Audit:
     """Hold each rule's `constrain`, `allows` and `facts` to its `violations`; a measure likewise.
 
     A rule that is written once has only its `allows` and `facts` to test, against `constrain`.
@@ -32,9 +32,9 @@ def audit(problem: Problem, **limits: Unpack[Limits]) -> Audit:
     It heeds `time_limit`, `seed`, `progress` and `hint`: a whole tour to try, for a rule so hard
     that the audit finds none that keeps it.
     """
-    if "engine" in limits:
+    if "engine" in keywords:
         raise InputError("an audit is of CP-SAT's model, so it takes no keyword 'engine'")
-    call = Call("find", problem, "cp-sat", **limits)
+    call = Call("find", problem, "cp-sat", **keywords)
     if problem.board.area > MAX_CIRCUIT_SQUARES:
         raise LimitError(
             f"an audit has a limit of {MAX_CIRCUIT_SQUARES:,} squares, not {problem.board.area:,};"

@@ -31,7 +31,7 @@ Denial = BoundedLinearExpression | bool
 MOST_VARIABLES_TO_PIN = 3
 
 
-class Edge(Enum):
+class Margin(Enum):
     """Where a tour's sum lies to the values that a constraint allows."""
 
     JUST_OUTSIDE = auto()
@@ -55,10 +55,10 @@ class Aims:
         """A tour that `constrain` allows, and on which a fact is false."""
         cp.add(denial)
 
-    def strain(self, cp: CpModel, constraint: Constraint, edge: Edge) -> None:
+    def strain(self, cp: CpModel, constraint: Constraint, margin: Margin) -> None:
         """One constraint is at its edge or beyond, and the others hold."""
         if isinstance(constraint, Opaque) and constraint.kind == "table":
-            if edge != Edge.JUST_INSIDE:
+            if margin != Margin.JUST_INSIDE:
                 table = cp.proto.constraints[constraint.place].table
                 table.negated = not table.negated
             return
@@ -67,7 +67,7 @@ class Aims:
         if isinstance(constraint, Opaque):
             return
         cp.proto.constraints.add().bool_and.literals.extend(constraint.conditions)
-        _post(constraint, _totals_at(edge, _allowed(constraint, cp)), cp)
+        _post(constraint, _totals_at(margin, _allowed(constraint, cp)), cp)
         # An `add_bool_and` is read back as several sums, which were blanked out together.
         for other in self._constraints:
             if isinstance(other, Sum) and other.place == constraint.place and other != constraint:
@@ -81,7 +81,7 @@ class Aims:
             allowed = _allowed(constraint, cp)
             if allowed.min() < allowed.max():
                 _blank_out(constraint, cp)
-                _post(constraint, allowed.union_with(_totals_at(Edge.JUST_OUTSIDE, allowed)), cp)
+                _post(constraint, allowed.union_with(_totals_at(Margin.JUST_OUTSIDE, allowed)), cp)
 
     def pin(self, cp: CpModel) -> None:
         """Fix a few variables that the rule asked for in a row, and so may treat together."""
@@ -147,10 +147,10 @@ def _allowed(constraint: Sum, cp: CpModel) -> Domain:
     return allowed
 
 
-def _totals_at(edge: Edge, allowed: Domain) -> Domain:
+def _totals_at(margin: Margin, allowed: Domain) -> Domain:
     """The values of a sum that lie at this edge."""
-    side = allowed if edge == Edge.JUST_INSIDE else allowed.complement()
-    if edge == Edge.OUTSIDE:
+    side = allowed if margin == Margin.JUST_INSIDE else allowed.complement()
+    if margin == Margin.OUTSIDE:
         return side
     ends = side.flattened_intervals()
     return Domain.from_values([end for end in ends if INT_MIN < end < INT_MAX])

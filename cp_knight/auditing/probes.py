@@ -18,7 +18,7 @@ from typing import NamedTuple, TypeVar
 
 from ortools.sat.python.cp_model import CpModel, IntVar
 
-from cp_knight.auditing.aims import Aims, Edge, denials
+from cp_knight.auditing.aims import Aims, Margin, denials
 from cp_knight.auditing.rule_model import RuleModel
 from cp_knight.or_tools.parameters import BRIEF, SMALL_RELAXATION
 from cp_knight.or_tools.runner import attempt
@@ -87,9 +87,9 @@ class Probes:
     def _first_aims(self) -> list[Aim]:
         aims: list[Aim] = [self._aims.as_posted]
         constraints = dict.fromkeys(islice(self._constraints_in_turn, CONSTRAINTS_AT_FIRST))
-        for edge in Edge:
+        for margin in Margin:
             for constraint in constraints:
-                aims.append(partial(self._aims.strain, constraint=constraint, edge=edge))
+                aims.append(partial(self._aims.strain, constraint=constraint, margin=margin))
         for denial in islice(self._denials_in_turn, min(len(self._denials), FACTS_AT_FIRST)):
             aims.append(partial(self._aims.deny, denial=denial))
         return aims
@@ -101,8 +101,8 @@ class Probes:
             aims.append(partial(self._aims.deny, denial=next(self._denials_in_turn)))
         if self._rule_model.constraints:
             for constraint in islice(self._constraints_in_turn, CONSTRAINTS_IN_A_MIXTURE):
-                edge = self._chance.choice(list(Edge))
-                aims.append(partial(self._aims.strain, constraint=constraint, edge=edge))
+                margin = self._chance.choice(list(Margin))
+                aims.append(partial(self._aims.strain, constraint=constraint, margin=margin))
             aims.append(self._aims.loosen)
         if self._rule_model.asked:
             aims += [self._aims.pin, self._aims.push]

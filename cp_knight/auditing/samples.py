@@ -8,7 +8,7 @@ from cp_knight.auditing.probes import Probes
 from cp_knight.auditing.rule_model import RuleModel
 from cp_knight.auditing.trial import Trial
 from cp_knight.auditing.variants import Variants, images
-from cp_knight.checker.paths import path_fault
+from cp_knight.checker.path_faults import path_fault
 from cp_knight.engines import ENGINES
 from cp_knight.solving.call import Call
 from cp_knight.values.errors import InputError

@@ -6,7 +6,7 @@ from functools import cached_property
 from cp_knight.auditing.report import Tally
 from cp_knight.auditing.rule_model import RuleModel
 from cp_knight.auditing.variants import images
-from cp_knight.checker.paths import path_fault
+from cp_knight.checker.path_faults import path_fault
 from cp_knight.checker.rules import faults, objective_of
 from cp_knight.engines.cp_sat.model import build_model
 from cp_knight.engines.warnsdorff.beginning import Beginning

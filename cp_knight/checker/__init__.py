@@ -1,12 +1,12 @@
 """What is wrong with this tour for this problem?
 
-paths   faults of the path itself: a square twice or never, or a move that is none
-rules   the rules that it breaks, and the value of a measure on it
+path_faults  faults of the path itself: a square twice or never, or a move that is none
+rules        the rules that it breaks, and the value of a measure on it
 """
 
 from dataclasses import dataclass
 
-from cp_knight.checker.paths import path_fault
+from cp_knight.checker.path_faults import path_fault
 from cp_knight.checker.rules import broken_rule, keeps_rules
 from cp_knight.measures import Crossings, Turns
 from cp_knight.values.context import Context

@@ -8,7 +8,7 @@ import time
 from contextlib import suppress
 from typing import TYPE_CHECKING, NoReturn, Self
 
-from cp_knight import cli
+from cp_knight.cli import signals
 
 if TYPE_CHECKING:
     from tqdm import tqdm
@@ -65,7 +65,7 @@ class Console(logging.Handler):
 
     def progress(self, state: str) -> None:
         """Show how long work is going, with a bar if the state has a `share` that is done."""
-        if cli.stopping:
+        if signals.stopping:
             raise KeyboardInterrupt
         if not self._on_terminal:
             return

@@ -20,7 +20,7 @@ from cp_knight.formats.reading.legend import parse_legend
 from cp_knight.formats.settings import Settings, apply, merged
 from cp_knight.formats.text import read_file, read_stream
 from cp_knight.formats.write import WRITERS, write_board
-from cp_knight.solving.keywords import Limits
+from cp_knight.solving.keywords import Keywords
 from cp_knight.values.context import DEFAULT_TIME_LIMIT
 from cp_knight.values.errors import InputError, InvalidTourError, describe
 from cp_knight.values.problem import Problem
@@ -96,9 +96,9 @@ class Request:
         return self.shown(apply(merged(self.settings, {"size": size}), self.model.base))
 
     @property
-    def limits(self) -> Limits:
+    def keywords(self) -> Keywords:
         """The keywords for a solving function."""
-        return Limits(
+        return Keywords(
             time_limit=_time_limit(self.settings.get("time-limit", DEFAULT_TIME_LIMIT)),
             seed=self.settings.get("seed", 0),
             workers=self.settings.get("workers"),

@@ -16,10 +16,9 @@ from cp_knight.checker.rules import value_of
 from cp_knight.counting.distinct import images_of, one_of_each_class, refuse_if_unclear
 from cp_knight.engines import choose
 from cp_knight.engines.engine import CountQuery, HandOverError, Task, TooCostlyError
-from cp_knight.solving.inquiry import Inquiry, Stream
-from cp_knight.solving.keywords import Limits
-from cp_knight.solving.listing import listings, reverse_of
-from cp_knight.solving.rotations import tell_of_rotations
+from cp_knight.solving.every_tour.inquiry import Inquiry, Stream
+from cp_knight.solving.every_tour.listing import listings, reverse_of
+from cp_knight.solving.keywords import Keywords
 from cp_knight.values.errors import GaveUpError, InputError, describe, expect, true_or_false
 from cp_knight.values.problem import Problem
 from cp_knight.values.protocols import AnyMeasure
@@ -45,7 +44,7 @@ class TourCount:
         distinct: bool,
         limit: int | None,
         engine: str,
-        limits: Limits,
+        keywords: Keywords,
         by: AnyMeasure | None = None,
     ) -> None:
         expect(distinct, bool, "distinct=True")
@@ -53,7 +52,7 @@ class TourCount:
             # A census is how one sees where a goal's optimum lies among all the tours.
             problem = problem.without_goal()
         self._task: Task = "count distinct" if distinct else "count"
-        self._inquiry = inquiry = Inquiry(self._task, problem, engine, limits, limit)
+        self._inquiry = inquiry = Inquiry(self._task, problem, engine, keywords, limit)
         undirected = true_or_false(undirected, "undirected") or distinct
         self._query = CountQuery(undirected, distinct, inquiry.limit, may_list=engine == "auto")
         inquiry.census = by
@@ -89,7 +88,7 @@ class TourCount:
         inquiry = self._inquiry
         compiled, context = inquiry.compiled, inquiry.context
         engine = inquiry.engine_for(self._task, compiled)
-        tell_of_rotations(compiled, context)
+        inquiry.settle_rotations()
         if inquiry.is_refuted():
             audit_a_count(compiled, context)
             return Counter()

@@ -17,11 +17,11 @@ frontier, the search and the audit all read that same posting.
     once         runs each for that the first time that it is wanted, and remembers
     widening     room for a measure's own variables
     deriving     the facts in a posting, and the rest
-    records      a problem's records, completed by those
+    completing   a problem's records, completed by those
     copying      a posting, posted again on another model
     posted       the postings of several rules together, and the variables' values on a tour
     judge        whether a tour keeps those, and what a measure comes to
     wording      a broken constraint in words
 
-All but `records` import OR-Tools, so the layers above import them only when they need them.
+All but `completing` import OR-Tools, so the layers above import them only when they need them.
 """

@@ -26,7 +26,7 @@ from cp_knight.values.context import Context
 # The constraints of the form `target == f(expressions)`.
 FUNCTIONS = ("lin_max", "int_prod", "int_div", "int_mod", "element")
 EFFORT = 5.0
-Range = tuple[int, int]
+Span = tuple[int, int]
 
 
 class _Definition(NamedTuple):
@@ -123,14 +123,14 @@ def _literals_in(posting: Posting) -> set[int]:
     return {variable_of(each) for at in places for each in indices_in(written[at], LITERAL_FIELDS)}
 
 
-def _range_by_a_sum(variable: int, constraint: Sum, domains: list[Intervals]) -> Range:
+def _range_by_a_sum(variable: int, constraint: Sum, domains: list[Intervals]) -> Span:
     others = {other: -weight for other, weight in constraint.terms.items() if other != variable}
     ends = _range_of(others, constraint.domain[0], domains)
     quotients = [end // constraint.terms[variable] for end in ends]
     return min(quotients), max(quotients)
 
 
-def _range_of_a_function(constraint: Opaque, domains: list[Intervals]) -> Range:
+def _range_of_a_function(constraint: Opaque, domains: list[Intervals]) -> Span:
     """It may be wider than need be."""
     ranges = []
     for expression in getattr(constraint.message, constraint.kind).exprs:
@@ -152,7 +152,7 @@ def _range_of_a_function(constraint: Opaque, domains: list[Intervals]) -> Range:
     return (0 if is_never_negative else -furthest), furthest
 
 
-def _range_of(terms: dict[int, int], constant: int, domains: list[Intervals]) -> Range:
+def _range_of(terms: dict[int, int], constant: int, domains: list[Intervals]) -> Span:
     least = most = constant
     for variable, weight in terms.items():
         ends = (weight * domains[variable][0], weight * domains[variable][-1])

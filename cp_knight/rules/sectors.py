@@ -30,7 +30,7 @@ Unfold = Callable[[Indices], Indices]
 
 
 @dataclass(frozen=True)
-class Plan:
+class SectorPlan:
     """Where the sector's path starts, if that matters, where it ends, and how the tour follows."""
 
     start: int | None
@@ -124,11 +124,11 @@ def _mirrored_by(leap: int, side: int) -> list[int]:
     return [twice // 2 for twice in (twice_the_line, twice_the_line + side) if twice % 2 == 0]
 
 
-def _open_plans(problem: Problem, turn: Turn) -> Iterator[Plan]:
+def _open_plans(problem: Problem, turn: Turn) -> Iterator[SectorPlan]:
     """An open tour goes to its middle, and then retraces its image."""
     start = _given_start(problem, turn)
     for end in turn.beside_centre or turn.hinges():
-        yield Plan(start, end, turn.there_and_back)
+        yield SectorPlan(start, end, turn.there_and_back)
 
 
 def _given_start(problem: Problem, turn: Turn) -> int | None:
@@ -140,7 +140,7 @@ def _given_start(problem: Problem, turn: Turn) -> int | None:
     return next((square for square in images if turn.sector[square]), None)
 
 
-def _closed_plans(turn: Turn) -> Iterator[Plan]:
+def _closed_plans(turn: Turn) -> Iterator[SectorPlan]:
     """A loop passes to its image at two places and retraces it, or else goes round the board."""
     if turn.is_half:
         hinges = turn.hinges()
@@ -148,7 +148,7 @@ def _closed_plans(turn: Turn) -> Iterator[Plan]:
         if turn.beside_centre:
             pairs = product(hinges, turn.beside_centre)
         for start, end in pairs:
-            yield Plan(start, end, turn.there_and_back)
+            yield SectorPlan(start, end, turn.there_and_back)
     if turn.beside_centre:
         return  # A loop round the board has no place for the centre.
     for start in _middle_squares(turn.board):
@@ -156,7 +156,7 @@ def _closed_plans(turn: Turn) -> Iterator[Plan]:
             continue
         for end in turn.neighbours(turn.image[start]):
             if turn.sector[end]:
-                yield Plan(start, end, turn.round_the_board)
+                yield SectorPlan(start, end, turn.round_the_board)
 
 
 def _middle_squares(board: Board) -> list[int]:
@@ -178,7 +178,7 @@ def _middle(side: int) -> Indices:
     return np.arange(first, side - first)
 
 
-def _sector_for(plan: Plan, turn: Turn) -> Mask | None:
+def _sector_for(plan: SectorPlan, turn: Turn) -> Mask | None:
     """A sector with the plan's ends in it; None if they are one square, or images of one."""
     sector = turn.sector.copy()
     ends = [plan.end] if plan.start is None else [plan.start, plan.end]

@@ -9,9 +9,9 @@ from cp_knight.checker.rules import judge_with
 from cp_knight.compiled import CompiledProblem
 from cp_knight.engines import ENGINES, choose, first_choice, refusal
 from cp_knight.engines.engine import Answer, Engine, Task
-from cp_knight.posting.records import completed_records
+from cp_knight.posting.completing import completed_records
 from cp_knight.proofs import refute
-from cp_knight.solving.keywords import Limits, context_for
+from cp_knight.solving.keywords import Keywords, context_for
 from cp_knight.values.errors import InputError, expect
 from cp_knight.values.limits import MAX_CIRCUIT_SQUARES
 from cp_knight.values.problem import Problem
@@ -25,13 +25,15 @@ PROOF = "proof"
 class Call:
     """One call of a public function, for a task: its compiled problem, engine and context."""
 
-    def __init__(self, task: Task, problem: Problem, engine: str, **limits: Unpack[Limits]) -> None:
+    def __init__(
+        self, task: Task, problem: Problem, engine: str, **keywords: Unpack[Keywords]
+    ) -> None:
         expect(problem, Problem, "Problem(Board(8, 8))")
         choices = ("auto", *ENGINES)
         if not isinstance(engine, str) or engine not in choices:
             raise InputError(f"{quoted(engine)} is not an engine; {suggestion(engine, choices)}")
         self.asked = engine
-        self.context = context_for(limits, problem.board)
+        self.context = context_for(keywords, problem.board)
         self.problem = problem
         self.census: AnyMeasure | None = None
         """The measure by which a count is to sort the tours."""

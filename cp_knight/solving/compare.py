@@ -8,8 +8,8 @@ from cp_knight.checker.rules import broken_rule, objective_of
 from cp_knight.engines import ENGINES
 from cp_knight.engines.engine import Engine
 from cp_knight.solving.call import Call
-from cp_knight.solving.keywords import Limits
-from cp_knight.solving.solve import result_of_a_call
+from cp_knight.solving.keywords import Keywords
+from cp_knight.solving.one_tour import result_of_a_call
 from cp_knight.values.context import Context
 from cp_knight.values.errors import EngineError, InputError, describe, whole_number
 from cp_knight.values.goals import Objective
@@ -18,42 +18,42 @@ from cp_knight.values.result import Result, Status
 from cp_knight.values.tour import Tour
 
 
-def compare(problem: Problem, **limits: Unpack[Limits]) -> list[Result]:
+def compare(problem: Problem, **keywords: Unpack[Keywords]) -> list[Result]:
     """Solve with each engine in turn, each with the whole time limit.
 
     An engine that cannot take the problem gives an unknown result that says why.
     """
-    return [result for [result] in runs_by_engine(problem, 1, limits, Context())]
+    return [result for [result] in runs_by_engine(problem, 1, keywords, Context())]
 
 
 def runs_by_engine(
-    problem: Problem, seeds: int, limits: Limits, shared: Context
+    problem: Problem, seeds: int, keywords: Keywords, shared: Context
 ) -> list[list[Result]]:
     """For each engine that can find a tour, its results for so many seeds from the given one.
 
     The runs leave what the rules post in the `shared` context, so that all are of one problem.
     """
     whole_number(seeds, 1, "the number of seeds")
-    if "engine" in limits:
+    if "engine" in keywords:
         raise InputError("compare runs every engine, so it takes no keyword 'engine'")
-    Call("find", problem, "auto", **limits)  # Refuses bad arguments before an engine can.
+    Call("find", problem, "auto", **keywords)  # Refuses bad arguments before an engine can.
 
-    first = limits.get("seed", 0)
+    first = keywords.get("seed", 0)
     runs = []
     for engine in ENGINES.values():
         if "find" in engine.most_squares:
             each_seed = range(first, first + seeds)
             runs.append(
-                [_run(problem, engine, limits | {"seed": seed}, shared) for seed in each_seed]
+                [_run(problem, engine, keywords | {"seed": seed}, shared) for seed in each_seed]
             )
     _refuse_if_at_odds([result for row in runs for result in row], problem)
     return runs
 
 
-def _run(problem: Problem, engine: Engine, limits: Limits, shared: Context) -> Result:
+def _run(problem: Problem, engine: Engine, keywords: Keywords, shared: Context) -> Result:
     engine.load()  # Importing is not solving, so it stays off the clock.
     try:
-        call = Call("find", problem, engine.name, **limits)
+        call = Call("find", problem, engine.name, **keywords)
         call.context.postings = shared.postings
         return result_of_a_call(call)
     except InputError as error:

@@ -20,7 +20,7 @@ from cp_knight.values.tour import Tour
 from cp_knight.values.words import quoted, suggestion
 
 
-class Limits(TypedDict, total=False):
+class Keywords(TypedDict, total=False):
     """The keywords, besides `engine`, that every solving function takes."""
 
     time_limit: float | None
@@ -39,26 +39,26 @@ class Limits(TypedDict, total=False):
     """A tour, or its beginning, to start from."""
 
 
-def context_for(limits: Limits, board: Board) -> Context:
+def context_for(keywords: Keywords, board: Board) -> Context:
     """Refuses a keyword that makes no sense. The clock starts here."""
-    known = Limits.__annotations__
-    for keyword in limits:
+    known = Keywords.__annotations__
+    for keyword in keywords:
         if keyword not in known:
             raise InputError(f"there is no keyword {quoted(keyword)}; {suggestion(keyword, known)}")
 
-    deadline = Deadline(_seconds(limits.get("time_limit", DEFAULT_TIME_LIMIT)))
+    deadline = Deadline(_seconds(keywords.get("time_limit", DEFAULT_TIME_LIMIT)))
     for keyword in ("progress", "log"):
-        function = limits.get(keyword)
+        function = keywords.get(keyword)
         if function is not None and not callable(function):
             raise InputError(f"{keyword} must be a function, such as print, not {quoted(function)}")
     options = Options(
-        seed=whole_number(limits.get("seed", 0), 0, "the seed"),
-        workers=_workers(limits.get("workers")),
-        hint=_hint(limits.get("hint"), board),
-        parameters=_parameters(limits.get("parameters")),
-        log=limits.get("log"),
+        seed=whole_number(keywords.get("seed", 0), 0, "the seed"),
+        workers=_workers(keywords.get("workers")),
+        hint=_hint(keywords.get("hint"), board),
+        parameters=_parameters(keywords.get("parameters")),
+        log=keywords.get("log"),
     )
-    return Context(options, deadline, Progress(limits.get("progress")))
+    return Context(options, deadline, Progress(keywords.get("progress")))
 
 
 def _seconds(limit: object) -> float:

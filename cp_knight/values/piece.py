@@ -52,7 +52,6 @@ def changes_colour(shape: Shape) -> bool:
 
 
 @lru_cache(maxsize=4096)
-@lru_cache(maxsize=4096)
 def angle_between(one: tuple[int, int], other: tuple[int, int]) -> float:
     """In degrees, between two leaps from one square. Integers keep 90 and 180 exact."""
     (x, y), (other_x, other_y) = one, other

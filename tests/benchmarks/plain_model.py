@@ -98,7 +98,7 @@ def main():
         add_objective(request.problem, cp, arcs)
         solver.parameters.num_workers = 8
     solver.parameters.enumerate_all_solutions = options.command == "count"
-    solver.parameters.max_time_in_seconds = request.limits["time_limit"]
+    solver.parameters.max_time_in_seconds = request.keywords["time_limit"]
 
     counter = Counter()
     status = solver.solve(cp, counter)

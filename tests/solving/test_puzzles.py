@@ -16,7 +16,7 @@ from cp_knight import (
     make_puzzle,
 )
 from cp_knight.rules import At, Before, Begin, End, Start
-from cp_knight.solving import puzzles
+from cp_knight.solving.every_tour import puzzles
 from cp_knight.values.clues import clues_of
 
 SMALL = Problem(Board(4, 5))

@@ -99,7 +99,7 @@ def test_the_same_lesser_directions_when_memory_is_full(closed, remembered, monk
     problem = Problem(PRISM, closed, may_skip=True)
     expected = listings(tours(problem, undirected=True, engine="cp-sat"))
     assert listings(tours(problem, undirected=True, engine="warnsdorff")) == expected
-    monkeypatch.setattr("cp_knight.solving.listing.MOST_TOURS_REMEMBERED", remembered)
+    monkeypatch.setattr("cp_knight.solving.every_tour.listing.MOST_TOURS_REMEMBERED", remembered)
     assert listings(tours(problem, undirected=True, engine="warnsdorff")) == expected
 
 

@@ -18,7 +18,7 @@ ROW = "{:>7} {:>7}  {:7} {}\n"
 def audit_command(options: Namespace, console: Console) -> Ending:
     """A tour that shows a difference stands alone on standard output, ready for `check`."""
     request = Request(options, console)
-    report = audit(request.problem, **request.limits)
+    report = audit(request.problem, **request.keywords)
     output = Output(None, console)
     if request.format == "json":
         fields = {

@@ -5,7 +5,7 @@ from argparse import Namespace
 from dataclasses import replace
 from itertools import islice
 
-from cp_knight.checker.paths import path_fault
+from cp_knight.checker.path_faults import path_fault
 from cp_knight.checker.rules import faults, judged_by_posting, objective_of
 from cp_knight.cli.commands.given_tours import readings_of
 from cp_knight.cli.commands.judging import Judged, in_words, judge

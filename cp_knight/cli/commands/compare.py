@@ -15,7 +15,7 @@ from cp_knight.cli.request import Request, request_for_each_model
 from cp_knight.formats.write import result_fields
 from cp_knight.solving.call import PROOF
 from cp_knight.solving.compare import Formulation, differences, runs_by_engine
-from cp_knight.solving.keywords import Limits
+from cp_knight.solving.keywords import Keywords
 from cp_knight.values.context import Context
 from cp_knight.values.errors import EngineError, InputError, RuleError
 from cp_knight.values.problem import Problem
@@ -35,7 +35,7 @@ class Entry(NamedTuple):
 
     name: str
     problem: Problem
-    limits: Limits
+    keywords: Keywords
 
 
 class Table:
@@ -53,7 +53,7 @@ class Table:
     def add(self, entry: Entry, runs: list[Result]) -> None:
         """The row of one engine's runs."""
         if self.is_series:
-            fields = _summary(runs, entry.problem, entry.limits["seed"])
+            fields = _summary(runs, entry.problem, entry.keywords["seed"])
             text = _series_row(fields)
         else:
             fields = _fields(runs[0], entry.problem)
@@ -115,8 +115,8 @@ def _entries(request: Request, table: Table) -> list[Entry]:
     name = request.model.name or ""
     with _naming(name, table):
         problems = _problems(request)
-        limits = request.limits
-    return [Entry(name, problem, limits) for problem in problems]
+        keywords = request.keywords
+    return [Entry(name, problem, keywords) for problem in problems]
 
 
 def _run(entry: Entry, seeds: int, table: Table) -> Formulation:
@@ -124,7 +124,7 @@ def _run(entry: Entry, seeds: int, table: Table) -> Formulation:
     results = []
     shared = Context()
     with _naming(entry.name, table):
-        rows = runs_by_engine(entry.problem, seeds, entry.limits, shared)
+        rows = runs_by_engine(entry.problem, seeds, entry.keywords, shared)
     for runs in rows:
         table.add(entry, runs)
         results += runs

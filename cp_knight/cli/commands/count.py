@@ -69,7 +69,7 @@ def _count(request: Request) -> Outcome:
     options = request.options
     problem = request.problem
     if options.estimate:
-        return outcome_of_estimate(problem, options.undirected, request.engine, request.limits)
+        return outcome_of_estimate(problem, options.undirected, request.engine, request.keywords)
     by = None if options.by is None else measure_named(options.by, request.settings)
     tours = TourCount(
         problem,
@@ -77,7 +77,7 @@ def _count(request: Request) -> Outcome:
         options.distinct,
         options.limit,
         request.engine,
-        request.limits,
+        request.keywords,
         by,
     )
     return tours.outcome()

@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from cp_knight.checker import Verdict, verdict_on
-from cp_knight.checker.paths import legal_moves
+from cp_knight.checker.path_faults import legal_moves
 from cp_knight.cli.request import Request
 from cp_knight.formats.reading.candidates import Reading
 from cp_knight.formats.settings import apply

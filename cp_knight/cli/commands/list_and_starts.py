@@ -10,9 +10,9 @@ from cp_knight.cli.endings import Ending, ending_of
 from cp_knight.cli.output import Output
 from cp_knight.cli.request import Request
 from cp_knight.formats.write import WRITERS, outcome_fields
-from cp_knight.solving.inquiry import Stream
-from cp_knight.solving.listing import stream_of_tours
-from cp_knight.solving.starts import stream_of_starts
+from cp_knight.solving.every_tour.inquiry import Stream
+from cp_knight.solving.every_tour.listing import stream_of_tours
+from cp_knight.solving.every_tour.starts import stream_of_starts
 from cp_knight.values.errors import KnightError
 from cp_knight.values.result import Outcome, Status
 from cp_knight.values.tour import Tour
@@ -30,7 +30,7 @@ def list_command(options: Namespace, console: Console) -> Ending:
             yield "\n"
 
     stream = stream_of_tours(
-        request.problem, options.undirected, options.limit, request.engine, request.limits
+        request.problem, options.undirected, options.limit, request.engine, request.keywords
     )
     return _print_each(stream, request, "tours", as_text)
 
@@ -38,7 +38,7 @@ def list_command(options: Namespace, console: Console) -> Ending:
 def starts_command(options: Namespace, console: Console) -> Ending:
     """Each start as it is found."""
     request = Request(options, console)
-    stream = stream_of_starts(request.problem, request.engine, request.limits)
+    stream = stream_of_starts(request.problem, request.engine, request.keywords)
     return _print_each(stream, request, "starts", lambda square: [square, "\n"])
 
 

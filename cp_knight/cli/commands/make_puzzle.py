@@ -17,7 +17,7 @@ from cp_knight.formats.write_problem import (
     write_drawing,
     write_toml,
 )
-from cp_knight.solving.puzzles import (
+from cp_knight.solving.every_tour.puzzles import (
     MAY_HAVE_SPARE_CLUES,
     ImpossibleError,
     PuzzleInterrupted,
@@ -35,7 +35,7 @@ def make_puzzle_command(options: Namespace, console: Console) -> Ending:
         ending = Ending(Exit.YES)
         try:
             puzzle = make_puzzle(
-                request.problem, options.clues, engine=request.engine, **request.limits
+                request.problem, options.clues, engine=request.engine, **request.keywords
             )
         except ImpossibleError as reason:
             return Ending(Exit.NO, f"impossible: {reason}")

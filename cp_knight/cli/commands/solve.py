@@ -10,7 +10,7 @@ from cp_knight.cli.output import Output
 from cp_knight.cli.request import Request
 from cp_knight.formats.svg import draw_solution, refuse_large_picture
 from cp_knight.formats.write import WRITERS, json_object, result_fields
-from cp_knight.solving.solve import solve
+from cp_knight.solving.one_tour import solve
 from cp_knight.values.clues import clues_of
 from cp_knight.values.result import Interrupted, Result, Status
 
@@ -37,7 +37,7 @@ def solve_command(options: Namespace, console: Console) -> Ending:
 
 def _solve(request: Request) -> tuple[Result, Ending]:
     try:
-        result = solve(request.problem, engine=request.engine, **request.limits)
+        result = solve(request.problem, engine=request.engine, **request.keywords)
     except Interrupted as interruption:
         result = interruption.result
         if result.status == Status.UNKNOWN:

@@ -17,7 +17,7 @@ from itertools import combinations
 
 from ortools.sat.python.cp_model import Constraint, CpModel, IntVar
 
-Pair = tuple[int, int]
+TwoNeighbours = tuple[int, int]
 
 
 class Bends:
@@ -39,7 +39,7 @@ class Bends:
         self._square = square
         self._may_stop = may_stop
         self._may_skip = may_skip
-        self._bends: dict[Pair, IntVar] = {}
+        self._bends: dict[TwoNeighbours, IntVar] = {}
         self._exclusions: dict[int, Constraint] = {}
         """For each neighbour: its edge and the bends without that edge exclude one another."""
 

@@ -14,11 +14,11 @@ from cp_knight.engines.cp_sat.ends import Ends
 from cp_knight.engines.cp_sat.step_booleans import StepBooleans
 from cp_knight.engines.cp_sat.step_numbers import StepNumbers
 from cp_knight.posting.calling import Expression, run_measure, run_rule
+from cp_knight.posting.completing import refuse_hidden_steps
 from cp_knight.posting.copying import Copier
 from cp_knight.posting.once import measure_posting, rule_posting
 from cp_knight.posting.posting import Posting
 from cp_knight.posting.questions import Questions
-from cp_knight.posting.records import refuse_hidden_steps
 from cp_knight.rules.derived import KeepsFacts
 from cp_knight.values.board import NOWHERE
 from cp_knight.values.context import Context

@@ -29,7 +29,7 @@ PARTS = 240
 MOST_PRICED_TOTALS = 3
 # A total on fewer nodes is soon closed, and is not worth a programme.
 FEWEST_NODES = 8
-LARGEST_SPAN = 2**40
+LARGEST_PRICED_SPAN = 2**40
 MOST_ITERATIONS = 5000
 
 
@@ -50,7 +50,7 @@ def priced(graph: Graph, nearness: float, context: Context) -> Graph:
     widest = sorted(limited, key=lambda number: -len(spans[number]))[:MOST_PRICED_TOTALS]
     for number in widest:
         is_wide = len(spans[number]) >= FEWEST_NODES or nearness >= 1
-        if is_wide and sum(spans[number]) <= LARGEST_SPAN:
+        if is_wide and sum(spans[number]) <= LARGEST_PRICED_SPAN:
             graph = _priced_if_near(graph, number, nearness, context)
     return graph
 

@@ -22,7 +22,7 @@ from cp_knight.checker.rules import objective_of
 from cp_knight.compiled import CompiledProblem
 from cp_knight.engines.engine import Answer
 from cp_knight.engines.warnsdorff.restarts import Restarts
-from cp_knight.engines.warnsdorff.search import Search, Style, Ties
+from cp_knight.engines.warnsdorff.search import Search, Style, TieBreak
 from cp_knight.engines.warnsdorff.search_space import SearchSpace
 from cp_knight.engines.warnsdorff.skipping import new_search
 from cp_knight.values.context import Context
@@ -98,9 +98,9 @@ def _first_tries(space: SearchSpace) -> Iterator[Search]:
     if hint:
         yield from _along(hint, space)
     if len(space.board) <= MOST_SQUARES_TO_GAMBLE:
-        yield from _from_random_starts(space, GAMBLES, Ties.TOWARDS_ANY_SQUARE)
+        yield from _from_random_starts(space, GAMBLES, TieBreak.TOWARDS_ANY_SQUARE)
     elif not space.compiled.closed and space.compiled.start is None:
-        yield from _from_random_starts(space, 1, Ties.OUTSIDE_FIRST)
+        yield from _from_random_starts(space, 1, TieBreak.OUTSIDE_FIRST)
 
 
 def _along(hint: Tour, space: SearchSpace) -> Iterator[Search]:
@@ -112,7 +112,7 @@ def _along(hint: Tour, space: SearchSpace) -> Iterator[Search]:
         yield new_search(space, ends, Style(keeps_start=True), successors)
 
 
-def _from_random_starts(space: SearchSpace, tries: int, ties: Ties) -> Iterator[Search]:
+def _from_random_starts(space: SearchSpace, tries: int, ties: TieBreak) -> Iterator[Search]:
     for _ in range(tries):
         if ends := space.random_ends(among=2):
             yield new_search(space, ends, Style(ties))

@@ -7,17 +7,17 @@ that a hard stretch need be got through only once. None of them proves anything.
 
 from itertools import cycle, pairwise
 
-from cp_knight.engines.warnsdorff.search import Search, Style, Ties
+from cp_knight.engines.warnsdorff.search import Search, Style, TieBreak
 from cp_knight.engines.warnsdorff.search_space import SearchSpace
 from cp_knight.engines.warnsdorff.skipping import new_search
 from cp_knight.values.tour import Tour
 
 STYLES = [
-    Style(ties=Ties.OUTSIDE_FIRST),
-    Style(ties=Ties.OUTSIDE_FIRST, looks_ahead=True, wanders=True),
-    Style(ties=Ties.BY_CHANCE, looks_ahead=True),
-    Style(ties=Ties.TOWARDS_ANY_SQUARE, wanders=True),
-    Style(ties=Ties.TOWARDS_ANY_SQUARE, looks_ahead=True),
+    Style(ties=TieBreak.OUTSIDE_FIRST),
+    Style(ties=TieBreak.OUTSIDE_FIRST, looks_ahead=True, wanders=True),
+    Style(ties=TieBreak.BY_CHANCE, looks_ahead=True),
+    Style(ties=TieBreak.TOWARDS_ANY_SQUARE, wanders=True),
+    Style(ties=TieBreak.TOWARDS_ANY_SQUARE, looks_ahead=True),
 ]
 MOVES_FOR_EACH_SQUARE = 1.25
 SHARE_ALONG_THE_LONGEST = 0.5

@@ -8,13 +8,13 @@ from enum import Enum, auto
 import numpy as np
 
 from cp_knight.checker.rules import keeps_rules
-from cp_knight.engines.warnsdorff.search_space import Ends, SearchSpace
+from cp_knight.engines.warnsdorff.search_space import Endpoints, SearchSpace
 from cp_knight.values.tour import Tour
 
 MOVES_BETWEEN_CHECKS = 1024
 
 
-class Ties(Enum):
+class TieBreak(Enum):
     """How to choose among squares with equally many onward moves."""
 
     OUTSIDE_FIRST = auto()
@@ -28,7 +28,7 @@ class Ties(Enum):
 class Style:
     """The order in which a search tries moves. It never changes which tours there are to find."""
 
-    ties: Ties = Ties.OUTSIDE_FIRST
+    ties: TieBreak = TieBreak.OUTSIDE_FIRST
     looks_ahead: bool = False
     """Whether to count as onward moves only those that the rules allow."""
     wanders: bool = False
@@ -44,7 +44,9 @@ class Search:
     it has reached.
     """
 
-    def __init__(self, space: SearchSpace, ends: Ends, style: Style, hint: dict[int, int]) -> None:
+    def __init__(
+        self, space: SearchSpace, ends: Endpoints, style: Style, hint: dict[int, int]
+    ) -> None:
         self.exhausted = False
         """Whether every path has been tried."""
         self.ends = ends
@@ -196,15 +198,15 @@ class Search:
         return Tour(compiled.board, listing, compiled.closed)
 
 
-def _tie_breaks(space: SearchSpace, ties: Ties, end: int | None) -> list[float]:
+def _tie_breaks(space: SearchSpace, ties: TieBreak, end: int | None) -> list[float]:
     """For each square a number below 1, to add to its ways."""
     board = space.board
     chance = space.context.chance
-    if ties == Ties.BY_CHANCE:
+    if ties == TieBreak.BY_CHANCE:
         return [chance.random() for _ in range(board.area)]
 
     focus = end
-    if ties == Ties.TOWARDS_ANY_SQUARE and end is None:
+    if ties == TieBreak.TOWARDS_ANY_SQUARE and end is None:
         focus = chance.randrange(board.area)
     if focus is None:
         x = (board.width - 1) / 2

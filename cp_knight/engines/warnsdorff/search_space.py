@@ -16,7 +16,7 @@ from cp_knight.values.move_table import distances, neighbours_in
 from cp_knight.values.squares import Indices
 
 
-class Ends(NamedTuple):
+class Endpoints(NamedTuple):
     """Where a search starts, and where it has to end, if that is settled."""
 
     start: int
@@ -73,15 +73,15 @@ class SearchSpace:
         """An empty path, and the rules that can refuse a step of it."""
         return Beginning(self.board, self._rules_with_allows, self._sums)
 
-    def all_ends(self) -> Iterator[Ends]:
-        """Ends whose searches together meet every listing once; corners first."""
+    def all_ends(self) -> Iterator[Endpoints]:
+        """Endpoints whose searches together meet every listing once; corners first."""
         starts = np.flatnonzero(self.board.present)
         if self.compiled.closed and not self.compiled.rotates:
             return self._loops_from_their_least(starts)
         fewest_moves_first = np.argsort(self.compiled.degrees[starts], kind="stable")
         return self.ends_from(starts[fewest_moves_first])
 
-    def random_ends(self, among: int) -> Ends | None:
+    def random_ends(self, among: int) -> Endpoints | None:
         """One of the first few ends, with the starts in a random order; None if there are none."""
         chance = self.context.chance
         shuffler = np.random.default_rng(chance.randrange(2**32))
@@ -89,13 +89,13 @@ class SearchSpace:
         possible = list(islice(self.ends_from(starts), among))
         return chance.choice(possible) if possible else None
 
-    def ends_from(self, squares: Indices) -> Iterator[Ends]:
+    def ends_from(self, squares: Indices) -> Iterator[Endpoints]:
         """Each square that can start a tour, with its end if one is given or the tour closes."""
         for start in self._possible_starts(squares):
             if self.compiled.closed:
                 yield from self._ends_of_loops(start)
             else:
-                yield Ends(start, self.compiled.last_square)
+                yield Endpoints(start, self.compiled.last_square)
 
     def suits_pins(self, square: int, step: int) -> bool:
         """Whether the square can be that step, with the next pinned square still in reach."""
@@ -132,19 +132,19 @@ class SearchSpace:
             self._distance_to[target] = distances(self.compiled.table, target, self.context)
         return int(self._distance_to[target][square])
 
-    def _loops_from_their_least(self, squares: Indices) -> Iterator[Ends]:
+    def _loops_from_their_least(self, squares: Indices) -> Iterator[Endpoints]:
         """A loop is listed from its least square. Unless it skips, that is the board's least."""
         starts = squares if self.compiled.skips_squares else squares[:1]
         for start, end, _ in self.ends_from(starts):
-            yield Ends(start, end, least=start)
+            yield Endpoints(start, end, least=start)
 
-    def _ends_of_loops(self, start: int) -> Iterator[Ends]:
+    def _ends_of_loops(self, start: int) -> Iterator[Endpoints]:
         """A loop ends one move from its start."""
         if self.length < 3:
             return
         for end in self.neighbours[start]:
             if self.compiled.last_square in (None, end):
-                yield Ends(start, end)
+                yield Endpoints(start, end)
 
     def _possible_starts(self, squares: Indices) -> Iterator[int]:
         """The squares that the colours, the pins and the rules allow as step 1."""

@@ -7,13 +7,13 @@ from collections.abc import Callable
 from heapq import heappop, heappush
 
 from cp_knight.engines.warnsdorff.search import Search, Style
-from cp_knight.engines.warnsdorff.search_space import Ends, SearchSpace
+from cp_knight.engines.warnsdorff.search_space import Endpoints, SearchSpace
 
 FEWEST_SQUARES_IN_A_LOOP = 3
 
 
 def new_search(
-    space: SearchSpace, ends: Ends, style: Style, hint: dict[int, int] | None = None
+    space: SearchSpace, ends: Endpoints, style: Style, hint: dict[int, int] | None = None
 ) -> Search:
     """The kind of search that the problem needs."""
     kind = SkippingSearch if space.compiled.skips_squares else Search
@@ -23,7 +23,9 @@ def new_search(
 class SkippingSearch(Search):
     """The paths between `ends`, of any length. Its target is the next square that it owes."""
 
-    def __init__(self, space: SearchSpace, ends: Ends, style: Style, hint: dict[int, int]) -> None:
+    def __init__(
+        self, space: SearchSpace, ends: Endpoints, style: Style, hint: dict[int, int]
+    ) -> None:
         super().__init__(space, ends, style, hint)
         self._visited[: ends.least] = bytes([True]) * ends.least
         self._last_pinned_step = max(space.compiled.square_at_step, default=1)

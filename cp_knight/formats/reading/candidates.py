@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from cp_knight.checker.paths import legal_moves, path_fault
+from cp_knight.checker.path_faults import legal_moves, path_fault
 from cp_knight.values.board import Board
 from cp_knight.values.errors import InputError, InvalidTourError
 from cp_knight.values.squares import Indices, square_name

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from cp_knight.checker.paths import path_fault
+from cp_knight.checker.path_faults import path_fault
 from cp_knight.formats.convention import FOR_GRIDS, Convention
 from cp_knight.formats.reading.candidates import Known, NoTourError, Reading
 from cp_knight.formats.reading.legend import Roles, parse_legend

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from cp_knight.checker.paths import legal_moves
+from cp_knight.checker.path_faults import legal_moves
 from cp_knight.formats.convention import FOR_GRIDS
 from cp_knight.formats.reading.candidates import (
     FEWEST_TO_GUESS,

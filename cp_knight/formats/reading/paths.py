@@ -12,7 +12,7 @@ from functools import partial
 
 import numpy as np
 
-from cp_knight.checker.paths import legal_moves
+from cp_knight.checker.path_faults import legal_moves
 from cp_knight.formats.convention import FOR_PAIRS
 from cp_knight.formats.reading.blocks import (
     AT_BLANK_LINES,

@@ -4,7 +4,7 @@ import logging
 from collections.abc import Iterator
 from contextlib import suppress
 
-from cp_knight.checker.paths import path_fault
+from cp_knight.checker.path_faults import path_fault
 from cp_knight.formats.convention import FOR_PAIRS
 from cp_knight.formats.reading import characters, doubts
 from cp_knight.formats.reading.blocks import DIGIT, Block, blocks_in, valid_squares

@@ -14,9 +14,9 @@ from cp_knight.compiled import CompiledProblem
 from cp_knight.engines.engine import Answer
 from cp_knight.rules import At, End, Start
 from cp_knight.rules.derived import OtherThan
-from cp_knight.solving.advice import advice
-from cp_knight.solving.inquiry import Inquiry
-from cp_knight.solving.keywords import Limits
+from cp_knight.solving.every_tour.inquiry import Inquiry
+from cp_knight.solving.keywords import Keywords
+from cp_knight.solving.one_tour.advice import advice
 from cp_knight.values.board import Board
 from cp_knight.values.clues import Clues, clues_of
 from cp_knight.values.errors import GaveUpError, InputError, expect, whole_number
@@ -45,7 +45,11 @@ class PuzzleInterrupted(Interrupted):
 
 
 def make_puzzle(
-    problem: Problem, clues: int | None = None, *, engine: str = "auto", **limits: Unpack[Limits]
+    problem: Problem,
+    clues: int | None = None,
+    *,
+    engine: str = "auto",
+    **keywords: Unpack[Keywords],
 ) -> Problem:
     """The problem with clues added, so that it has exactly one tour, which the seed picks.
 
@@ -60,7 +64,7 @@ def make_puzzle(
             " or use problem.without_goal()"
         )
     wanted = 0 if clues is None else whole_number(clues, 0, "the number of clues")
-    inquiry = Inquiry("list", problem, engine, limits)
+    inquiry = Inquiry("list", problem, engine, keywords)
     setter = _Setter(_solution(inquiry), inquiry)
     try:
         setter.take_clues_away(wanted)

@@ -5,9 +5,10 @@ from contextlib import closing, suppress
 from typing import Generic, TypeVar
 
 from cp_knight.engines.engine import Answer, Task
+from cp_knight.or_tools import import_fault
 from cp_knight.solving.call import Call
 from cp_knight.solving.clash import explain, sentence
-from cp_knight.solving.keywords import Limits
+from cp_knight.solving.keywords import Keywords
 from cp_knight.values.errors import GaveUpError, InputError, whole_number
 from cp_knight.values.problem import Problem
 from cp_knight.values.result import Estimate, Outcome, Status
@@ -21,9 +22,14 @@ class Inquiry(Call):
     """A call that asks about all the tours of a problem, or the first `limit` of them."""
 
     def __init__(
-        self, task: Task, problem: Problem, engine: str, limits: Limits, limit: int | None = None
+        self,
+        task: Task,
+        problem: Problem,
+        engine: str,
+        keywords: Keywords,
+        limit: int | None = None,
     ) -> None:
-        super().__init__(task, problem, engine, **limits)
+        super().__init__(task, problem, engine, **keywords)
         if problem.goal:
             raise InputError(
                 "a goal picks one tour, so it has no meaning for count, list or starts; take it out"
@@ -39,6 +45,29 @@ class Inquiry(Call):
         if proof:
             self.proof = proof
         return proof is not None
+
+    def settle_rotations(self) -> None:
+        """Log whether each rotation of a loop counts, and why. Refuse if that cannot be known."""
+        compiled, tell = self.compiled, self.context.progress.tell
+        if not compiled.closed:
+            return
+        if not compiled.rotates:
+            tell(
+                "a closed tour is listed from its least square,"
+                " as no rule depends on where it begins"
+            )
+            return
+
+        reader = compiled.step_readers[0]
+        if not reader.facts.reads_steps and (fault := import_fault()):
+            raise InputError(
+                f"it takes OR-Tools to tell whether {reader} depends on where a loop begins, unless"
+                f" its facts(board) say: {fault}"
+            )
+        tell(
+            "each rotation of a closed tour counts as a listing,"
+            f" as {reader} depends on where it begins"
+        )
 
     def outcome(self, count: int | None, estimate: Estimate | None = None) -> Outcome:
         """The outcome of work that did not give up. With no tour, it has the reason."""

@@ -8,9 +8,8 @@ from cp_knight.checker import is_valid
 from cp_knight.compiled import CompiledProblem
 from cp_knight.engines.engine import Task
 from cp_knight.rules.derived import OtherThan
-from cp_knight.solving.inquiry import Inquiry, Stream
-from cp_knight.solving.keywords import Limits
-from cp_knight.solving.rotations import tell_of_rotations
+from cp_knight.solving.every_tour.inquiry import Inquiry, Stream
+from cp_knight.solving.keywords import Keywords
 from cp_knight.values.errors import true_or_false
 from cp_knight.values.limits import MAX_CIRCUIT_SQUARES
 from cp_knight.values.problem import Problem
@@ -26,20 +25,20 @@ def tours(
     undirected: bool = False,
     limit: int | None = None,
     engine: str = "auto",
-    **limits: Unpack[Limits],
+    **keywords: Unpack[Keywords],
 ) -> Tours:
     """Each listing once, verified, as it is found; at most `limit` of them.
 
     `undirected` gives a tour and its reverse as one. The time limit raises GaveUpError.
     """
-    return stream_of_tours(problem, undirected, limit, engine, limits).items()
+    return stream_of_tours(problem, undirected, limit, engine, keywords).items()
 
 
 def stream_of_tours(
-    problem: Problem, undirected: bool, limit: int | None, engine: str, limits: Limits
+    problem: Problem, undirected: bool, limit: int | None, engine: str, keywords: Keywords
 ) -> Stream[Tour]:
     """The same, with an outcome at the end."""
-    inquiry = Inquiry("list", problem, engine, limits, limit)
+    inquiry = Inquiry("list", problem, engine, keywords, limit)
     undirected = true_or_false(undirected, "undirected")
     return Stream(listings(inquiry, "list", undirected), "tour", inquiry)
 
@@ -50,7 +49,7 @@ def listings(inquiry: Inquiry, task: Task, undirected: bool) -> Tours:
     if inquiry.is_refuted():
         return
     engine = inquiry.engine_for(task, compiled, needs_tours=True)
-    tell_of_rotations(compiled, inquiry.context)
+    inquiry.settle_rotations()
 
     # Finding has proofs and restarts that enumerating lacks, so it settles the first tour.
     answer = inquiry.find(compiled)

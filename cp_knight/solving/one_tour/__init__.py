@@ -1,4 +1,8 @@
-"""`solve`: one tour, the best one if there is a goal."""
+"""`solve`: one tour, the best one if there is a goal.
+
+least_listing  the goal `First`, step by step
+advice         what to try after giving up
+"""
 
 from collections.abc import Iterator
 from dataclasses import asdict, replace
@@ -6,25 +10,25 @@ from typing import Unpack
 
 from cp_knight.checker.rules import disagreement, objective_of
 from cp_knight.engines.engine import Answer
-from cp_knight.solving.advice import advice
 from cp_knight.solving.call import Call
 from cp_knight.solving.clash import explain, sentence
-from cp_knight.solving.first import lesser_tours
-from cp_knight.solving.keywords import Limits
+from cp_knight.solving.keywords import Keywords
+from cp_knight.solving.one_tour.advice import advice
+from cp_knight.solving.one_tour.least_listing import lesser_tours
 from cp_knight.values.errors import GaveUpError
 from cp_knight.values.goals import First, Objective
 from cp_knight.values.problem import Problem
 from cp_knight.values.result import Interrupted, Result, Status
 
 
-def solve(problem: Problem, *, engine: str = "auto", **limits: Unpack[Limits]) -> Result:
+def solve(problem: Problem, *, engine: str = "auto", **keywords: Unpack[Keywords]) -> Result:
     """Find a verified tour, prove that there is none, or give up at the time limit.
 
     `engine` is 'auto', 'cp-sat' or 'warnsdorff'. The other keywords are `time_limit` (60 seconds,
     or None), `seed`, `workers`, `progress`, `parameters`, `log` and `hint`. Ctrl-C raises
     `Interrupted`, with the best so far.
     """
-    return result_of_a_call(Call("find", problem, engine, **limits))
+    return result_of_a_call(Call("find", problem, engine, **keywords))
 
 
 def result_of_a_call(call: Call) -> Result:

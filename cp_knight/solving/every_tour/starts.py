@@ -11,8 +11,8 @@ import numpy as np
 from cp_knight.checker import is_valid
 from cp_knight.rules import Start
 from cp_knight.solving.call import Call
-from cp_knight.solving.inquiry import Inquiry, Stream
-from cp_knight.solving.keywords import Limits
+from cp_knight.solving.every_tour.inquiry import Inquiry, Stream
+from cp_knight.solving.keywords import Keywords
 from cp_knight.values.errors import GaveUpError
 from cp_knight.values.problem import Problem
 from cp_knight.values.squares import Indices, Mask
@@ -25,15 +25,15 @@ MOST_TOURS_TO_VARY = 64
 
 
 def starts(
-    problem: Problem, *, engine: str = "auto", **limits: Unpack[Limits]
+    problem: Problem, *, engine: str = "auto", **keywords: Unpack[Keywords]
 ) -> Generator[str, None, None]:
     """Each square from which a tour exists, in order. The time limit raises GaveUpError."""
-    return stream_of_starts(problem, engine, limits).items()
+    return stream_of_starts(problem, engine, keywords).items()
 
 
-def stream_of_starts(problem: Problem, engine: str, limits: Limits) -> Stream[str]:
+def stream_of_starts(problem: Problem, engine: str, keywords: Keywords) -> Stream[str]:
     """The same, with an outcome at the end."""
-    inquiry = Inquiry("find", problem, engine, limits)
+    inquiry = Inquiry("find", problem, engine, keywords)
     return Stream(_starts(inquiry), "start", inquiry)
 
 
