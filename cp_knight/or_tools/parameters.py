@@ -42,6 +42,17 @@ SMALL_RELAXATION: Parameters = {
     "cut_level": 0,
     "add_lp_constraints_lazily": False,
 }
+# With the arcs, and cuts that forbid loops through only some of the squares. That is what bounds
+# a sum of weights, but it makes proofs about bends ten times as slow.
+CIRCUIT_CUTS: Parameters = {
+    **SMALL_RELAXATION,
+    "linearization_level": 2,
+    "cut_level": 1,
+    "cp_model_probing_level": 0,
+    "symmetry_level": 0,
+    "use_sat_inprocessing": False,
+    "root_lp_iterations": 100_000,
+}
 # For the many small searches, which would drown the log.
 QUIET: Parameters = {"log_search_progress": False}
 

@@ -5,12 +5,12 @@ import time
 from collections.abc import Iterator
 from typing import Self
 
-from ortools.sat.python.cp_model import CpModel
+from ortools.sat.python.cp_model import LP_SEARCH, CpModel
 
 from cp_knight.compiled import CompiledProblem
 from cp_knight.engines.cp_sat.model import build_model
 from cp_knight.engines.cp_sat.symmetry_breaking import keep_one_direction, keep_one_image
-from cp_knight.or_tools.parameters import SMALL_RELAXATION, Parameters
+from cp_knight.or_tools.parameters import CIRCUIT_CUTS, SMALL_RELAXATION, Parameters
 from cp_knight.or_tools.runner import POLL_SECONDS, Run
 from cp_knight.values.context import Context
 from cp_knight.values.limits import LARGEST_BOUND
@@ -19,10 +19,11 @@ from cp_knight.values.tour import Tour
 # The relaxation bounds turns well and crossings badly; with unsatisfiable cores it is the reverse.
 BY_RELAXATION: Parameters = SMALL_RELAXATION
 BY_CORES: Parameters = {**SMALL_RELAXATION, "optimize_with_core": True, "linearization_level": 0}
+BY_CUTS: Parameters = {**CIRCUIT_CUTS, "search_branching": LP_SEARCH}
 
 
 class Provers:
-    """Two ways to prove, on one model. A score is the objective, with the goal's sign."""
+    """Ways to prove, on one model. A score is the objective, with the goal's sign."""
 
     def __init__(self, compiled: CompiledProblem, context: Context) -> None:
         self._model = build_model(compiled, context)
@@ -41,11 +42,16 @@ class Provers:
         """No tour scores less."""
         return max((run.bound for run in self._runs), default=-math.inf) + self._model.constant
 
-    def start(self, most: int, workers: int) -> None:
-        """Run both in the background, on the tours that score no more than a known one."""
+    def start(self, ways: list[Parameters], most: int, workers: int) -> None:
+        """Run some in the background, on the tours that score no more than a known one."""
         cp = self._narrowed(most)
-        self._begin(cp, {**BY_RELAXATION, "num_workers": max(workers - 2, 1)})
-        self._begin(cp, {**BY_CORES, "num_workers": 1})
+        alone = [way for way in ways if way is not BY_RELAXATION]
+        # Several workers choose their own settings, so only the relaxation gets the spare ones.
+        spare = workers - len(alone)
+        if spare > 0 or BY_RELAXATION in ways:
+            self._begin(cp, {**BY_RELAXATION, "num_workers": max(spare, 1)})
+        for way in alone:
+            self._begin(cp, {**way, "num_workers": 1})
 
     def found(self) -> Iterator[tuple[Tour, int]]:
         """The tours that they have found since, each with its score."""

@@ -1,26 +1,27 @@
-"""Tours to start optimizing from, and the bound that is known without a search."""
+"""Tours to start optimizing from."""
 
-import math
 from collections.abc import Iterator
+from itertools import islice
 
-from cp_knight.checker.rules import faults, objective_of
+from cp_knight.checker.rules import faults, judge_with, objective_of
 from cp_knight.compiled import CompiledProblem
-from cp_knight.engines.engine import Answer
-from cp_knight.engines.shortcuts import cover_and_join, paths, routes
+from cp_knight.engines.cp_sat.whole_board import SMALL_BOARD
+from cp_knight.engines.engine import Answer, Tries
+from cp_knight.engines.shortcuts import cover_and_join, paths, routes, steering
 from cp_knight.engines.shortcuts.combing import combed_tours
-from cp_knight.engines.shortcuts.cover_and_join.longest import most_moves
+from cp_knight.engines.shortcuts.cover_and_join.cheapest import Cheapest, cheapest_covers
 from cp_knight.engines.shortcuts.guesses import admits
 from cp_knight.engines.shortcuts.local_search import repair
 from cp_knight.rules.derived import as_built_in_rules
 from cp_knight.values.context import Context
 from cp_knight.values.goals import Moves, Objective
 from cp_knight.values.limits import MAX_CIRCUIT_SQUARES
-from cp_knight.values.move_table import distances
 from cp_knight.values.problem import Problem
 from cp_knight.values.tour import Tour
 
-# For each square. A combed tour that breaks users' rules more often is not worth mending.
+# For each square. A tour that breaks the rules more often is not worth mending.
 MOST_VIOLATIONS = 0.1
+TRIES_AT_STEERING = 8
 
 
 def first_tours(compiled: CompiledProblem, goal: Objective, context: Context) -> Iterator[Answer]:
@@ -31,8 +32,17 @@ def first_tours(compiled: CompiledProblem, goal: Objective, context: Context) ->
         return
     first = routes.find(plain, context)
     yield first
-    if first.tour:
+    if first.tour and not _is_known_to_sum_moves(compiled, context):
         yield from _combed(plain, first.tour, goal, context, compiled.is_symmetric)
+
+
+def _is_known_to_sum_moves(compiled: CompiledProblem, context: Context) -> bool:
+    """Then cheap tours beat combed ones. With a `value`, it is too early to post it and see."""
+    measure = compiled.problem.measure_record
+    if measure is None or measure.has_second_half:
+        return False
+    posted = judge_with(measure, compiled.problem, context).posted
+    return posted.measure.keys() <= {*posted.edges.values(), *posted.moves.values()}
 
 
 def _paths(plain: CompiledProblem, goal: Objective, context: Context) -> Iterator[Answer]:
@@ -53,38 +63,43 @@ def _paths(plain: CompiledProblem, goal: Objective, context: Context) -> Iterato
 def _combed(
     plain: CompiledProblem, first: Tour, goal: Objective, context: Context, symmetric: bool
 ) -> Iterator[Answer]:
-    """The combed tours that beat the first one, mended if they break a user's rule."""
+    """The combed tours that beat the first one."""
     relaxed = Problem(plain.board, plain.closed, as_built_in_rules(plain.rules))
     score_of_the_first = goal.sign * objective_of(goal, first, plain.problem, context)
     for tour in combed_tours(relaxed, context, routes.for_guesses(context), symmetric):
-        if goal.sign * objective_of(goal, tour, plain.problem, context) >= score_of_the_first:
-            continue
-        if admits(plain, tour, context):
-            yield Answer(cover_and_join.ROUTE, tour)
-        elif sum(1 for _ in faults(tour, plain.problem, context)) <= MOST_VIOLATIONS * len(tour):
-            yield from filter(None, repair.tries_from(tour, plain, context))
+        if goal.sign * objective_of(goal, tour, plain.problem, context) < score_of_the_first:
+            yield from _mended(tour, plain, context)
 
 
-def known_bound(compiled: CompiledProblem, goal: Objective, context: Context) -> float:
-    """No tour has less than this of `sign * value`."""
-    if goal.measure == Moves():
-        if goal.sign > 0:
-            return _fewest_moves(compiled, context)
-        if compiled.skips_squares:
-            return -most_moves(compiled, context)
-        return -_fewest_moves(compiled, context)
-    assert compiled.problem.measure_record
-    facts = compiled.problem.measure_record.facts
-    stated = facts.least if goal.sign > 0 else facts.most
-    return -math.inf if stated is None else goal.sign * stated
+def cheap_tours(
+    compiled: CompiledProblem, cheapest: Cheapest, context: Context
+) -> Iterator[Answer]:
+    """The tour that joins the loops of a cheapest cover, if it can be made to keep the rules."""
+    if compiled.skips_squares or len(compiled.board) < 3:
+        return
+
+    def joining(easier: CompiledProblem) -> Tries:
+        for cover in cheapest_covers(easier, cheapest.costs, context):
+            yield cover_and_join.find(easier, context, cover)
+
+    plain = CompiledProblem(compiled.problem.without_goal(), context)
+    if steering.can_steer(plain) and not cover_and_join.can_keep(plain):
+        tries = islice(steering.tries(plain, context, joining), TRIES_AT_STEERING)
+        yield from islice(filter(None, tries), 1)
+        return
+    joined = cover_and_join.find(plain, context, cheapest)
+    if joined is None or joined.tour is None:
+        return
+    if compiled.board.area > SMALL_BOARD:
+        yield from _mended(joined.tour, plain, context)
+    elif admits(plain, joined.tour, context):
+        # Here mending could take longer than the whole proof.
+        yield joined
 
 
-def _fewest_moves(compiled: CompiledProblem, context: Context) -> int:
-    if not compiled.skips_squares:
-        return len(compiled.board) if compiled.closed else len(compiled.board) - 1
-    if compiled.closed:
-        return 4 if compiled.board.two_coloured else 3
-    start, end = paths.given_ends(compiled)
-    if start is None or end is None:
-        return 0
-    return int(distances(compiled.table, start, context)[end])
+def _mended(tour: Tour, plain: CompiledProblem, context: Context) -> Iterator[Answer]:
+    """A tour from joined loops, once windows have mended the rules that it breaks."""
+    if admits(plain, tour, context):
+        yield Answer(cover_and_join.ROUTE, tour)
+    elif sum(1 for _ in faults(tour, plain.problem, context)) <= MOST_VIOLATIONS * len(tour):
+        yield from filter(None, repair.tries_from(tour, plain, context))

@@ -4,14 +4,15 @@ import itertools
 from collections.abc import Iterable, Iterator
 
 from cp_knight.checker.rules import disagreement, objective_of
-from cp_knight.compiled import CompiledProblem
 from cp_knight.engines.cp_sat import whole_board
-from cp_knight.engines.cp_sat.proving import BY_CORES, BY_RELAXATION, Provers
+from cp_knight.engines.cp_sat.proving import BY_CORES, BY_CUTS, BY_RELAXATION, Provers
 from cp_knight.engines.engine import Answer
 from cp_knight.engines.shortcuts.best_tour.best import Best
+from cp_knight.engines.shortcuts.cover_and_join.cheapest import Cheapest
 from cp_knight.engines.shortcuts.local_search.assignment import Assignment, best_assignment
 from cp_knight.engines.shortcuts.local_search.demands import Demands
 from cp_knight.engines.shortcuts.local_search.search import EFFORT, ROUTE, Search
+from cp_knight.or_tools.parameters import Parameters
 from cp_knight.or_tools.runner import InvalidModelError
 from cp_knight.values.context import Context
 from cp_knight.values.errors import GaveUpError, RuleError, describe
@@ -26,15 +27,32 @@ MOST_CORES_BY_DEFAULT = 8
 SQUARES_FOR_A_WINDOW_BETWEEN_ANSWERS = 400
 
 
+def _ways_to_prove(cheapest: Cheapest | None) -> list[Parameters]:
+    """Costs of moves need the circuit's cuts. Cores suit counts, and get nowhere with weights."""
+    if cheapest is None or not cheapest.costs.of_moves.any():
+        return [BY_RELAXATION, BY_CORES]
+    if cheapest.costs.are_weights:
+        return [BY_CUTS]
+    return [BY_CUTS, BY_CORES]
+
+
 class Improver:
     """Works on a best tour until it is proved."""
 
     def __init__(
-        self, compiled: CompiledProblem, goal: Objective, best: Best, context: Context
+        self,
+        demands: Demands,
+        goal: Objective,
+        best: Best,
+        cheapest: Cheapest | None,
+        context: Context,
     ) -> None:
-        self._compiled = compiled
+        self._demands = demands
+        self._compiled = demands.compiled
         self._goal = goal
         self._best = best
+        self._cheapest = cheapest
+        self._ways = _ways_to_prove(cheapest)
         self._context = context
         self._workers = context.options.threads(MOST_CORES_BY_DEFAULT)
         self._search: Search | None = None
@@ -59,18 +77,19 @@ class Improver:
         """Put the best tour to the model, which also holds the measure's halves together."""
         tour = self._best.tour
         assert tour is not None
-        demands = Demands(self._compiled, self._context)
+        demands = self._demands
         assignment = best_assignment(demands, tour, self._context)
         if assignment is None or assignment.score != self._best.score:
             raise self._disagreement(tour, assignment.score if assignment else None)
-        self._search = Search(assignment, self._context, self._workers)
+        self._search = Search(assignment, self._context, self._workers, self._cheapest)
         self._best.raise_bound(demands.least_score)
 
     def _windows_alone(self) -> Iterator[Answer]:
         """The larger the board, the less hope there is in the provers, and the longer they wait."""
         area = self._compiled.board.area
+        patience = area // 100 if BY_CUTS in self._ways else (area // 100) ** 2
         while self._search and not self._best.is_proved:
-            if area <= MAX_CIRCUIT_SQUARES and self._search.idle >= (area // 100) ** 2:
+            if area <= MAX_CIRCUIT_SQUARES and self._search.idle >= patience:
                 return
             yield from self._windows(1 + area // SQUARES_FOR_A_WINDOW_BETWEEN_ANSWERS)
 
@@ -87,7 +106,7 @@ class Improver:
                     return
 
     def _side_by_side(self, provers: Provers) -> Iterator[Answer]:
-        provers.start(int(self._best.score), self._workers)
+        provers.start(self._ways, int(self._best.score), self._workers - 1)
         if self._search:
             self._search.workers = 1
         while True:
@@ -102,7 +121,7 @@ class Improver:
         """One worker takes turns by deterministic time, so that a seed repeats its result."""
         for turn in itertools.count():
             effort = 4**turn
-            for way in (BY_RELAXATION, BY_CORES):
+            for way in self._ways:
                 yield from self._take(
                     provers.take_a_turn(way, int(self._best.score), effort), provers
                 )

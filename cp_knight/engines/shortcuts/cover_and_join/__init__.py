@@ -6,6 +6,9 @@
 4. `swaps`: where two loops run side by side, exchanging two moves joins them.
 5. `windows`: CP-SAT finds a circuit through the surroundings of each loop that is left.
 
+Where moves have `costs`, the `cheapest` cover takes the place of the tiles. It is a minimum-cost
+flow in a `network`, and stages 4 and 5 then choose the cheapest joins.
+
 An open tour is a loop through the dummy, as in the whole-board model. Failing here proves
 nothing; only `flow_proofs` may say that there is no tour.
 """
@@ -17,6 +20,7 @@ import numpy as np
 from cp_knight.compiled import CompiledProblem
 from cp_knight.engines.engine import Answer
 from cp_knight.engines.shortcuts.cover_and_join import flow_proofs
+from cp_knight.engines.shortcuts.cover_and_join.cheapest import Cheapest
 from cp_knight.engines.shortcuts.cover_and_join.cover import Cover
 from cp_knight.engines.shortcuts.cover_and_join.free_ends import FreeEnds
 from cp_knight.engines.shortcuts.cover_and_join.loops import Loops
@@ -46,11 +50,16 @@ def can_keep(compiled: CompiledProblem) -> bool:
     )
 
 
-def find(compiled: CompiledProblem, context: Context) -> Answer | None:
+def find(
+    compiled: CompiledProblem, context: Context, cheapest: Cheapest | None = None
+) -> Answer | None:
     """A tour, a proof from the flow, or None. The quick proofs must have found nothing."""
     ends = FreeEnds()
     for failures in range(TRIES):
-        cover = tiled_cover(compiled, context, failures)
+        if cheapest:
+            cover = cheapest.as_a_cover(compiled, context, failures)
+        else:
+            cover = tiled_cover(compiled, context, failures)
         if reason := flow_proofs.too_few_moves(cover):
             return Answer(flow_proofs.ROUTE, reason=reason)
         ends.choose(cover)

@@ -18,6 +18,7 @@ import math
 import numpy as np
 
 from cp_knight.compiled import CompiledProblem
+from cp_knight.engines.shortcuts.cover_and_join.costs import Costs
 from cp_knight.values.board import NOWHERE
 from cp_knight.values.context import Context
 from cp_knight.values.piece import changes_colour
@@ -82,20 +83,29 @@ class Cover:
     """`links[node]` are a node's two neighbours, or NOWHERE. The last node is the dummy.
 
     A link is `locked` if a rule demands it or it leads to the dummy. After `failures`, more is
-    left to chance.
+    left to chance. With `costs`, the links are cheap ones, and their loops are joined cheaply.
+    If those are directed, a node's first link leads back and its second leads on.
     """
 
     def __init__(
-        self, compiled: CompiledProblem, links: Indices, context: Context, failures: int = 0
+        self,
+        compiled: CompiledProblem,
+        links: Indices,
+        context: Context,
+        failures: int = 0,
+        costs: Costs | None = None,
     ) -> None:
         self.compiled = compiled
         self.context = context
+        self.costs = costs
         self.board = compiled.board
         self.table = compiled.table
         self.dummy = self.board.area
         self.links = links
         self.locked = np.zeros(links.shape, dtype=bool)
         self._goes_by_colour = all(map(changes_colour, self.board.shapes))
+        if costs and not self.board.two_coloured:
+            self._goes_by_colour = False  # Cheap links cross the seam wherever that pays.
 
         context.check()
         self._keep_holes_and_rules()
@@ -180,7 +190,7 @@ class Cover:
             self._unlink(self.board.index(one), self.board.index(other))
         for a, b in self.compiled.used:
             self.lock(a, b)
-        for end in self.compiled.ends:
+        for end in [*self.ends, *self.compiled.ends]:
             self.lock(self.dummy, end)
 
     def _restore_two_colours(self, at_random: int) -> None:

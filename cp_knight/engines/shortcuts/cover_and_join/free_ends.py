@@ -17,9 +17,9 @@ class FreeEnds:
         self._troubles: list[Indices] = []
 
     def choose(self, cover: Cover) -> None:
-        """Tie each free end to the dummy, and mend what that breaks."""
-        self._chosen = []
-        for _ in range(cover.compiled.free_ends):
+        """Tie each end that is still free to the dummy, and mend what that breaks."""
+        self._chosen = [end for end in cover.ends if end not in cover.compiled.ends]
+        for _ in range(cover.compiled.free_ends - len(self._chosen)):
             end = self._next_end(cover)
             if end is not None:
                 self._chosen.append(end)

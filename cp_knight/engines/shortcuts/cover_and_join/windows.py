@@ -3,11 +3,13 @@
 from itertools import groupby
 
 import numpy as np
+from ortools.sat.python.cp_model import LinearExpr
 
+from cp_knight.engines.shortcuts.cover_and_join.costs import Costs
 from cp_knight.engines.shortcuts.cover_and_join.cover import Cover
 from cp_knight.engines.shortcuts.cover_and_join.loops import Loops
 from cp_knight.engines.shortcuts.window import Stretch, Window, moves_among, stretches_of
-from cp_knight.or_tools.parameters import BRIEF, QUIET
+from cp_knight.or_tools.parameters import BRIEF, CIRCUIT_CUTS, QUIET
 from cp_knight.or_tools.runner import attempt
 from cp_knight.values.board import NOWHERE
 from cp_knight.values.move_table import neighbours_in
@@ -76,10 +78,23 @@ def _join(near: list[int], loops: Loops, cover: Cover) -> bool:
     if len(labels) < 2:
         return False
 
-    window = Window(squares, moves_among(squares, cover.table), stretches)
-    effort = len(squares) / 10_000
-    solution, _ = attempt(window.cp, cover.context, {**BRIEF, **QUIET}, effort)
+    moves = moves_among(squares, cover.table)
+    window = Window(squares, moves, stretches)
+    parameters = {**BRIEF, **QUIET}
+    if cover.costs:
+        _minimize(window, moves, cover.costs)
+        parameters |= CIRCUIT_CUTS
+    solution, _ = attempt(window.cp, cover.context, parameters, effort=len(squares) / 10_000)
     if not solution:
         return False
     loops.replace(labels, window.loop_in(solution.values))
     return True
+
+
+def _minimize(window: Window, moves: list[tuple[int, int]], costs: Costs) -> None:
+    """Ask for the cheapest moves. A stretch costs what it did, so long as it does not turn."""
+    prices = costs.of(*np.array(moves, dtype=int).reshape(-1, 2).T).tolist()
+    taken = [window.circuit.takes[move] for move in moves]
+    window.cp.minimize(LinearExpr.weighted_sum(taken, prices))
+    if costs.are_directed:
+        window.cp.add_bool_and(map(window.forwards, window.stretches))

@@ -22,7 +22,9 @@ class Assignment:
         self.demands = demands
         self.index = index = demands.index
         self.values = values
-        loop = np.append(tour.indices, demands.dummy) if demands.has_a_start else tour.indices
+        loop = tour.indices
+        if demands.has_a_start:
+            loop = np.concatenate([loop, [demands.dummy]], dtype=np.int32)
         self.set_loop(loop)
 
         self.totals: dict[Sum, int] = {}

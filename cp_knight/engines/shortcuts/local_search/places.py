@@ -6,6 +6,7 @@ from random import Random
 
 import numpy as np
 
+from cp_knight.engines.shortcuts.cover_and_join.cheapest import Cheapest
 from cp_knight.engines.shortcuts.local_search.assignment import Assignment
 from cp_knight.engines.shortcuts.window import moves_among
 from cp_knight.posting.constraints import Constraint, Opaque, variable_of
@@ -57,11 +58,9 @@ class Places:
         fault = self._chance.choice(self._faults())
         return Place(self._with_twins(self._along(end, fault[0], size)), (end,))
 
-    def round_a_cost(self, size: int) -> Place:
+    def round_a_cost(self, size: int, cheapest: Cheapest | None) -> Place:
         """Between two squares that cost something; now and then, anywhere on the tour."""
-        costs = self._assignment.cost_at
-        counts = self._index.counts_in_the_cost
-        excess = np.where(counts, costs - costs.min(where=counts, initial=costs.max()), 0)
+        excess = self._excess(cheapest)
         costly = np.flatnonzero(excess)
         if not costly.size or self._chance.random() < SHARE_OF_BLIND_CHOICES:
             centre = towards = self._any_square_of_the_tour()
@@ -69,6 +68,15 @@ class Places:
             centre = int(self._numbers.choice(costly, p=excess[costly] / excess.sum()))
             towards = self._any_of(costly[np.abs(self._seen_from(centre, costly)) <= REACH * size])
         return Place(self._with_twins(self._along(centre, towards, size)), (centre,))
+
+    def _excess(self, cheapest: Cheapest | None) -> np.ndarray:
+        """How much more each square costs than in the cheapest cover, or else than any other."""
+        assignment = self._assignment
+        if cheapest and cheapest.costs.are_exact and not assignment.demands.compiled.skips_squares:
+            return cheapest.excess_of(assignment.loop)
+        costs = assignment.cost_at
+        counts = self._index.counts_in_the_cost
+        return np.where(counts, costs - costs.min(where=counts, initial=costs.max()), 0)
 
     def _faults(self) -> list[tuple[int, ...]]:
         """The squares of variables that could mend a broken constraint."""

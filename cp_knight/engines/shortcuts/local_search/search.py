@@ -4,10 +4,11 @@ from collections import deque
 from dataclasses import dataclass
 from typing import Self
 
+from cp_knight.engines.shortcuts.cover_and_join.cheapest import Cheapest
 from cp_knight.engines.shortcuts.local_search.assignment import Assignment
 from cp_knight.engines.shortcuts.local_search.places import Place, Places
 from cp_knight.engines.shortcuts.local_search.subproblem import Subproblem, movable
-from cp_knight.or_tools.parameters import BRIEF, QUIET, SMALL_RELAXATION, Parameters
+from cp_knight.or_tools.parameters import BRIEF, CIRCUIT_CUTS, QUIET, SMALL_RELAXATION, Parameters
 from cp_knight.or_tools.runner import Run, Solution, attempt
 from cp_knight.values.context import Context
 
@@ -59,17 +60,29 @@ class _Pending:
 
 
 class Search:
-    """`with Search(...) as search: search.step()`. It solves `workers` windows at a time."""
+    """`with Search(...) as search: search.step()`. It solves `workers` windows at a time.
 
-    def __init__(self, assignment: Assignment, context: Context, workers: int = 1) -> None:
+    Given the `cheapest` cover, it looks where the tour costs more than that does.
+    """
+
+    def __init__(
+        self,
+        assignment: Assignment,
+        context: Context,
+        workers: int = 1,
+        cheapest: Cheapest | None = None,
+    ) -> None:
         self.assignment = assignment
         self.workers = workers
         self.idle = 0
         """The windows since the last gain."""
         self._context = context
+        self._cheapest = cheapest
         self._places = Places(assignment, context.chance)
         # Whether a linear relaxation pays depends on the rule or measure.
         self._styles = [Style({**BRIEF, **QUIET}), Style({**BRIEF, **SMALL_RELAXATION, **QUIET})]
+        if cheapest and cheapest.costs.are_weights:
+            self._styles = [Style({**BRIEF, **CIRCUIT_CUTS, **QUIET})]
         self._pending = deque[_Pending]()
         self._changes = 0
         self._least_shortfall = assignment.shortfall
@@ -130,7 +143,7 @@ class Search:
 
     def _place(self, size: int, is_stuck: bool) -> Place:
         if not self.assignment.broken:
-            return self._places.round_a_cost(size)
+            return self._places.round_a_cost(size, self._cheapest)
         is_open = not self.assignment.demands.compiled.closed
         if is_open and self.idle >= IDLE_BEFORE_ENDS_MOVE and self._context.chance.random() < 0.5:
             return self._places.from_an_end(size)
