@@ -6,6 +6,7 @@ It takes cp-knight's own flags for a problem, and prints `status` and `objective
 import json
 import sys
 from itertools import combinations
+from types import SimpleNamespace
 
 from ortools.sat.python import cp_model
 
@@ -78,10 +79,20 @@ def fewest_turns(board, cp, edge):
     cp.minimize(sum(turns))
 
 
+def least_weight(problem, cp, arcs, edge):
+    """A measure that is a function, and asks only for moves and edges."""
+    model = SimpleNamespace(
+        board=problem.board, move=lambda a, b: arcs[a, b], edge=lambda a, b: edge[a, b]
+    )
+    cp.minimize(problem.goal.measure(model))
+
+
 def add_objective(problem, cp, arcs):
     edge = edges(problem.board, cp, arcs)
     if isinstance(problem.goal, Longest):
         longest_uncrossed(problem.board, cp, edge)
+    elif callable(problem.goal.measure):
+        least_weight(problem, cp, arcs, edge)
     elif str(problem.goal.measure) == "crossings":
         fewest_crossings(problem.board, cp, edge)
     else:

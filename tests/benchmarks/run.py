@@ -1,6 +1,6 @@
 """The benchmarks:
 
-    python tests/benchmarks/run.py small|large|rules|own|angles|puzzles|goals|windows|limits
+    python tests/benchmarks/run.py small|large|rules|own|angles|puzzles|goals|weights|windows|limits
 
 Each prints a Markdown table. Times are of whole processes, on an otherwise idle POSIX machine.
 """
@@ -318,6 +318,23 @@ def goals():
         row(name, goal_outcome(OURS, flags), goal_outcome(PLAIN, flags))
 
 
+def weights():
+    header("`weighted.py`", "cp-knight", "Straightforward model")
+    for flags in [
+        "--size 16",
+        "--size 20",
+        "--size 14 --minimize by_moves",
+        "--size 50 --time-limit 10",
+        "--size 50 --time-limit 10 --minimize by_moves",
+        "--size 51 --time-limit 10 --open",
+        "--size 100 --time-limit 20",
+        "--size 300 --time-limit 60",
+    ]:
+        outcomes = [goal_outcome(program, f"weighted.py {flags}") for program in (OURS, PLAIN)]
+        row(f"`{flags}`", *outcomes)
+    print(f"\nU = {statistics.median(timed(IMPORT).seconds for _ in range(3)):.2f} s")
+
+
 def windows():
     header("Closed tour", "Limit", "Reaches", "Memory")
     for measure, side, seconds in [
@@ -349,7 +366,7 @@ def limits():
 if __name__ == "__main__":
     tables = {
         table.__name__: table
-        for table in (small, large, rules, own, angles, puzzles, goals, windows, limits)
+        for table in (small, large, rules, own, angles, puzzles, goals, weights, windows, limits)
     }
     if len(sys.argv) != 2 or sys.argv[1] not in tables:
         sys.exit(__doc__)

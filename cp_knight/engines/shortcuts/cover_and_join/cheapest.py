@@ -3,7 +3,6 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 import numpy as np
 
@@ -39,19 +38,18 @@ class Cheapest:
         cover.fill()
         return cover
 
-    def excess_of(self, loop: Indices) -> Indices:
+    def excess_of(self, loop: Indices) -> np.ndarray:
         """By how much each square's two moves are dearer on a loop of all nodes, if they are."""
-        onward = self.costs.of(loop, np.roll(loop, -1))
-        cost_at = np.zeros_like(self._cost_at)
-        cost_at[loop] = np.roll(onward, 1) + onward
-        excess: Indices = np.maximum(cost_at - self._cost_at, 0)[:-1]
-        return excess
-
-    @cached_property
-    def _cost_at(self) -> Indices:
-        nodes = np.arange(len(self.links))
-        before, after = self.links.T
-        return self.costs.of(before, nodes) + self.costs.of(nodes, after)
+        before, after = np.roll(loop, 1), np.roll(loop, -1)
+        leaves_the_cover = (self.links[loop, 0] != after) & (self.links[loop, 1] != after)
+        # Only a few do, and looking up a cost is slow.
+        places = np.flatnonzero(leaves_the_cover | np.roll(leaves_the_cover, 1))
+        nodes, cost = loop[places], self.costs.of
+        on_the_loop = cost(before[places], nodes) + cost(nodes, after[places])
+        in_the_cover = cost(self.links[nodes, 0], nodes) + cost(nodes, self.links[nodes, 1])
+        excess = np.zeros(len(self.links))
+        excess[nodes] = np.maximum(on_the_loop - in_the_cover, 0)
+        return excess[:-1]
 
 
 def cheapest_covers(
