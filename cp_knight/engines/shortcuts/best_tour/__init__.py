@@ -2,7 +2,7 @@
 
 1. `known_bound` and `first_tours` give a bound and some tours, before the measure is posted.
 2. `weights` reads what it charges for moves. The cheapest cover by loops is then a better bound,
-   and its loops, once joined, a better tour.
+   and `cheap_tours` joins its loops.
 3. `improving`: windows go on from the `best` tour, while provers work on the whole model.
 """
 
@@ -12,7 +12,8 @@ from cp_knight.checker.rules import objective_of
 from cp_knight.compiled import CompiledProblem
 from cp_knight.engines.engine import Answer
 from cp_knight.engines.shortcuts.best_tour.best import Best
-from cp_knight.engines.shortcuts.best_tour.first_tours import cheap_tours, first_tours
+from cp_knight.engines.shortcuts.best_tour.cheap_tours import cheap_tours
+from cp_knight.engines.shortcuts.best_tour.first_tours import first_tours
 from cp_knight.engines.shortcuts.best_tour.improving import Improver
 from cp_knight.engines.shortcuts.best_tour.known_bound import known_bound
 from cp_knight.engines.shortcuts.best_tour.weights import costs_in

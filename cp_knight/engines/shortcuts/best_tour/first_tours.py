@@ -1,15 +1,12 @@
-"""Tours to start optimizing from."""
+"""Tours to start optimizing from, which take no more than the measure's value to choose."""
 
 from collections.abc import Iterator
-from itertools import islice
 
 from cp_knight.checker.rules import faults, judge_with, objective_of
 from cp_knight.compiled import CompiledProblem
-from cp_knight.engines.cp_sat.whole_board import SMALL_BOARD
-from cp_knight.engines.engine import Answer, Tries
-from cp_knight.engines.shortcuts import cover_and_join, paths, routes, steering
+from cp_knight.engines.engine import Answer
+from cp_knight.engines.shortcuts import cover_and_join, paths, routes
 from cp_knight.engines.shortcuts.combing import combed_tours
-from cp_knight.engines.shortcuts.cover_and_join.cheapest import Cheapest, cheapest_covers
 from cp_knight.engines.shortcuts.guesses import admits
 from cp_knight.engines.shortcuts.local_search import repair
 from cp_knight.rules.derived import as_built_in_rules
@@ -21,7 +18,6 @@ from cp_knight.values.tour import Tour
 
 # For each square. A tour that breaks the rules more often is not worth mending.
 MOST_VIOLATIONS = 0.1
-TRIES_AT_STEERING = 8
 
 
 def first_tours(compiled: CompiledProblem, goal: Objective, context: Context) -> Iterator[Answer]:
@@ -68,36 +64,10 @@ def _combed(
     score_of_the_first = goal.sign * objective_of(goal, first, plain.problem, context)
     for tour in combed_tours(relaxed, context, routes.for_guesses(context), symmetric):
         if goal.sign * objective_of(goal, tour, plain.problem, context) < score_of_the_first:
-            yield from _mended(tour, plain, context)
+            yield from mended(tour, plain, context)
 
 
-def cheap_tours(
-    compiled: CompiledProblem, cheapest: Cheapest, context: Context
-) -> Iterator[Answer]:
-    """The tour that joins the loops of a cheapest cover, if it can be made to keep the rules."""
-    if compiled.skips_squares or len(compiled.board) < 3:
-        return
-
-    def joining(easier: CompiledProblem) -> Tries:
-        for cover in cheapest_covers(easier, cheapest.costs, context):
-            yield cover_and_join.find(easier, context, cover)
-
-    plain = CompiledProblem(compiled.problem.without_goal(), context)
-    if steering.can_steer(plain) and not cover_and_join.can_keep(plain):
-        tries = islice(steering.tries(plain, context, joining), TRIES_AT_STEERING)
-        yield from islice(filter(None, tries), 1)
-        return
-    joined = cover_and_join.find(plain, context, cheapest)
-    if joined is None or joined.tour is None:
-        return
-    if compiled.board.area > SMALL_BOARD:
-        yield from _mended(joined.tour, plain, context)
-    elif admits(plain, joined.tour, context):
-        # Here mending could take longer than the whole proof.
-        yield joined
-
-
-def _mended(tour: Tour, plain: CompiledProblem, context: Context) -> Iterator[Answer]:
+def mended(tour: Tour, plain: CompiledProblem, context: Context) -> Iterator[Answer]:
     """A tour from joined loops, once windows have mended the rules that it breaks."""
     if admits(plain, tour, context):
         yield Answer(cover_and_join.ROUTE, tour)

@@ -7,7 +7,8 @@ import numpy as np
 
 from cp_knight.engines.shortcuts.cover_and_join.costs import Costs
 from cp_knight.engines.shortcuts.local_search.demands import Demands
-from cp_knight.posting.constraints import LARGEST_BOUND, Constraint, Sum
+from cp_knight.posting.constraints import Constraint, Sum
+from cp_knight.values.limits import LARGEST_BOUND
 from cp_knight.values.squares import Indices
 
 
@@ -50,7 +51,7 @@ def _charge(
 
 
 def _with_totals_spelled_out(demands: Demands, known: set[int]) -> tuple[Counter[int], int]:
-    """The score's weights and constant. After `add(total == sum(...))`, the sum is its total."""
+    """The score's weights and constant. After `add(total == sum(...))`, the sum replaces it."""
     weights = Counter(demands.objective)
     constant = demands.constant
     for constraint in demands.posted.constraints:
