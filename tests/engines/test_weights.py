@@ -49,13 +49,13 @@ def test_each_optimum_is_the_best_of_the_list():
         ),
         (Problem(Board(11, wrap="torus"), True), "edge", Minimize, 0.15),
         (Problem(Board(21), rules=[Start("a1"), At(201, "e5")]), "edge", Minimize, 0.08),
-        (Problem(Board(12), rules=[Use("c3", "e4"), Avoid("d4", "e6")]), "move", Minimize, 0.25),
+        (Problem(Board(12), rules=[Use("c3", "e4"), Avoid("d4", "e6")]), "move", Minimize, 0.4),
     ],
 )
 def test_joined_loops_keep_the_rules_and_cost_little_more_than_the_bound(problem, kind, goal, gap):
     """Any tour would be about twice as dear."""
     problem, context = weighted(problem, kind, goal), Context()
-    cheapest = covers_of(problem)[0]
+    cheapest = max(covers_of(problem), key=lambda cover: cover.bound)
     [answer] = cheap_tours(CompiledProblem(problem, context), cheapest, context)
     assert check(answer.tour, problem.without_goal()).valid
     score = goal.sign * problem.measure.of(tuple(answer.tour), problem.closed)

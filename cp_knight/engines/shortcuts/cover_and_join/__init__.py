@@ -7,7 +7,7 @@
 5. `windows`: CP-SAT finds a circuit through the surroundings of each loop that is left.
 
 Where moves have `costs`, the `cheapest` cover takes the place of the tiles. It is a minimum-cost
-flow in a `network`, and stages 4 and 5 then choose the cheapest joins.
+flow in a `network`, with few `returns`. Stages 4 and 5 then choose the cheapest joins.
 
 An open tour is a loop through the dummy, as in the whole-board model. Failing here proves
 nothing; only `flow_proofs` may say that there is no tour.

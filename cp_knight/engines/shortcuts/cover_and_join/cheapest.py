@@ -1,6 +1,5 @@
 """The cheapest cover. Every tour is a cover, so no tour costs less."""
 
-import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
@@ -10,14 +9,10 @@ from cp_knight.compiled import CompiledProblem
 from cp_knight.engines.shortcuts.cover_and_join.costs import Costs
 from cp_knight.engines.shortcuts.cover_and_join.cover import Cover
 from cp_knight.engines.shortcuts.cover_and_join.network import Network
+from cp_knight.engines.shortcuts.cover_and_join.returns import Returns
 from cp_knight.values.board import NOWHERE
 from cp_knight.values.context import Context
 from cp_knight.values.squares import Indices
-
-# As a share of the spread of the costs. It grows by half in each round.
-FIRST_SURCHARGE = 0.1
-MOST_ROUNDS = 15
-MOST_ARCS_IN_ALL_ROUNDS = 1_000_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,59 +51,33 @@ def cheapest_covers(
     compiled: CompiledProblem, costs: Costs, context: Context
 ) -> Iterator[Cheapest]:
     """One, if the flow solver can find it. Directed costs have three, of which any may be best."""
-    if cheapest := _cheapest(compiled, costs, context):
-        yield cheapest
     if not costs.are_directed:
+        yield from _cheapest(compiled, costs, context)
         return
 
-    # A directed flow may go there and straight back, which it loves to if both ways are alike.
-    there, back = costs.of_moves, costs.of_moves_back
-    if cheapest := _cheapest(compiled, replace(costs, of_moves=np.minimum(there, back)), context):
-        yield cheapest
-
     # A move costs the mean of both ways, and a tilt. Tilts such as a wind's cancel round a loop.
+    there, back = costs.of_moves, costs.of_moves_back
     mean = (there + back) // 2
-    by_mean = _cheapest(compiled, replace(costs, of_moves=mean), context)
     tilts = replace(costs, of_moves=there - mean, of_visits=0 * costs.of_visits, rest=0)
     network = Network(compiled, tilts)
     flows = network.solve(context)
-    if by_mean and flows is not None:
-        yield replace(by_mean, bound=by_mean.bound + network.bound(flows))
+    if flows is not None:
+        for cheapest in _cheapest(compiled, replace(costs, of_moves=mean), context):
+            yield replace(cheapest, bound=cheapest.bound + network.bound(flows))
+
+    yield from _cheapest(compiled, costs, context)
+    yield from _cheapest(compiled, replace(costs, of_moves=np.minimum(there, back)), context)
 
 
-def _cheapest(compiled: CompiledProblem, costs: Costs, context: Context) -> Cheapest | None:
+def _cheapest(compiled: CompiledProblem, costs: Costs, context: Context) -> Iterator[Cheapest]:
     network = Network(compiled, costs)
     flows = network.solve(context)
     if flows is None:
-        return None
-    bound = network.bound(flows)
+        return
     if costs.are_directed and not compiled.skips_squares:
-        flows = _with_few_returns(flows, network, compiled, context)
-    return Cheapest(costs, bound, network.links(flows))
-
-
-def _with_few_returns(
-    flows: Indices, network: Network, compiled: CompiledProblem, context: Context
-) -> Indices:
-    """Loops of two squares are dear to join. So surcharge one move of each, and solve again.
-
-    A directed flow cannot be held to a used move either, so both its ways get a discount.
-    """
-    true_prices = network.prices.copy()
-    edges = network.edges
-    network.prices[network.are_among(compiled.used)] -= 4 * np.ptp(true_prices)
-    surcharge = FIRST_SURCHARGE * true_prices.std()
-    for _ in range(min(MOST_ROUNDS, MOST_ARCS_IN_ALL_ROUNDS // len(flows))):
-        taken = np.flatnonzero(flows)
-        taken = taken[np.lexsort((true_prices[taken], edges[taken]))]
-        dearer_ways = taken[1:][edges[taken[1:]] == edges[taken[:-1]]]
-        if not dearer_ways.size:
-            break
-        undiscounted = np.maximum(network.prices, true_prices)
-        network.prices[dearer_ways] = undiscounted[dearer_ways] + math.ceil(surcharge)
-        surcharge *= 1.5
-        next_flows = network.solve(context)
-        if next_flows is None:
-            break
-        flows = next_flows
-    return flows
+        returns = Returns(network, flows, context)
+        returns.toll_both_ways()
+        returns.toll_one_way(compiled.used)
+        yield Cheapest(costs, returns.bound, network.links(returns.flows))
+    else:
+        yield Cheapest(costs, network.bound(flows), network.links(flows))

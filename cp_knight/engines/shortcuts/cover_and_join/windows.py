@@ -81,10 +81,12 @@ def _join(near: list[int], loops: Loops, cover: Cover) -> bool:
     moves = moves_among(squares, cover.table)
     window = Window(squares, moves, stretches)
     parameters = {**BRIEF, **QUIET}
+    effort = len(squares) / 10_000
     if cover.costs:
         _minimize(window, moves, cover.costs)
         parameters |= CIRCUIT_CUTS
-    solution, _ = attempt(window.cp, cover.context, parameters, effort=len(squares) / 10_000)
+        effort *= 10
+    solution, _ = attempt(window.cp, cover.context, parameters, effort)
     if not solution:
         return False
     loops.replace(labels, window.loop_in(solution.values))
