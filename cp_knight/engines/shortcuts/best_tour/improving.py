@@ -4,6 +4,7 @@ import itertools
 from collections.abc import Iterable, Iterator
 
 from cp_knight.checker.rules import disagreement, objective_of
+from cp_knight.compiled import CompiledProblem
 from cp_knight.engines.cp_sat import whole_board
 from cp_knight.engines.cp_sat.proving import BY_CORES, BY_CUTS, BY_RELAXATION, Provers
 from cp_knight.engines.engine import Answer
@@ -27,13 +28,13 @@ MOST_CORES_BY_DEFAULT = 8
 SQUARES_FOR_A_WINDOW_BETWEEN_ANSWERS = 400
 
 
-def _ways_to_prove(cheapest: Cheapest | None) -> list[Parameters]:
-    """Costs of moves need the circuit's cuts. Cores suit counts, and get nowhere with weights."""
-    if cheapest is None or not cheapest.costs.of_moves.any():
-        return [BY_RELAXATION, BY_CORES]
-    if cheapest.costs.are_weights:
+def _ways_to_prove(compiled: CompiledProblem, cheapest: Cheapest | None) -> list[Parameters]:
+    """Cores suit counts, and get nowhere with weights. Cuts pay where the circuit is what binds."""
+    if cheapest and cheapest.costs.are_weights:
         return [BY_CUTS]
-    return [BY_CUTS, BY_CORES]
+    if cheapest and cheapest.costs.of_moves.any() and compiled.facts.complete:
+        return [BY_CUTS, BY_CORES]
+    return [BY_RELAXATION, BY_CORES]
 
 
 class Improver:
@@ -52,7 +53,7 @@ class Improver:
         self._goal = goal
         self._best = best
         self._cheapest = cheapest
-        self._ways = _ways_to_prove(cheapest)
+        self._ways = _ways_to_prove(demands.compiled, cheapest)
         self._context = context
         self._workers = context.options.threads(MOST_CORES_BY_DEFAULT)
         self._search: Search | None = None

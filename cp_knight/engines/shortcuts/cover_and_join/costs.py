@@ -42,6 +42,7 @@ class Costs:
 
     @property
     def are_weights(self) -> bool:
-        """Whether they are exact, and do more than count some of the moves."""
-        sizes = np.unique(np.abs(self.of_moves[self.of_moves != 0]))
+        """Whether they are exact, and do more than count some moves or squares."""
+        costs = np.vstack([self.of_moves, self.of_visits])
+        sizes = np.unique(np.abs(costs[costs != 0]))
         return self.are_exact and len(sizes) > 1
