@@ -41,6 +41,7 @@ def test_each_optimum_is_the_best_of_the_list():
     [
         (Problem(holed_board(14, 0.03, 0), True), "edge", Maximize, 0.02),
         (Problem(Board(13)), "edge", Minimize, 0.04),
+        (Problem(Board(13), True, may_skip=True), "edge", Maximize, 0.06),
         (
             Problem(Board(12), rules=[Start("c3"), End("f7"), Use("a2", "c1")]),
             "edge",
@@ -60,6 +61,15 @@ def test_joined_loops_keep_the_rules_and_cost_little_more_than_the_bound(problem
     assert check(answer.tour, problem.without_goal()).valid
     score = goal.sign * problem.measure.of(tuple(answer.tour), problem.closed)
     assert 0 <= score - cheapest.bound <= gap * abs(cheapest.bound)
+
+
+def test_a_loop_for_prizes_leaves_out_the_squares_that_cost():
+    board, context = Board(16), Context()
+    prizes = Weights(random_weights(random.Random(1), board, ["visits"], -5, 4))
+    problem = Problem(board, closed=True, goal=Maximize(prizes), may_skip=True)
+    [cheapest] = covers_of(problem)
+    [answer] = cheap_tours(CompiledProblem(problem, context), cheapest, context)
+    assert 0.7 * -cheapest.bound < prizes.of(tuple(answer.tour), True) <= -cheapest.bound
 
 
 def test_a_wind_and_a_total_leave_the_bound_as_it_is():

@@ -10,6 +10,7 @@ from cp_knight.engines.shortcuts import cover_and_join, steering
 from cp_knight.engines.shortcuts.best_tour.first_tours import mended
 from cp_knight.engines.shortcuts.cover_and_join.cheapest import Cheapest, cheapest_covers
 from cp_knight.engines.shortcuts.cover_and_join.costs import Costs
+from cp_knight.engines.shortcuts.cover_and_join.longest import long_paths
 from cp_knight.engines.shortcuts.guesses import admits
 from cp_knight.values.context import Context
 
@@ -19,10 +20,16 @@ TRIES_AT_STEERING = 8
 def cheap_tours(
     compiled: CompiledProblem, cheapest: Cheapest, context: Context
 ) -> Iterator[Answer]:
-    """At most one. A path that may skip gets none, since its loops need not meet."""
-    if compiled.skips_squares or len(compiled.board) < 3:
+    """At most one, as the joins or the mending may fail."""
+    if len(compiled.board) < 3:
         return
     plain = CompiledProblem(compiled.problem.without_goal(), context)
+    if compiled.skips_squares:
+        path = next(long_paths(plain, context, cheapest), None)
+        if path and admits(plain, path, context):
+            yield Answer(cover_and_join.ROUTE, path)
+        return
+
     joined = cover_and_join.find(plain, context, cheapest)
     if joined is None or joined.tour is None:
         return

@@ -57,7 +57,7 @@ def find(
     ends = FreeEnds()
     for failures in range(TRIES):
         if cheapest:
-            cover = cheapest.as_a_cover(compiled, context, failures)
+            cover = cheapest.as_a_cover(compiled, context, keeps_ends=not failures)
         else:
             cover = tiled_cover(compiled, context, failures)
         if reason := flow_proofs.too_few_moves(cover):

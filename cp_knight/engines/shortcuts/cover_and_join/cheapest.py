@@ -10,7 +10,7 @@ from cp_knight.engines.shortcuts.cover_and_join.costs import Costs
 from cp_knight.engines.shortcuts.cover_and_join.cover import Cover
 from cp_knight.engines.shortcuts.cover_and_join.network import Network
 from cp_knight.engines.shortcuts.cover_and_join.returns import Returns
-from cp_knight.values.board import NOWHERE
+from cp_knight.values.board import NOWHERE, Board
 from cp_knight.values.context import Context
 from cp_knight.values.squares import Indices
 
@@ -23,15 +23,20 @@ class Cheapest:
     bound: int
     links: Indices
 
-    def as_a_cover(self, compiled: CompiledProblem, context: Context, failures: int) -> Cover:
-        """After a failure its free ends are given up, since a trapped loop may need one."""
+    def as_a_cover(self, compiled: CompiledProblem, context: Context, keeps_ends: bool) -> Cover:
+        """The links, mended as far as the flow can. Without `keeps_ends`, free ends are open."""
         links = self.links.copy()
-        if failures:
+        if not keeps_ends:
             dummy = compiled.board.area
             links[dummy] = links[links == dummy] = NOWHERE
-        cover = Cover(compiled, links, context, failures, self.costs)
+        cover = Cover(compiled, links, context, costs=self.costs)
         cover.fill()
         return cover
+
+    def without_links(self, board: Board) -> set[int]:
+        """The squares that it leaves out."""
+        has_none = (self.links[: board.area] == NOWHERE).all(axis=1)
+        return set(np.flatnonzero(has_none & board.present).tolist())
 
     def excess_of(self, loop: Indices) -> np.ndarray:
         """By how much each square's two moves are dearer on a loop of all nodes, if they are."""

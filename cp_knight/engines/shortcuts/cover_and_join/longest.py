@@ -7,6 +7,7 @@ import numpy as np
 
 from cp_knight.compiled import CompiledProblem
 from cp_knight.engines.shortcuts import cover_and_join
+from cp_knight.engines.shortcuts.cover_and_join.cheapest import Cheapest
 from cp_knight.engines.shortcuts.cover_and_join.cover import Cover
 from cp_knight.engines.shortcuts.cover_and_join.free_ends import FreeEnds
 from cp_knight.engines.shortcuts.cover_and_join.tiles import tiled_cover
@@ -54,25 +55,36 @@ def _parity_of_moves(compiled: CompiledProblem) -> int | None:
     return 0 if is_dark[1] == is_dark[LAST_STEP] else 1
 
 
-def long_paths(compiled: CompiledProblem, context: Context) -> Iterator[Tour]:
-    """Paths, as more and more squares are left out. They ignore rules that a cover cannot keep."""
+def long_paths(
+    compiled: CompiledProblem, context: Context, cheapest: Cheapest | None = None
+) -> Iterator[Tour]:
+    """Paths, as more and more squares are left out. They ignore rules that a cover cannot keep.
+
+    Given the `cheapest` cover, they begin from its links, and leave out what it does.
+    """
     board = compiled.board
     needed = compiled.named
     fewest_squares = max([3, *compiled.square_at_step])
     out_of_reach = board.present.copy()
     out_of_reach[_best_part(compiled, context)] = False
     left_out = set(np.flatnonzero(out_of_reach).tolist())
+    if cheapest:
+        left_out |= cheapest.without_links(board) - needed
     for _ in range(ROUNDS):
         if needed & left_out or len(board) - len(left_out) < fewest_squares:
             return
         smaller = _full_tour_without(left_out, compiled, context)
         if smaller is None:
             return
-        cover = tiled_cover(smaller, context)
+        if cheapest:
+            cover = cheapest.as_a_cover(smaller, context, keeps_ends=False)
+        else:
+            cover = tiled_cover(smaller, context)
         trouble = _unserved(cover)
         if not trouble:
             FreeEnds().choose(cover)
-            if refute(smaller, context):
+            # The squares of a cheap cover seldom have a tour, but its largest loop will do.
+            if cheapest is None and refute(smaller, context):
                 suspects = np.flatnonzero(smaller.board.present)
             elif loops := cover_and_join.join(cover):
                 path = cover_and_join.tour_along(max(loops.by_label.values(), key=len), cover)

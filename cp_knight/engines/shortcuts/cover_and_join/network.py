@@ -160,8 +160,10 @@ class Network:
         if self._is_doubled:
             pairs = _rounded(pairs)
         for a, b in self._fixed + pairs:
-            for node, other in ((a, b), (b, a)):
-                links[node, int(links[node, 0] != NOWHERE)] = other
+            # A path of one square would link it to the dummy twice.
+            if b not in links[a] and links[a, 1] == links[b, 1] == NOWHERE:
+                links[a, int(links[a, 0] != NOWHERE)] = b
+                links[b, int(links[b, 0] != NOWHERE)] = a
         return links
 
 

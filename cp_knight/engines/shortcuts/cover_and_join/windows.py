@@ -17,6 +17,8 @@ from cp_knight.values.squares import Indices
 
 # Small windows are quick and usually enough; a loop that resists gets larger ones.
 WINDOW_SIZES = [30, 40, 60, 80, 100, 120, 150, 200, 250, 300, 400]
+# For a loop that has resisted smaller windows, any join will do.
+MOST_SQUARES_TO_MINIMIZE = 90
 
 
 def join_in_windows(loops: Loops, cover: Cover) -> bool:
@@ -82,7 +84,9 @@ def _join(near: list[int], loops: Loops, cover: Cover) -> bool:
     window = Window(squares, moves, stretches)
     parameters = {**BRIEF, **QUIET}
     effort = len(squares) / 10_000
-    if cover.costs:
+    if cover.costs and cover.costs.are_directed:
+        window.cp.add_bool_and(map(window.forwards, window.stretches))
+    if cover.costs and len(squares) <= MOST_SQUARES_TO_MINIMIZE:
         _minimize(window, moves, cover.costs)
         parameters |= CIRCUIT_CUTS
         effort *= 10
@@ -94,9 +98,7 @@ def _join(near: list[int], loops: Loops, cover: Cover) -> bool:
 
 
 def _minimize(window: Window, moves: list[tuple[int, int]], costs: Costs) -> None:
-    """Ask for the cheapest moves. A stretch costs what it did, so long as it does not turn."""
+    """Ask for the cheapest moves. The stretches cost what they did."""
     prices = costs.of(*np.array(moves, dtype=int).reshape(-1, 2).T).tolist()
     taken = [window.circuit.takes[move] for move in moves]
     window.cp.minimize(LinearExpr.weighted_sum(taken, prices))
-    if costs.are_directed:
-        window.cp.add_bool_and(map(window.forwards, window.stretches))

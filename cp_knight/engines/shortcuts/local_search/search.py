@@ -81,7 +81,11 @@ class Search:
         self._places = Places(assignment, context.chance)
         # Whether a linear relaxation pays depends on the rule or measure.
         self._styles = [Style({**BRIEF, **QUIET}), Style({**BRIEF, **SMALL_RELAXATION, **QUIET})]
-        if cheapest and cheapest.costs.are_weights and not assignment.demands.compiled.skips_squares:
+        if (
+            cheapest
+            and cheapest.costs.are_weights
+            and not assignment.demands.compiled.skips_squares
+        ):
             self._styles = [Style({**BRIEF, **CIRCUIT_CUTS, **QUIET})]
         self._pending = deque[_Pending]()
         self._changes = 0
