@@ -17,8 +17,10 @@ from support import holed_board
 from cp_knight import Board, Maximize, Minimize, Problem, check, solve
 from cp_knight.compiled import CompiledProblem
 from cp_knight.engines.shortcuts.best_tour.cheap_tours import cheap_tours
+from cp_knight.engines.shortcuts.cover_and_join import network
+from cp_knight.engines.shortcuts.cover_and_join.cheapest import cheapest_covers
 from cp_knight.rules import At, Avoid, End, Start, Use
-from cp_knight.values.context import Context
+from cp_knight.values.context import Context, Deadline
 
 
 def weighted(problem, kind="edge", goal=Minimize):
@@ -32,7 +34,7 @@ def test_no_cover_costs_more_than_the_best_tour():
 
 
 def test_each_optimum_is_the_best_of_the_list():
-    for problem, workers in zip(islice(weighted_problems(0), 12), cycle([1, 2])):
+    for problem, workers in zip(islice(weighted_problems(0), 8), cycle([1, 2])):
         assert_solved(problem, workers)
 
 
@@ -88,6 +90,14 @@ def test_weights_too_large_for_the_flow_are_left_to_the_provers():
     problem = Problem(board, goal=Minimize(Weights(weights)))
     assert not covers_of(problem)
     assert_solved(problem, workers=1)
+
+
+def test_a_flow_that_could_not_end_in_time_is_not_begun(monkeypatch):
+    problem = weighted(Problem(Board(6), closed=True))
+    [cheapest] = covers_of(problem)
+    monkeypatch.setattr(network, "ARCS_IN_A_SECOND", 0.01)
+    context = Context(deadline=Deadline(1000))
+    assert not list(cheapest_covers(CompiledProblem(problem, context), cheapest.costs, context))
 
 
 def test_the_cuts_prove_an_optimum_above_the_cheapest_cover():

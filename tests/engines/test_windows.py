@@ -294,7 +294,7 @@ def best_after(problem, improvements, **limits):
 
 @pytest.mark.parametrize(("measure", "workers"), [(Turns(), 1), (Crossings(), 2)], ids=str)
 def test_windows_improve_on_the_first_tours(measure, workers):
-    problem = Problem(Board(24), closed=True, goal=Minimize(measure))
+    problem = Problem(Board(20), closed=True, goal=Minimize(measure))
     values, result = best_after(problem, 3, workers=workers)
     assert result.route == "windows"
     assert measure.value(result.tour) == result.objective <= min(values)

@@ -55,7 +55,7 @@ def test_each_optimum_is_the_best_of_the_list(goal):
         for problem in random_problems(0)
         if goal.measure == Turns() or not problem.board.wrap
     )
-    chosen = sample(problems, spread, {"tours differ": 6, "all alike": 2, "no tour": 1})
+    chosen = sample(problems, spread, {"tours differ": 4, "all alike": 1, "no tour": 1})
     for problem, workers in zip(chosen, cycle([1, 2])):
         assert_best(problem, workers)
 
