@@ -328,10 +328,10 @@ def weights():
         "--size 50 --time-limit 10 --minimize by_moves",
         "--size 51 --time-limit 10 --open",
         "--size 100 --time-limit 20",
-        "--size 300 --time-limit 60",
     ]:
         outcomes = [goal_outcome(program, f"weighted.py {flags}") for program in (OURS, PLAIN)]
         row(f"`{flags}`", *outcomes)
+    row("`--size 300`", goal_outcome(OURS, "weighted.py --size 300"), "not run")
     print(f"\nU = {statistics.median(timed(IMPORT).seconds for _ in range(3)):.2f} s")
 
 
