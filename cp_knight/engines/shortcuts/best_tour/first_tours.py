@@ -1,25 +1,22 @@
-"""Tours to start optimizing from, and the bound that is known without a search."""
+"""Tours to start optimizing from, which take no more than the measure's value to choose."""
 
-import math
 from collections.abc import Iterator
 
-from cp_knight.checker.rules import faults, objective_of
+from cp_knight.checker.rules import faults, judge_with, objective_of
 from cp_knight.compiled import CompiledProblem
 from cp_knight.engines.engine import Answer
 from cp_knight.engines.shortcuts import cover_and_join, paths, routes
 from cp_knight.engines.shortcuts.combing import combed_tours
-from cp_knight.engines.shortcuts.cover_and_join.longest import most_moves
 from cp_knight.engines.shortcuts.guesses import admits
 from cp_knight.engines.shortcuts.local_search import repair
 from cp_knight.rules.derived import as_built_in_rules
 from cp_knight.values.context import Context
 from cp_knight.values.goals import Moves, Objective
 from cp_knight.values.limits import MAX_CIRCUIT_SQUARES
-from cp_knight.values.move_table import distances
 from cp_knight.values.problem import Problem
 from cp_knight.values.tour import Tour
 
-# For each square. A combed tour that breaks users' rules more often is not worth mending.
+# For each square. A tour that breaks the rules more often is not worth mending.
 MOST_VIOLATIONS = 0.1
 
 
@@ -31,8 +28,17 @@ def first_tours(compiled: CompiledProblem, goal: Objective, context: Context) ->
         return
     first = routes.find(plain, context)
     yield first
-    if first.tour:
+    if first.tour and not _is_known_to_sum_moves(compiled, context):
         yield from _combed(plain, first.tour, goal, context, compiled.is_symmetric)
+
+
+def _is_known_to_sum_moves(compiled: CompiledProblem, context: Context) -> bool:
+    """Then cheap tours beat combed ones. With a `value`, it is too early to post it and see."""
+    measure = compiled.problem.measure_record
+    if measure is None or measure.has_second_half:
+        return False
+    posted = judge_with(measure, compiled.problem, context).posted
+    return posted.measure.keys() <= {*posted.edges.values(), *posted.moves.values()}
 
 
 def _paths(plain: CompiledProblem, goal: Objective, context: Context) -> Iterator[Answer]:
@@ -53,38 +59,17 @@ def _paths(plain: CompiledProblem, goal: Objective, context: Context) -> Iterato
 def _combed(
     plain: CompiledProblem, first: Tour, goal: Objective, context: Context, symmetric: bool
 ) -> Iterator[Answer]:
-    """The combed tours that beat the first one, mended if they break a user's rule."""
+    """The combed tours that beat the first one."""
     relaxed = Problem(plain.board, plain.closed, as_built_in_rules(plain.rules))
     score_of_the_first = goal.sign * objective_of(goal, first, plain.problem, context)
     for tour in combed_tours(relaxed, context, routes.for_guesses(context), symmetric):
-        if goal.sign * objective_of(goal, tour, plain.problem, context) >= score_of_the_first:
-            continue
-        if admits(plain, tour, context):
-            yield Answer(cover_and_join.ROUTE, tour)
-        elif sum(1 for _ in faults(tour, plain.problem, context)) <= MOST_VIOLATIONS * len(tour):
-            yield from filter(None, repair.tries_from(tour, plain, context))
+        if goal.sign * objective_of(goal, tour, plain.problem, context) < score_of_the_first:
+            yield from mended(tour, plain, context)
 
 
-def known_bound(compiled: CompiledProblem, goal: Objective, context: Context) -> float:
-    """No tour has less than this of `sign * value`."""
-    if goal.measure == Moves():
-        if goal.sign > 0:
-            return _fewest_moves(compiled, context)
-        if compiled.skips_squares:
-            return -most_moves(compiled, context)
-        return -_fewest_moves(compiled, context)
-    assert compiled.problem.measure_record
-    facts = compiled.problem.measure_record.facts
-    stated = facts.least if goal.sign > 0 else facts.most
-    return -math.inf if stated is None else goal.sign * stated
-
-
-def _fewest_moves(compiled: CompiledProblem, context: Context) -> int:
-    if not compiled.skips_squares:
-        return len(compiled.board) if compiled.closed else len(compiled.board) - 1
-    if compiled.closed:
-        return 4 if compiled.board.two_coloured else 3
-    start, end = paths.given_ends(compiled)
-    if start is None or end is None:
-        return 0
-    return int(distances(compiled.table, start, context)[end])
+def mended(tour: Tour, plain: CompiledProblem, context: Context) -> Iterator[Answer]:
+    """A tour from joined loops, once windows have mended the rules that it breaks."""
+    if admits(plain, tour, context):
+        yield Answer(cover_and_join.ROUTE, tour)
+    elif sum(1 for _ in faults(tour, plain.problem, context)) <= MOST_VIOLATIONS * len(tour):
+        yield from filter(None, repair.tries_from(tour, plain, context))
