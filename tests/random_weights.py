@@ -9,7 +9,7 @@ from random_problems import bare_problem, odd_board, small_board, with_random_ru
 
 from cp_knight import Maximize, Minimize, solve
 from cp_knight.compiled import CompiledProblem
-from cp_knight.engines.shortcuts.best_tour.weights import costs_in
+from cp_knight.engines.best_tour.weights import costs_in
 from cp_knight.engines.shortcuts.cover_and_join.cheapest import cheapest_covers
 from cp_knight.engines.shortcuts.local_search.demands import Demands
 from cp_knight.rules import At, Avoid, Before, Begin, End, Start, Use

@@ -72,9 +72,13 @@ def test_no_import_is_hidden_from_these_tests():
 @pytest.mark.parametrize(
     ("engine", "strangers"),
     [
-        ("cp_sat", {"shortcuts"}),
-        ("warnsdorff", {"cp_sat", "shortcuts", "frontier", "proofs", "ortools", "or_tools"}),
-        ("frontier", {"cp_sat", "shortcuts", "warnsdorff", "proofs", "sat", "or_tools"}),
+        ("cp_sat", {"shortcuts", "routes", "best_tour"}),
+        ("shortcuts", {"routes", "best_tour"}),
+        (
+            "warnsdorff",
+            {"cp_sat", "shortcuts", "routes", "frontier", "proofs", "ortools", "or_tools"},
+        ),
+        ("frontier", {"cp_sat", "shortcuts", "routes", "warnsdorff", "proofs", "sat", "or_tools"}),
     ],
 )
 def test_the_engines_keep_apart(engine, strangers):

@@ -1,8 +1,9 @@
 """The engines, and the choice among them.
 
-`cp_sat` is the model, and `shortcuts` are its clients: together they are the engine cp-sat.
-`warnsdorff` searches and `frontier` counts, and neither shares any logic with the model. Each is
-imported only when it is used, since imports are most of a short run.
+`cp_sat` is the model, and `shortcuts` are its clients. `routes` chooses among those for one tour,
+and `best_tour` for a goal: together they are the engine cp-sat. `warnsdorff` searches and `frontier`
+counts, and neither shares any logic with the model. Each is imported only when it is used, since
+imports are most of a short run.
 """
 
 # ruff: noqa: PLC0415
@@ -41,7 +42,7 @@ class CpSat(Engine):
         return import_fault()
 
     def find(self, compiled: CompiledProblem, context: Context) -> Answer:
-        from cp_knight.engines.shortcuts import routes
+        from cp_knight.engines import routes
 
         # On a small board, `routes` begins with the plain model: see `cp_sat/whole_board.py`.
         return routes.find(compiled, context)
@@ -52,7 +53,7 @@ class CpSat(Engine):
         return listing.every(compiled, context, undirected)
 
     def improve(self, compiled: CompiledProblem, context: Context) -> Iterator[Answer]:
-        from cp_knight.engines.shortcuts import best_tour
+        from cp_knight.engines import best_tour
 
         return best_tour.improve(compiled, context)
 

@@ -28,7 +28,7 @@ if TYPE_CHECKING:
     from ortools.sat.python.cp_model import LinearExprT
 
 Point = tuple[int, int]
-Edge = tuple[str, str]
+NamedEdge = tuple[str, str]
 
 MOVES_IN_A_BATCH = 1024
 # Enough for a piece with the most leaps: 80 directions, each against each.
@@ -69,14 +69,14 @@ def refuse_if_wrapped(board: Board) -> None:
 
 def crossing_edges(
     board: Board, ask: Callable[[str, str], object] | None = None
-) -> Iterator[tuple[Edge, Edge]]:
+) -> Iterator[tuple[NamedEdge, NamedEdge]]:
     """For the model: each pair of possible moves that cross, once.
 
     A model looks at the time only when it is asked something, and a million moves may go by
     without a crossing. So `ask` is called for each move.
     """
 
-    def edges() -> Iterator[Edge]:
+    def edges() -> Iterator[NamedEdge]:
         for edge in board.edges():
             if ask:
                 ask(*edge)
@@ -87,7 +87,9 @@ def crossing_edges(
         yield from _touching_edges(edges(), board)
 
 
-def _cutting_edges(edges: Iterable[Edge], board: Board) -> Iterator[tuple[Edge, Edge]]:
+def _cutting_edges(
+    edges: Iterable[NamedEdge], board: Board
+) -> Iterator[tuple[NamedEdge, NamedEdge]]:
     """The pairs where each has the other's ends on both sides."""
 
     def side(a: Point, b: Point, c: Point) -> int:
@@ -95,7 +97,7 @@ def _cutting_edges(edges: Iterable[Edge], board: Board) -> Iterator[tuple[Edge, 
         return (b[0] - a[0]) * (c[1] - a[1]) - (b[1] - a[1]) * (c[0] - a[0])
 
     # Two moves can only cross in a unit cell that both their bounding boxes cover.
-    earlier_in_cell = defaultdict[Point, list[tuple[Edge, Point, Point]]](list)
+    earlier_in_cell = defaultdict[Point, list[tuple[NamedEdge, Point, Point]]](list)
     for edge in edges:
         a, b = map(board.coordinates, edge)
         cells = list(product(_cells_between(a[0], b[0]), _cells_between(a[1], b[1])))
@@ -113,9 +115,11 @@ def _cells_between(line: int, other_line: int) -> range:
     return range(low, max(high, low + 1))
 
 
-def _touching_edges(edges: Iterable[Edge], board: Board) -> Iterator[tuple[Edge, Edge]]:
+def _touching_edges(
+    edges: Iterable[NamedEdge], board: Board
+) -> Iterator[tuple[NamedEdge, NamedEdge]]:
     """The pairs where one passes over an end of the other."""
-    seen = set[tuple[Edge, Edge]]()
+    seen = set[tuple[NamedEdge, NamedEdge]]()
     for edge in edges:
         for square in _passed_over(edge, board):
             for neighbour in board.neighbours(square):
@@ -126,7 +130,7 @@ def _touching_edges(edges: Iterable[Edge], board: Board) -> Iterator[tuple[Edge,
                     yield pair
 
 
-def _passed_over(edge: Edge, board: Board) -> list[str]:
+def _passed_over(edge: NamedEdge, board: Board) -> list[str]:
     """The squares whose centres lie on a move, between its ends."""
     (file, rank), (to_file, to_rank) = map(board.coordinates, edge)
     strides = math.gcd(to_file - file, to_rank - rank)

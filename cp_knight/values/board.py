@@ -27,7 +27,7 @@ MAX_SQUARES = 16_000_000
 MAX_MOVES = 8 * MAX_SQUARES
 MOST_NAMES_REMEMBERED = 500_000
 NOWHERE = -1
-Place = TypeVar("Place", int, float, Indices)
+Coordinate = TypeVar("Coordinate", int, float, Indices)
 
 
 @dataclass(frozen=True, init=False)
@@ -141,7 +141,7 @@ class Board:
         """Whether the outer files are joined, and whether the outer ranks are."""
         return self.wrap is not None, self.wrap == "torus"
 
-    def wrapped(self, file: Place, rank: Place) -> tuple[Place, Place]:
+    def wrapped(self, file: Coordinate, rank: Coordinate) -> tuple[Coordinate, Coordinate]:
         """Coordinates, or differences of them, taken round the sides that are joined."""
         if self.wrap:
             file = file % self.width

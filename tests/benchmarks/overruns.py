@@ -21,7 +21,7 @@ import traceback
 from dataclasses import dataclass
 from pathlib import Path
 
-import cp_knight.engines.shortcuts.best_tour  # noqa: F401  (Once, and not in each process.)
+import cp_knight.engines.best_tour  # noqa: F401  (Once, and not in each process.)
 from cp_knight.cli.main import main
 from cp_knight.values.context import Deadline
 from cp_knight.values.squares import square_name

@@ -8,8 +8,9 @@ from support import OwnRule, holed_board
 
 from cp_knight import Board, Problem, check, solve
 from cp_knight.compiled import CompiledProblem
+from cp_knight.engines import routes
 from cp_knight.engines.cp_sat import whole_board
-from cp_knight.engines.shortcuts import cover_and_join, routes
+from cp_knight.engines.shortcuts import cover_and_join
 from cp_knight.proofs import refute
 from cp_knight.rules import At, Avoid, End, Start, Symmetry, Use
 from cp_knight.values.context import Context

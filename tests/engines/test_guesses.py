@@ -8,8 +8,9 @@ from support import OwnRule
 
 from cp_knight import Board, Problem, RuleError, check, solve
 from cp_knight.compiled import CompiledProblem
+from cp_knight.engines import routes
 from cp_knight.engines.cp_sat import whole_board
-from cp_knight.engines.shortcuts import guesses, routes
+from cp_knight.engines.shortcuts import guesses
 from cp_knight.proofs import refute
 from cp_knight.rules import At, Avoid, Before, End, Magic, Start, Symmetry, Use
 from cp_knight.values.context import Context

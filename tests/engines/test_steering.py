@@ -10,8 +10,9 @@ from support import OwnRule, holed_board
 
 from cp_knight import Board, Problem, RuleError, Tour, check, solve
 from cp_knight.compiled import CompiledProblem
+from cp_knight.engines import routes
 from cp_knight.engines.cp_sat import whole_board
-from cp_knight.engines.shortcuts import routes, steering
+from cp_knight.engines.shortcuts import steering
 from cp_knight.engines.shortcuts.steering.changes import Changes
 from cp_knight.proofs import refute
 from cp_knight.rules import At, Avoid, Before, Begin, End, Start, Use

@@ -16,7 +16,7 @@ from support import holed_board
 
 from cp_knight import Board, Maximize, Minimize, Problem, check, solve
 from cp_knight.compiled import CompiledProblem
-from cp_knight.engines.shortcuts.best_tour.cheap_tours import cheap_tours
+from cp_knight.engines.best_tour.cheap_tours import cheap_tours
 from cp_knight.engines.shortcuts.cover_and_join import network
 from cp_knight.engines.shortcuts.cover_and_join.cheapest import cheapest_covers
 from cp_knight.rules import At, Avoid, End, Start, Use

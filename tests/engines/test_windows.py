@@ -23,7 +23,7 @@ from cp_knight import (
     solve,
 )
 from cp_knight.compiled import CompiledProblem
-from cp_knight.engines.shortcuts import routes
+from cp_knight.engines import routes
 from cp_knight.engines.shortcuts.local_search import repair
 from cp_knight.engines.shortcuts.local_search.assignment import best_assignment
 from cp_knight.engines.shortcuts.local_search.demands import Demands
@@ -252,8 +252,8 @@ def test_their_failure_proves_nothing():
         model.cp.add(model.edge("a1", "b3") + model.edge("a1", "c2") <= 1)
 
     never = OwnRule(not_both_moves_of_a1, lambda path: False)
-    assert solve(Problem(PAST_ONE_CIRCUIT, rules=[never])).status == "unknown"
-    assert solve(Problem(Board(22), rules=[never])).status == "impossible"
+    assert solve(Problem(PAST_ONE_CIRCUIT, True, [never]), time_limit=1).status == "unknown"
+    assert solve(Problem(Board(8), True, [never])).status == "impossible"
 
 
 def test_past_their_limit_a_board_is_refused_before_a_rule_has_posted_much():

@@ -23,8 +23,8 @@ from cp_knight import (
     solve,
 )
 from cp_knight.compiled import CompiledProblem
+from cp_knight.engines.best_tour.first_tours import first_tours
 from cp_knight.engines.cp_sat.proving import Provers
-from cp_knight.engines.shortcuts.best_tour.first_tours import first_tours
 from cp_knight.measures import Crossings, Turns
 from cp_knight.or_tools.parameters import LEAN
 from cp_knight.or_tools.runner import attempt

@@ -30,7 +30,7 @@ SERIES_HEADING = SERIES_ROW.format(
 )
 
 
-class Entry(NamedTuple):
+class Contender(NamedTuple):
     """One model on one board, ready to run."""
 
     name: str
@@ -38,7 +38,7 @@ class Entry(NamedTuple):
     keywords: Keywords
 
 
-class Table:
+class Standings:
     """The rows. As text each is printed when it is known, since a series can be long."""
 
     def __init__(self, requests: list[Request], output: Output) -> None:
@@ -50,7 +50,7 @@ class Table:
         self._output = output
         self._rows: list[dict[str, Any]] = []
 
-    def add(self, entry: Entry, runs: list[Result]) -> None:
+    def add(self, entry: Contender, runs: list[Result]) -> None:
         """The row of one engine's runs."""
         if self.is_series:
             fields = _summary(runs, entry.problem, entry.keywords["seed"])
@@ -88,7 +88,7 @@ def compare_command(options: Namespace, console: Console) -> Ending:
             if getattr(options, key) is not None:
                 raise InputError(f"--{key} is for one board, so it cannot go with --sizes")
     requests = request_for_each_model(options, console)
-    table = Table(requests, Output(None, console))
+    table = Standings(requests, Output(None, console))
     seeds = 1 if options.seeds is None else options.seeds
     entries_by_model = [_entries(request, table) for request in requests]
 
@@ -110,16 +110,16 @@ def compare_command(options: Namespace, console: Console) -> Ending:
     return Ending(best, "\n".join(remarks))
 
 
-def _entries(request: Request, table: Table) -> list[Entry]:
+def _entries(request: Request, table: Standings) -> list[Contender]:
     """A model on each of the boards."""
     name = request.model.name or ""
     with _naming(name, table):
         problems = _problems(request)
         keywords = request.keywords
-    return [Entry(name, problem, keywords) for problem in problems]
+    return [Contender(name, problem, keywords) for problem in problems]
 
 
-def _run(entry: Entry, seeds: int, table: Table) -> Formulation:
+def _run(entry: Contender, seeds: int, table: Standings) -> Formulation:
     """Run each engine, and add its row."""
     results = []
     shared = Context()
@@ -132,7 +132,7 @@ def _run(entry: Entry, seeds: int, table: Table) -> Formulation:
 
 
 @contextmanager
-def _naming(name: str, table: Table) -> Iterator[None]:
+def _naming(name: str, table: Standings) -> Iterator[None]:
     """Of several models, an error says which it arose in."""
     try:
         yield
@@ -194,7 +194,7 @@ def _fields(result: Result, problem: Problem) -> dict[str, object]:
     return fields | {"branches": result.branches}
 
 
-def _labelled_remarks(formulation: Formulation, table: Table) -> list[str]:
+def _labelled_remarks(formulation: Formulation, table: Standings) -> list[str]:
     """Each begins as its row does."""
     label = ""
     if table.has_several_models:

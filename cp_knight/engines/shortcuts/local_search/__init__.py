@@ -7,8 +7,8 @@
 3. `places` picks a few squares round something that is broken or costly.
 4. `subproblem` makes a window of them, `ties` binds the posted variables to its circuit, and
    `excerpt` copies in the constraints that those touch.
-5. `search` solves one such subproblem after another, and keeps what is no worse.
+5. `walk` solves one such subproblem after another, and keeps what is no worse.
 
-`repair` uses that to make a tour keep a user's rules, once it has chosen `ends` that suit them.
+`repair` uses that to make a tour keep a user's rules, once it has chosen `first_ends` for them.
 `best_tour` uses it to optimize a measure.
 """

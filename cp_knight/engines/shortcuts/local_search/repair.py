@@ -20,9 +20,9 @@ from cp_knight.engines.shortcuts.combing import combed_tours
 from cp_knight.engines.shortcuts.guesses import Solving, quick_tour
 from cp_knight.engines.shortcuts.local_search.assignment import Assignment, best_assignment
 from cp_knight.engines.shortcuts.local_search.demands import Demands
-from cp_knight.engines.shortcuts.local_search.ends import ends_for
 from cp_knight.engines.shortcuts.local_search.excerpt import Excerpt
-from cp_knight.engines.shortcuts.local_search.search import ROUTE, Search
+from cp_knight.engines.shortcuts.local_search.first_ends import ends_for
+from cp_knight.engines.shortcuts.local_search.walk import ROUTE, Walk
 from cp_knight.or_tools.parameters import BRIEF, QUIET
 from cp_knight.or_tools.runner import InvalidModelError, attempt
 from cp_knight.posting.constraints import Constraint, Opaque
@@ -116,14 +116,14 @@ def _first_assignment(
 
 def _mend(assignment: Assignment, context: Context, patience: int) -> Tries:
     """Windows on a tour, until nothing is broken or so many in a row have gained nothing."""
-    with Search(assignment, context, context.options.workers or 1) as search:
+    with Walk(assignment, context, context.options.workers or 1) as walk:
         for windows in count(1):
-            if not assignment.broken or search.idle >= patience or not _can_be_mended(assignment):
+            if not assignment.broken or walk.idle >= patience or not _can_be_mended(assignment):
                 break
             context.progress.update(f"mending a tour, {assignment.shortfall} from the goal")
-            search.step()
+            walk.step()
             # On steps, or in a stall, a window gains little. Then the circuit comes sooner.
-            is_slow = assignment.demands.is_about_steps or search.idle > WINDOWS_IN_A_TRY
+            is_slow = assignment.demands.is_about_steps or walk.idle > WINDOWS_IN_A_TRY
             if is_slow or windows % WINDOWS_IN_A_TRY == 0:
                 yield None
 

@@ -124,7 +124,7 @@ class Beliefs:
         leaving = _by_other_leaps(ways)
         leaving *= weights
         # The last value is the one that NO_PAIR points to.
-        arriving: Weights = np.append(leaving, 0).take(links)
+        arriving: Weights = np.append(leaving, 0.0).take(links)
         arriving += TINY**2
         arriving /= self._sum_of_its_step(arriving.sum(axis=0))
         arriving += TINY

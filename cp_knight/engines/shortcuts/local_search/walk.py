@@ -28,7 +28,7 @@ PATIENCE = 0.5
 
 
 @dataclass
-class Style:
+class WindowStyle:
     """A way to solve windows, the size that it can manage, and how it has fared of late."""
 
     parameters: Parameters
@@ -55,12 +55,12 @@ class _Pending:
 
     subproblem: Subproblem
     run: Run
-    style: Style
+    style: WindowStyle
     changes: int
 
 
-class Search:
-    """`with Search(...) as search: search.step()`. It solves `workers` windows at a time.
+class Walk:
+    """`with Walk(...) as walk: walk.step()`. It solves `workers` windows at a time.
 
     Given the `cheapest` cover, it looks where the tour costs more than that does.
     """
@@ -80,13 +80,16 @@ class Search:
         self._cheapest = cheapest
         self._places = Places(assignment, context.chance)
         # Whether a linear relaxation pays depends on the rule or measure.
-        self._styles = [Style({**BRIEF, **QUIET}), Style({**BRIEF, **SMALL_RELAXATION, **QUIET})]
+        self._styles = [
+            WindowStyle({**BRIEF, **QUIET}),
+            WindowStyle({**BRIEF, **SMALL_RELAXATION, **QUIET}),
+        ]
         if (
             cheapest
             and cheapest.costs.are_weights
             and not assignment.demands.compiled.skips_squares
         ):
-            self._styles = [Style({**BRIEF, **CIRCUIT_CUTS, **QUIET})]
+            self._styles = [WindowStyle({**BRIEF, **CIRCUIT_CUTS, **QUIET})]
         self._pending = deque[_Pending]()
         self._changes = 0
         self._least_shortfall = assignment.shortfall
@@ -139,7 +142,7 @@ class Search:
         subproblem.hint_at_the_tour()
         self._begin(subproblem, style, may_worsen)
 
-    def _style(self, is_stuck: bool) -> Style:
+    def _style(self, is_stuck: bool) -> WindowStyle:
         if self.assignment.broken and not is_stuck:
             return self._styles[0]  # While every window mends something, the cheaper will do.
         [style] = self._context.chance.choices(self._styles, [s.promise for s in self._styles])
@@ -171,7 +174,7 @@ class Search:
             some = self._context.chance.sample(used, min(number, len(used)))
             subproblem.cp.add_bool_or([~edges[edge] for edge in some])
 
-    def _begin(self, subproblem: Subproblem, style: Style, may_worsen: bool = False) -> None:
+    def _begin(self, subproblem: Subproblem, style: WindowStyle, may_worsen: bool = False) -> None:
         subproblem.minimize(may_worsen=may_worsen)
         run = Run(subproblem.cp, self._context, style.parameters, EFFORT)
         self._pending.append(_Pending(subproblem, run, style, self._changes))
@@ -204,7 +207,7 @@ class Search:
             if constraint in assignment.broken:
                 assignment.urgencies[constraint] = assignment.urgencies.get(constraint, 1) + 1
 
-    def _solve_again(self, outdated: Subproblem, good: Solution, style: Style) -> bool:
+    def _solve_again(self, outdated: Subproblem, good: Solution, style: WindowStyle) -> bool:
         """Another window has changed the tour meanwhile, so a good solution is only a hint now."""
         subproblem = self._subproblem(outdated.squares, may_break=False)
         if subproblem is None:

@@ -5,21 +5,20 @@ from collections.abc import Iterable, Iterator
 
 from cp_knight.checker.rules import disagreement, objective_of
 from cp_knight.compiled import CompiledProblem
+from cp_knight.engines.best_tour.best import Best
 from cp_knight.engines.cp_sat import whole_board
 from cp_knight.engines.cp_sat.proving import BY_CORES, BY_CUTS, BY_RELAXATION, Provers
 from cp_knight.engines.engine import Answer
-from cp_knight.engines.shortcuts.best_tour.best import Best
 from cp_knight.engines.shortcuts.cover_and_join.cheapest import Cheapest
 from cp_knight.engines.shortcuts.local_search.assignment import Assignment, best_assignment
 from cp_knight.engines.shortcuts.local_search.demands import Demands
-from cp_knight.engines.shortcuts.local_search.search import EFFORT, ROUTE, Search
+from cp_knight.engines.shortcuts.local_search.walk import EFFORT, ROUTE, Walk
 from cp_knight.or_tools.parameters import Parameters
 from cp_knight.or_tools.runner import InvalidModelError
 from cp_knight.values.context import Context
 from cp_knight.values.errors import GaveUpError, RuleError, describe
 from cp_knight.values.goals import Objective
 from cp_knight.values.limits import MAX_CIRCUIT_SQUARES
-from cp_knight.values.protocols import has_method
 from cp_knight.values.tour import Tour
 from cp_knight.values.words import listed
 
@@ -56,7 +55,7 @@ class Improver:
         self._ways = _ways_to_prove(demands.compiled, cheapest)
         self._context = context
         self._workers = context.options.threads(MOST_CORES_BY_DEFAULT)
-        self._search: Search | None = None
+        self._walk: Walk | None = None
         self._found: tuple[Tour, int] | None = None
         """The best that the windows have found, with its score, if it is not yet handed on."""
 
@@ -82,15 +81,15 @@ class Improver:
         assignment = best_assignment(demands, tour, self._context)
         if assignment is None or assignment.score != self._best.score:
             raise self._disagreement(tour, assignment.score if assignment else None)
-        self._search = Search(assignment, self._context, self._workers, self._cheapest)
+        self._walk = Walk(assignment, self._context, self._workers, self._cheapest)
         self._best.raise_bound(demands.least_score)
 
     def _windows_alone(self) -> Iterator[Answer]:
         """The larger the board, the less hope there is in the provers, and the longer they wait."""
         area = self._compiled.board.area
         patience = area // 100 if BY_CUTS in self._ways else (area // 100) ** 2
-        while self._search and not self._best.is_proved:
-            if area <= MAX_CIRCUIT_SQUARES and self._search.idle >= patience:
+        while self._walk and not self._best.is_proved:
+            if area <= MAX_CIRCUIT_SQUARES and self._walk.idle >= patience:
                 return
             yield from self._windows(1 + area // SQUARES_FOR_A_WINDOW_BETWEEN_ANSWERS)
 
@@ -108,12 +107,12 @@ class Improver:
 
     def _side_by_side(self, provers: Provers) -> Iterator[Answer]:
         provers.start(self._ways, int(self._best.score), self._workers - 1)
-        if self._search:
-            self._search.workers = 1
+        if self._walk:
+            self._walk.workers = 1
         while True:
             yield from self._take(provers.found(), provers)
             provers.give_up_if_limited()
-            if self._search:
+            if self._walk:
                 yield from self._windows(1)
             else:
                 provers.wait_a_moment()
@@ -139,19 +138,19 @@ class Improver:
                 yield self._best.answer()
         if self._best.raise_bound(provers.bound):
             yield self._best.answer()
-        if is_better and self._search and self._best.tour:
-            demands = self._search.assignment.demands
+        if is_better and self._walk and self._best.tour:
+            demands = self._walk.assignment.demands
             if assignment := best_assignment(demands, self._best.tour, self._context):
-                self._search.move_to(assignment)
+                self._walk.move_to(assignment)
 
     def _windows(self, number: int) -> Iterator[Answer]:
         """Solve so many, and hand on their best tour if it is the best of all."""
-        if self._search is None:
+        if self._walk is None:
             return
         try:
             for _ in range(number):
-                if self._search.step():
-                    self._note(self._search.assignment)
+                if self._walk.step():
+                    self._note(self._walk.assignment)
         except InvalidModelError:
             # The problem's own model is valid, so the provers can go on without windows.
             yield from self._hand_on()
@@ -172,7 +171,8 @@ class Improver:
     def _at_its_best(self, tour: Tour, score: int) -> int:
         """A search may leave a measure's own variables worse than the tour allows."""
         goal = self._goal
-        if has_method(goal.measure, "value"):
+        measure = self._compiled.problem.measure_record
+        if measure and measure.has_second_half:
             return score
         value = objective_of(goal, tour, self._compiled.problem, self._context)
         return min(score, goal.sign * value)
@@ -187,6 +187,6 @@ class Improver:
         return disagreement(self._goal.measure, sign * score, sign * int(self._best.score))
 
     def _end_windows(self) -> None:
-        if self._search:
-            self._search.stop()
-            self._search = None
+        if self._walk:
+            self._walk.stop()
+            self._walk = None

@@ -4,14 +4,15 @@ from collections.abc import Iterator
 
 from cp_knight.checker.rules import faults, judge_with, objective_of
 from cp_knight.compiled import CompiledProblem
+from cp_knight.engines import routes
 from cp_knight.engines.engine import Answer
-from cp_knight.engines.shortcuts import cover_and_join, paths, routes
+from cp_knight.engines.shortcuts import cover_and_join, paths
 from cp_knight.engines.shortcuts.combing import combed_tours
 from cp_knight.engines.shortcuts.guesses import admits
 from cp_knight.engines.shortcuts.local_search import repair
 from cp_knight.rules.derived import as_built_in_rules
 from cp_knight.values.context import Context
-from cp_knight.values.goals import Moves, Objective
+from cp_knight.values.goals import Objective
 from cp_knight.values.limits import MAX_CIRCUIT_SQUARES
 from cp_knight.values.problem import Problem
 from cp_knight.values.tour import Tour
@@ -24,7 +25,8 @@ def first_tours(compiled: CompiledProblem, goal: Objective, context: Context) ->
     """At least one tour, or else the proof that there is none."""
     plain = CompiledProblem(compiled.problem.without_goal(), context)
     if compiled.skips_squares:
-        yield from _paths(plain, goal, context)
+        wants_long = compiled.measure_facts.counts_moves and goal.sign < 0
+        yield from _paths(plain, wants_long, context)
         return
     first = routes.find(plain, context)
     yield first
@@ -41,10 +43,9 @@ def _is_known_to_sum_moves(compiled: CompiledProblem, context: Context) -> bool:
     return posted.measure.keys() <= {*posted.edges.values(), *posted.moves.values()}
 
 
-def _paths(plain: CompiledProblem, goal: Objective, context: Context) -> Iterator[Answer]:
+def _paths(plain: CompiledProblem, wants_long: bool, context: Context) -> Iterator[Answer]:
     """A measure may favour the shortest path or the longest, so both are on offer."""
     any_found = False
-    wants_long = goal.measure == Moves() and goal.sign < 0
     if not wants_long and (short := paths.shortest(plain, context)):
         any_found = True
         yield short

@@ -6,20 +6,19 @@ from cp_knight.compiled import CompiledProblem
 from cp_knight.engines.shortcuts import paths
 from cp_knight.engines.shortcuts.cover_and_join.longest import most_moves
 from cp_knight.values.context import Context
-from cp_knight.values.goals import Moves, Objective
+from cp_knight.values.goals import Objective
 from cp_knight.values.move_table import distances
 
 
 def known_bound(compiled: CompiledProblem, goal: Objective, context: Context) -> float:
     """No tour has less than this of `sign * value`."""
-    if goal.measure == Moves():
+    if compiled.measure_facts.counts_moves:
         if goal.sign > 0:
             return _fewest_moves(compiled, context)
         if compiled.skips_squares:
             return -most_moves(compiled, context)
         return -_fewest_moves(compiled, context)
-    assert compiled.problem.measure_record
-    facts = compiled.problem.measure_record.facts
+    facts = compiled.measure_facts
     stated = facts.least if goal.sign > 0 else facts.most
     return -math.inf if stated is None else goal.sign * stated
 

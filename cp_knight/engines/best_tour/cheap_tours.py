@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from itertools import islice
 
 from cp_knight.compiled import CompiledProblem
+from cp_knight.engines.best_tour.first_tours import mended
 from cp_knight.engines.cp_sat.whole_board import SMALL_BOARD
 from cp_knight.engines.engine import Answer, Tries
 from cp_knight.engines.shortcuts import cover_and_join, steering
-from cp_knight.engines.shortcuts.best_tour.first_tours import mended
 from cp_knight.engines.shortcuts.cover_and_join.cheapest import Cheapest, cheapest_covers
 from cp_knight.engines.shortcuts.cover_and_join.costs import Costs
 from cp_knight.engines.shortcuts.cover_and_join.longest import long_paths

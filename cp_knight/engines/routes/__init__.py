@@ -13,6 +13,7 @@ from cp_knight.engines.cp_sat.model import refuse_if_too_large
 from cp_knight.engines.cp_sat.step_booleans import StepBooleans, number_worth_making
 from cp_knight.engines.cp_sat.whole_board import SMALL_BOARD
 from cp_knight.engines.engine import Answer, Tries
+from cp_knight.engines.routes.schedule import Route, Schedule, in_turns, take_a_turn
 from cp_knight.engines.shortcuts import (
     chosen_clues,
     cover_and_join,
@@ -22,7 +23,6 @@ from cp_knight.engines.shortcuts import (
     steering,
 )
 from cp_knight.engines.shortcuts.local_search import repair
-from cp_knight.engines.shortcuts.schedule import Route, Schedule, in_turns, take_a_turn
 from cp_knight.values.context import Context
 from cp_knight.values.errors import GaveUpError, TooLargeToKeepError
 from cp_knight.values.limits import MAX_CIRCUIT_SQUARES, MAX_WINDOWS_SQUARES

@@ -10,18 +10,18 @@ from collections.abc import Iterator
 
 from cp_knight.checker.rules import objective_of
 from cp_knight.compiled import CompiledProblem
+from cp_knight.engines.best_tour.best import Best
+from cp_knight.engines.best_tour.cheap_tours import cheap_tours
+from cp_knight.engines.best_tour.first_tours import first_tours
+from cp_knight.engines.best_tour.improving import Improver
+from cp_knight.engines.best_tour.known_bound import known_bound
+from cp_knight.engines.best_tour.weights import costs_in
 from cp_knight.engines.engine import Answer
-from cp_knight.engines.shortcuts.best_tour.best import Best
-from cp_knight.engines.shortcuts.best_tour.cheap_tours import cheap_tours
-from cp_knight.engines.shortcuts.best_tour.first_tours import first_tours
-from cp_knight.engines.shortcuts.best_tour.improving import Improver
-from cp_knight.engines.shortcuts.best_tour.known_bound import known_bound
-from cp_knight.engines.shortcuts.best_tour.weights import costs_in
 from cp_knight.engines.shortcuts.cover_and_join.cheapest import cheapest_covers
 from cp_knight.engines.shortcuts.local_search.demands import Demands
 from cp_knight.values.context import Context
 from cp_knight.values.errors import GaveUpError, LimitError
-from cp_knight.values.goals import Moves, Objective
+from cp_knight.values.goals import Objective
 from cp_knight.values.limits import MAX_WINDOWS_SQUARES
 
 
@@ -31,7 +31,7 @@ def improve(compiled: CompiledProblem, context: Context) -> Iterator[Answer]:
     assert isinstance(goal, Objective)
     area = compiled.board.area
     # The number of moves is often settled by the first tours, on a board of any size.
-    if area > MAX_WINDOWS_SQUARES and goal.measure != Moves():
+    if area > MAX_WINDOWS_SQUARES and not compiled.measure_facts.counts_moves:
         raise LimitError(
             f"a measure can be optimized up to a limit of {MAX_WINDOWS_SQUARES:,} squares,"
             f" not {area:,}"
