@@ -1,17 +1,19 @@
-"""One way to understand a block as a tour, how far to believe it, and what is known beforehand."""
+"""One way to understand a block as a tour, and what is known beforehand."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from enum import IntEnum, auto
+from enum import Enum, auto
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
 from cp_knight.checker.paths import legal_moves, path_fault
+from cp_knight.formats.reading.layout import Part
 from cp_knight.values.board import Board
 from cp_knight.values.errors import InputError, InvalidTourError
 from cp_knight.values.squares import Indices, square_name
 from cp_knight.values.tour import Tour
-from cp_knight.values.words import quoted
 
 FEWEST_TO_GUESS = 6  # Fewer squares than these may be a move apart by chance.
 ROOM_FOR_STRAYS = 99
@@ -22,29 +24,18 @@ class NoTourError(InputError):
     """A text that is something else, such as a puzzle."""
 
 
-class UnclearLayoutError(InputError):
-    """Rows that may be one path or several. `doubts` finds the line of the `row`, and says so."""
+class Form(Enum):
+    """What stands for a square."""
 
-    def __init__(self, row: str) -> None:
-        super().__init__(f"{quoted(row)} may begin another path")
-        self.row = row
-
-
-class Standing(IntEnum):
-    """How far a reading is to be believed, from the least to the most."""
-
-    NOTHING = auto()  # A guess that the moves do not bear out.
-    UNREADABLE = auto()  # The notation is obvious, but something in it makes no sense.
-    LIKELY = auto()  # A guess by which most moves are good.
-    OBVIOUS = auto()  # The notation is obvious, though most moves are bad.
-    OBVIOUS_AND_LIKELY = auto()
-    SURE = auto()  # Three moves in four are good.
-    VALID = auto()  # A whole tour of its board.
+    NAMES = auto()
+    PAIRS = auto()
+    NUMBERS = auto()
+    GRID = auto()
 
 
 @dataclass(frozen=True)
 class Reading:
-    """The path in a block, by one notation."""
+    """The path in a block, by one notation. Its look may speak for it, and so may its moves."""
 
     path: Tour = NO_PATH
     obvious: bool = False
@@ -53,25 +44,24 @@ class Reading:
     """What was assumed."""
     error: InputError | InvalidTourError | None = None
     """Why the block is refused (an InputError), or is no sequence of the board's squares."""
-    base: int | None = None
-    """The number of the first row or square, if the path is written in such numbers."""
+    form: Form = Form.NAMES
+
+    @property
+    def most_moves_are_good(self) -> bool:
+        """Whether the moves bear the notation out."""
+        return len(self.path) >= FEWEST_TO_GUESS and self.good_moves > len(self.path) / 2
+
+    @property
+    def is_understood(self) -> bool:
+        """Whether this is a path, good or bad, and no refusal or wild guess."""
+        return (self.obvious or self.most_moves_are_good) and not isinstance(self.error, InputError)
 
     @cached_property
-    def standing(self) -> Standing:
-        """How far the notation and the moves bear this reading out."""
-        length = len(self.path)
-        most_are_good = length >= FEWEST_TO_GUESS and self.good_moves > length / 2
-        if (self.obvious or most_are_good) and self._is_a_whole_tour():
-            return Standing.VALID
-        if most_are_good and self.good_moves > length * 3 / 4:
-            return Standing.SURE
-        # A subclass, such as that for a puzzle, means that the text was understood.
-        was_understood = type(self.error) is not InputError
-        if self.obvious and was_understood:
-            return Standing.OBVIOUS_AND_LIKELY if most_are_good else Standing.OBVIOUS
-        if most_are_good:
-            return Standing.LIKELY
-        return Standing.UNREADABLE if self.obvious else Standing.NOTHING
+    def is_a_whole_tour(self) -> bool:
+        """Whether this is a valid tour of its board."""
+        if not self.is_understood or self.faults:  # Quicker than finding the fault.
+            return False
+        return not path_fault(self.path, may_skip=False)
 
     @cached_property
     def good_moves(self) -> int:
@@ -90,16 +80,29 @@ class Reading:
         is_no_loop = self.path.closed and path_fault(self.path, may_skip=True)
         return 1 if self.error or is_no_loop else 0
 
-    def _is_a_whole_tour(self) -> bool:
-        if self.error or self.good_moves < len(self.path) - 1:  # Quicker than finding the fault.
-            return False
-        return not path_fault(self.path, may_skip=False)
-
     def tour(self) -> Tour:
         """The path, if the block is a sequence of the board's squares."""
         if self.error:
             raise self.error
         return self.path
+
+
+Readings = Iterator[Reading]
+
+
+class Block(NamedTuple):
+    """A part of a text, with its best reading."""
+
+    part: Part
+    reading: Reading
+
+    @property
+    def is_a_tour(self) -> bool:
+        """Whether this is long enough to count as a tour, good or bad, among other blocks."""
+        if isinstance(self.reading.error, NoTourError):
+            return False
+        length = len(self.reading.path)
+        return length >= FEWEST_TO_GUESS or (length > 3 and self.reading.is_a_whole_tour)
 
 
 @dataclass(frozen=True)
@@ -113,6 +116,12 @@ class Known:
     may_skip: bool = False
     notation: str | None = None
     """The format of ours that the text is in."""
+
+    def accepts(self, reading: Reading) -> bool:
+        """Whether a reading is a whole tour, or a good path where squares may be left out."""
+        if self.may_skip:
+            return reading.is_understood and not reading.faults
+        return reading.is_a_whole_tour
 
     def rectangle(self, width: int, height: int) -> Board:
         """A board without holes, for the piece."""

@@ -14,6 +14,7 @@ from cp_knight.formats.reading.characters import (
 )
 from cp_knight.formats.reading.doubts import refuse_stray_word
 from cp_knight.formats.reading.frames import refuse_second_drawing, without_frame
+from cp_knight.formats.reading.layout import Part
 from cp_knight.formats.reading.legend import Roles, parse_legend
 from cp_knight.formats.reading.margins import margin_of, without_margin
 from cp_knight.formats.reading.prose import data_in, marked
@@ -75,7 +76,7 @@ def _marked(text: str) -> str:
 def _rows_of_cells(text: str, given: Roles) -> str:
     """A marked text without its prose, a comment's margin, and the .0 of whole numbers."""
     refuse_second_drawing(data_in(text), given)
-    refuse_stray_word(text, text, pardon=ONLY_CELLS)
+    refuse_stray_word(Part(text), text, pardon=ONLY_CELLS)
     text = data_in(text)
     margin = margin_of(text, cells=given)
     signs = margin[: len(margin) - len(margin.lstrip(COMMENT_SIGNS))]

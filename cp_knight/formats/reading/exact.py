@@ -80,7 +80,7 @@ def _read_pairs(text: str, known: Known) -> Reading:
     pairs = numbers_in(text).reshape(-1, 2)
     if convention.base is None:
         _refuse_zero(pairs == 0)
-    return known.place(points_of(pairs - convention.first, convention, known), obvious=True)
+    return known.place(points_of(pairs - convention.first, convention, known.board), obvious=True)
 
 
 def _read_grid(text: str, known: Known) -> Reading:

@@ -7,7 +7,7 @@ import numpy as np
 
 from cp_knight.checker.paths import path_fault
 from cp_knight.formats.convention import FOR_GRIDS, Convention
-from cp_knight.formats.reading.candidates import Known, NoTourError, Reading
+from cp_knight.formats.reading.candidates import Form, Known, NoTourError, Reading
 from cp_knight.formats.reading.legend import Roles, parse_legend
 from cp_knight.formats.reading.rows import BLANK
 from cp_knight.formats.reading.table import Table
@@ -101,7 +101,8 @@ def read_grid(written: Table, known: Known, *notes: str) -> Reading:
     is_one_line = min(table.cells.shape) == 1 and len(board) > 1
     shows_squares_left_out = is_a_short_path and bool(table.where(".").any())
     obvious = not is_one_line or board is known.board or shows_squares_left_out
-    return Reading(path, obvious, (*notes, *assumed, *convention.notes_beside(usual)), error)
+    notes = (*notes, *assumed, *convention.notes_beside(usual))
+    return Reading(path, obvious, notes, error, Form.GRID)
 
 
 def exact_grid(written: Table, convention: Convention, known: Known) -> Reading:

@@ -11,13 +11,14 @@ from cp_knight.checker.paths import legal_moves
 from cp_knight.formats.convention import FOR_GRIDS
 from cp_knight.formats.reading.candidates import (
     FEWEST_TO_GUESS,
+    Form,
     Known,
     Reading,
+    Readings,
 )
 from cp_knight.formats.reading.grid import read_grid
 from cp_knight.formats.reading.records import (
     SAMPLE,
-    Readings,
     chained,
     counts_up,
     in_order_of_steps,
@@ -40,7 +41,9 @@ def as_one_list(text: str, numbers: Indices, known: Known) -> Readings:
     if len(np.unique(numbers)) < len(numbers) * 3 / 4:
         return
     if len(numbers) >= FEWEST_TO_GUESS:
-        yield from _as_flat_grid(numbers, known)
+        # Steps that run down the page, or are wrapped, are a list like any other.
+        form = Form.NUMBERS if "\n" in text else Form.GRID
+        yield from (replace(grid, form=form) for grid in _as_flat_grid(numbers, known))
         yield from _as_numbered_squares(numbers - min(int(numbers.min()), 1), known)
     could_be_a_path = len(numbers) > 2 and not counts_up(numbers)
     if known.may_skip and known.board and could_be_a_path and not _is_set_in_pairs(text):
@@ -60,7 +63,7 @@ def _as_short_numbered_path(numbers: Indices, board: Board, known: Known) -> Rea
     width = board.width if convention.row_first else board.height
     reading = _numbered(numbers - base, width, "squares", known)
     if not reading.error and reading.good_moves > (len(reading.path) - 1) / 2:
-        yield replace(reading, obvious=True, base=base)
+        yield replace(reading, obvious=True)
 
 
 def _as_flat_grid(steps: Indices, known: Known) -> Readings:
@@ -87,13 +90,15 @@ def _as_numbered_squares(squares: Indices, known: Known) -> Readings:
         if len(circuit) <= len(squares) + 1:
             yield _numbered(circuit, width, "each square's successor", known)
     neither = InputError("the numbers are no tour, as a grid of steps or as numbered squares")
-    yield Reading(Tour(Board(area, 1), squares.clip(0, area - 1)), obvious=True, error=neither)
+    path = Tour(Board(area, 1), squares.clip(0, area - 1))
+    yield Reading(path, obvious=True, error=neither, form=Form.NUMBERS)
 
 
 def _numbered(way: Indices, width: int, meaning: str, known: Known) -> Reading:
     note = f"reading the numbers as {meaning}, {width} to a row, and not as a grid of steps"
     pairs = np.column_stack(np.divmod(way, width))
-    return known.place(points_of(pairs, FOR_GRIDS.changed_by(known.convention), known), note)
+    points = points_of(pairs, FOR_GRIDS.changed_by(known.convention), known.board)
+    return replace(known.place(points, note), form=Form.NUMBERS)
 
 
 def _promising_widths(begins: Indices, ends: Indices, area: int, known: Known) -> Iterator[int]:

@@ -7,13 +7,15 @@ from functools import cache, partial
 
 import numpy as np
 
+from cp_knight.checker.paths import legal_moves
 from cp_knight.formats.convention import FOR_PAIRS, Convention
 from cp_knight.formats.reading.candidates import (
     FEWEST_TO_GUESS,
+    Form,
     Known,
     NoTourError,
     Reading,
-    Standing,
+    Readings,
 )
 from cp_knight.formats.reading.grid import read_grid, without_empty_boards, without_full_stop
 from cp_knight.formats.reading.legend import parse_legend
@@ -21,8 +23,8 @@ from cp_knight.formats.reading.lists import as_one_list
 from cp_knight.formats.reading.margins import margin_of, without_margin
 from cp_knight.formats.reading.records import (
     MANY,
+    NAME,
     SAMPLE,
-    Readings,
     chained,
     counts_up,
     in_order_of_steps,
@@ -35,7 +37,6 @@ from cp_knight.values.errors import InputError, InvalidTourError, LimitError
 from cp_knight.values.piece import MAX_LEAP
 from cp_knight.values.squares import Indices, file_name, parse_square, square_name
 
-NAME = re.compile(r"[A-Za-z] [0-9]+  # e4", re.VERBOSE)
 FILE = re.compile(r"(?<! [A-Za-z] ) [A-Za-z]++ (?= [0-9] )  # The Ne of Ne4", re.VERBOSE)
 NO_RANK = re.compile(r"(?<! [A-Za-z0-9] ) [0-9]+  # The 12 of '12. e4'", re.VERBOSE)
 SPLIT_NAME = re.compile(r"""\b ([A-Za-z]) [ \t,;'"]{1,4} (?= [0-9] )  # ('e', 4)""", re.VERBOSE)
@@ -51,15 +52,23 @@ NEVER_A_MARGIN = ["#", ".", "_"]  # A whole file of holes, or of squares left ou
 
 
 def best_reading(text: str, known: Known) -> Reading:
-    """The first valid reading of a block; or else the first of the highest standing."""
+    """The first valid reading of a block; or else the first of the highest merit."""
     margin = margin_of(text, cells=[*NEVER_A_MARGIN, *parse_legend(known.legend)])
     if not margin:
         return _best_notation(text, known)
     without = _best_notation(without_margin(text, margin), known)
-    if without.standing is Standing.VALID:
+    if without.is_a_whole_tour:
         return without
     within = _best_notation(text, known)
-    return max(without, within, key=lambda reading: (reading.standing, not reading.error))
+    return max(without, within, key=lambda reading: (_merit(reading), not reading.error))
+
+
+def _merit(reading: Reading) -> tuple[bool, int, bool, bool]:
+    """A whole tour comes first. Then the moves speak, if most are good, and then the look."""
+    good_moves = reading.good_moves if reading.most_moves_are_good else 0
+    is_a_puzzle = reading.obvious and isinstance(reading.error, NoTourError)
+    makes_sense = reading.is_understood or is_a_puzzle
+    return reading.is_a_whole_tour, good_moves, makes_sense, reading.obvious
 
 
 def _best_notation(text: str, known: Known) -> Reading:
@@ -75,7 +84,6 @@ def _best_notation(text: str, known: Known) -> Reading:
     if not numbers.size:
         return _no_tour("no squares and no numbers")
     is_long = len(numbers) > MANY
-    good_enough = Standing.SURE if is_long else Standing.VALID
     best = _no_tour("no tour")
     refusal = None
     for notation in notations:
@@ -83,26 +91,26 @@ def _best_notation(text: str, known: Known) -> Reading:
             break  # A column of steps beside the names is no grid.
         try:
             for reading in notation(text, numbers, known):
-                if reading.standing >= good_enough:
+                if reading.is_a_whole_tour or (is_long and reading.most_moves_are_good):
                     return reading
                 # Where squares may be left out, a later notation gains nothing by a full board.
                 if known.may_skip and reading.obvious and not reading.faults and not best.obvious:
                     return reading
-                if reading.standing > best.standing or _mends(reading, best, known):
+                if _merit(reading) > _merit(best) or _mends(reading, best, known):
                     best = reading
         except InputError as error:
             if is_long and isinstance(error, LimitError):
                 raise
             refusal = refusal or error
-    if refusal and best.standing is Standing.NOTHING:
+    if refusal and not any(_merit(best)):
         return Reading(error=refusal)
     return best
 
 
 def _mends(reading: Reading, best: Reading, known: Known) -> bool:
     """Whether numbers that are bad pairs are a good path, though too short to stand higher."""
-    are_bad_pairs = known.may_skip and best.base is not None and best.faults > 0
-    return are_bad_pairs and reading.standing == best.standing and not reading.faults
+    are_bad_pairs = known.may_skip and best.form in (Form.PAIRS, Form.NUMBERS) and best.faults > 0
+    return are_bad_pairs and _merit(reading) == _merit(best) and not reading.faults
 
 
 def _has_letters(text: str) -> bool:
@@ -232,13 +240,13 @@ def _as_pairs(known: Known, pairs: Indices, *notes: str) -> Reading:
     base = 0 if usual.base is None and 0 in pairs else usual.first
 
     def read_by(convention: Convention) -> Reading:
-        points = points_of(pairs - base, convention, known)
+        points = points_of(pairs - base, convention, known.board)
         reading = known.place(points, *notes, *convention.notes_beside(usual), obvious=True)
-        return replace(reading, base=base)
+        return replace(reading, form=Form.PAIRS)
 
     reading = read_by(usual)
-    if known.board and reading.standing is not Standing.VALID:
-        turned = (other for other in map(read_by, others) if other.standing is Standing.VALID)
+    if known.board and not reading.is_a_whole_tour:
+        turned = (other for other in map(read_by, others) if other.is_a_whole_tour)
         reading = next(turned, reading)
     return reading if _look_like_pairs(reading, known) else replace(reading, obvious=False)
 
@@ -273,6 +281,10 @@ def _as_moves(moves: Indices, read: Callable[[Indices], Reading]) -> Readings:
         return
     mostly_differ = len(np.unique(begins)) > len(moves) / 2
     if not mostly_differ and len(moves) > SAMPLE:
+        return
+    # In a list of squares that goes over a stretch again, the ends of 'moves' are a move apart too.
+    between_moves = legal_moves(read(moves[:SAMPLE].reshape(-1, 2)).path)[1::2]
+    if len(between_moves) > 3 and between_moves.mean() > 3 / 4:
         return
     way = chained(moves)
     reading = replace(read(way), obvious=mostly_differ)

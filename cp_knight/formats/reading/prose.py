@@ -35,6 +35,7 @@ COMMENT = re.compile(
     """,
     re.VERBOSE,
 )
+LOG_STAMP = re.compile(r"\d{4}-\d\d-\d\d | \d\d:\d\d:\d\d (?: [.,] \d+ )?", re.VERBOSE)
 OPTION = re.compile(r"-- [a-z]{2}  # --closed", re.VERBOSE)
 BRACKETED = re.compile(r"\( [^()]{2,40} \)  # (found in 3 ms)", re.VERBOSE)
 MOST_NUMBERS_A_STEP = 8
@@ -111,7 +112,7 @@ class _Marker:
             return _as_prose(line)
         data, labels = self._without_labels(line)
         words = labels + len(self.word.findall(data))
-        is_prose = words > 0 and 2 * words >= len(ITEM.findall(data))
+        is_prose = words > 0 and 2 * words >= len(ITEM.findall(LOG_STAMP.sub("", data)))
         if not is_prose or line.startswith((",", ";")):
             return data
         return _as_prose(line)

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from cp_knight.formats.convention import Convention
-from cp_knight.formats.reading.candidates import Known, Reading
+from cp_knight.values.board import Board
 from cp_knight.values.squares import Indices
 
 MANY = 10_000  # Numbers, past which a needless guess takes noticeable time.
@@ -21,7 +21,9 @@ DASH = re.compile(
     re.VERBOSE,
 )
 DIGITS_ONLY = bytes(byte if byte in b"-0123456789" else ord(" ") for byte in range(256))
-Readings = Iterator[Reading]
+NUMBER = re.compile(r"[0-9]+")
+NAME = re.compile(r"[A-Za-z] [0-9]+  # e4", re.VERBOSE)
+SQUARE = re.compile(r"(?<! [A-Za-z] ) [A-Za-z]++ [0-9]+  # aa12", re.VERBOSE)
 
 
 def numbers_in(text: str) -> Indices:
@@ -32,12 +34,17 @@ def numbers_in(text: str) -> Indices:
     return numbers.clip(-1, 10**9).astype(np.int32)
 
 
+def gaps_in(text: str) -> list[str]:
+    """The signs and line ends between each number and the next."""
+    return [re.sub(r"[ \tA-Za-z]", "", gap) for gap in NUMBER.split(text)[1:-1]]
+
+
 def counts_up(numbers: Indices) -> bool:
     """Whether there are some numbers, and each is one more than the last."""
     return len(numbers) > 2 and bool((np.diff(numbers) == 1).all())
 
 
-def points_of(pairs: Indices, convention: Convention, known: Known) -> Indices:
+def points_of(pairs: Indices, convention: Convention, board: Board | None) -> Indices:
     """Pairs that count from 0, as (file, rank)."""
     if convention.row_first:
         rows, files = pairs.T
@@ -45,7 +52,7 @@ def points_of(pairs: Indices, convention: Convention, known: Known) -> Indices:
         files, rows = pairs.T
     if not convention.from_top:
         return np.stack([files, rows]).T
-    top_rank = known.board.height - 1 if known.board else rows.max()
+    top_rank = board.height - 1 if board else rows.max()
     return np.stack([files, top_rank - rows]).T
 
 

@@ -31,13 +31,21 @@ def saved_readings(text: str, known: Known, foreign: Reader, beside: Reader) -> 
     """
     end = 0
     while (begin := text.find("{", end)) >= 0:
-        yield from beside(text[end:begin], known)
+        yield from beside(_on_its_lines(text, end, begin), known)
         try:
             saved, end = json.JSONDecoder().raw_decode(text, begin)
         except ValueError as error:
             raise InputError(f"the input is not valid JSON: {error}") from None
         yield from _from_object(saved, known, foreign)
-    yield from beside(text[end:], known)
+    yield from beside(_on_its_lines(text, end, len(text)), known)
+
+
+def _on_its_lines(text: str, begin: int, end: int) -> str:
+    """A piece of a text, below enough blank lines for its own to keep their numbers."""
+    piece = text[begin:end]
+    if not piece.strip(" \n,"):
+        return piece
+    return "\n" * text.count("\n", 0, begin) + piece
 
 
 def _from_object(saved: dict[str, Any], known: Known, foreign: Reader) -> Iterator[Reading]:

@@ -6,21 +6,13 @@ from contextlib import suppress
 
 from cp_knight.checker.paths import path_fault
 from cp_knight.formats.convention import FOR_PAIRS
-from cp_knight.formats.reading import characters, doubts
-from cp_knight.formats.reading.blocks import DIGIT, Block, blocks_in, valid_squares
-from cp_knight.formats.reading.candidates import (
-    FEWEST_TO_GUESS,
-    Known,
-    NoTourError,
-    Reading,
-    Standing,
-    UnclearLayoutError,
-)
+from cp_knight.formats.reading import characters
+from cp_knight.formats.reading.candidates import FEWEST_TO_GUESS, Block, Known, NoTourError, Reading
 from cp_knight.formats.reading.exact import FORMATS, exact_readings
+from cp_knight.formats.reading.foreign import foreign_readings
+from cp_knight.formats.reading.layout import Part
 from cp_knight.formats.reading.legend import parse_legend
-from cp_knight.formats.reading.paths import paths_in
-from cp_knight.formats.reading.prose import data_in, marked
-from cp_knight.formats.reading.records import MANY
+from cp_knight.formats.reading.records import NUMBER
 from cp_knight.formats.reading.saved import is_saved, saved_readings
 from cp_knight.formats.text import decode, refuse_deep_nesting
 from cp_knight.values.board import Board
@@ -79,7 +71,7 @@ def readings_in(data: str | bytes, known: Known) -> list[Reading]:
     elif is_saved(text):
         readings = list(saved_readings(text, known, _from_foreign_json, _beside_json))
     else:
-        readings = _plainly_ours(text, known) or _from_text(text, known)
+        readings = _plainly_ours(text, known) or foreign_readings(text, known)
     for note in dict.fromkeys(note for reading in readings for note in reading.notes):
         log.warning("%s", note)
     return readings
@@ -127,102 +119,6 @@ def _if_all_are_valid(readings: Iterator[Reading], may_skip: bool) -> list[Readi
     return valid
 
 
-def _from_text(text: str, known: Known) -> list[Reading]:
-    """The tours in a text of which nothing is known."""
-    text = marked(_tidied(text))
-    blocks = _blocks_to_judge(text, known)
-    for block in blocks:
-        if not block.is_valid:
-            _refuse_if_in_doubt(block, text)
-    if not all(block.is_valid for block in blocks):
-        doubts.refuse_odd_line(text)
-    return [block.reading for block in blocks]
-
-
-def _blocks_to_judge(text: str, known: Known) -> list[Block]:
-    """The paths that the layout shows, if squares may be left out; or else the tours found.
-
-    The layout also parts tours that are too small to be found by their moves.
-    """
-    if known.may_skip:
-        paths = paths_in(text, known)
-        if paths:
-            return paths
-    blocks = blocks_in(text, known)
-    if not known.may_skip and _may_be_miscut(blocks):
-        paths = paths_in(text, known) or []
-        has_a_lone_square = any(len(path.reading.path) == 1 for path in paths)
-        if valid_squares(paths) > valid_squares(blocks) and not has_a_lone_square:
-            return paths
-    if len(blocks) > 1:
-        return _only_tours(blocks, text)
-    return blocks
-
-
-def _may_be_miscut(blocks: list[Block]) -> bool:
-    """Whether half of the tours or more are not valid, and are short enough to read again."""
-    tours = [block for block in blocks if block.is_a_tour] or blocks
-    doubtful = [tour for tour in tours if not tour.is_valid and len(tour.reading.path) < MANY]
-    return len(doubtful) >= len(tours) / 2
-
-
-def _tidied(text: str) -> str:
-    """With the clean-ups that suit tours, and would spoil a drawing."""
-    text = characters.with_latin_files(characters.without_markup(text))
-    text = characters.without_exponents(text)
-    if not characters.ZERO_FRACTION.search(text):
-        return text
-    return "\n\n".join(map(characters.without_zero_fractions, text.split("\n\n")))
-
-
-def _only_tours(blocks: list[Block], text: str) -> list[Block]:
-    """The blocks that get a verdict. Any other is refused if it looks like a tour."""
-    tours = [block for block in blocks if block.is_a_tour]
-    places = [place for place, block in enumerate(blocks) if block.is_a_tour]
-    first, last = places[0], places[-1]
-    longest = max((tour.reading.path for tour in tours), key=len)
-    judged = []
-    passed_over = []
-    for place, block in enumerate(blocks):
-        if block.is_a_tour or _is_a_short_path(block):
-            judged.append(block)
-            continue
-        numbers = list(filter(DIGIT.search, data_in(block.text).split()))
-        if not numbers:
-            continue
-        is_cut_short = place > last and doubts.begins_like(block.text, blocks[last])
-        may_be_the_input = place < first and doubts.is_an_input(block.text, tours)
-        is_alike = not may_be_the_input and doubts.is_written_like(block.text, tours)
-        if is_cut_short or is_alike or doubts.looks_like_a_tour(block.text, longest):
-            raise doubts.unfinished(block.text, text)
-        passed_over += numbers
-    if passed_over:
-        log.warning("passing over %s, which is no tour", quoted(" ".join(passed_over)))
-    return judged
-
-
-def _is_a_short_path(block: Block) -> bool:
-    """Whether a block is a few moves, all of them good."""
-    reading = block.reading
-    moves = len(reading.path) - 1
-    return reading.standing >= Standing.OBVIOUS and moves > 1 and reading.good_moves == moves
-
-
-def _refuse_if_in_doubt(block: Block, text: str) -> None:
-    """A block is only called invalid if all of it was understood."""
-    error = block.reading.error
-    if isinstance(error, UnclearLayoutError):
-        raise doubts.one_or_several(error.row, block.text, text)
-    names_its_own_fault = block.reading.obvious and isinstance(error, InputError)
-    if not names_its_own_fault:
-        doubts.refuse_stray_word(block.text, text)
-    doubts.refuse_strange_character(block.text, text)
-    if isinstance(error, InputError):
-        raise error
-    if block.reading.faults:
-        doubts.refuse_same_squares_again(block.text, text)
-
-
 def _from_our_json(text: str, known: Known) -> list[Reading]:
     """The tours in a text that has nothing but objects, whose tours are lists of names."""
 
@@ -231,7 +127,9 @@ def _from_our_json(text: str, known: Known) -> list[Reading]:
 
     def refuse_beside(beside: str, known: Known) -> list[Reading]:
         if beside.strip():
-            raise doubts.not_json(beside, text)
+            line = beside.count("\n", 0, len(beside) - len(beside.lstrip())) + 1
+            first_line = quoted(beside.strip().partition("\n")[0])
+            raise InputError(f"line {line}: {first_line} is no object, as the format json needs")
         return []
 
     readings = list(saved_readings(text, known, refuse_foreign, refuse_beside))
@@ -241,14 +139,15 @@ def _from_our_json(text: str, known: Known) -> list[Reading]:
 
 
 def _from_foreign_json(tour: str, known: Known) -> list[Reading]:
-    return _from_text(characters.without_typography(tour), known)
+    return foreign_readings(characters.without_typography(tour), known)
 
 
 def _beside_json(text: str, known: Known) -> list[Reading]:
     """The tours in the text round an object, which is usually a title or nothing."""
-    if not DIGIT.search(text):
+    if not NUMBER.search(text):
         return []
     try:
-        return [reading for reading in _from_text(text, known) if Block(text, reading).is_a_tour]
+        readings = foreign_readings(text, known)
     except NoTourError:
         return []
+    return [reading for reading in readings if Block(Part(text), reading).is_a_tour]

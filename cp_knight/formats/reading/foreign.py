@@ -1,0 +1,123 @@
+"""The tours in a text of which nothing is known, taken through the stages of this package."""
+
+import re
+from dataclasses import replace
+
+from cp_knight.formats.convention import FOR_PAIRS
+from cp_knight.formats.reading import characters, doubts
+from cp_knight.formats.reading.candidates import Block, Form, Known, Reading
+from cp_knight.formats.reading.layout import MOST_LINES_OF_INPUT, ROW, Part, line_of
+from cp_knight.formats.reading.notations import best_reading
+from cp_knight.formats.reading.parting import blocks_in, sense
+from cp_knight.formats.reading.prose import PROSE, marked
+from cp_knight.formats.reading.records import MANY
+from cp_knight.formats.reading.strays import blocks_to_judge
+from cp_knight.values.errors import InputError, LimitError
+from cp_knight.values.words import quoted
+
+ZERO = re.compile(r"\b0\b")
+STEP_IN_WORDS = re.compile(
+    rf"""
+    [{PROSE}] (?! .* (?: size | board | \d [ ]? x [ ]? \d ) )
+    .*? (?: \b [a-z] \d+ \b                                         # Path: a1
+          | [(\[] \d+ , [ ]? \d+ [)\]]                              # Then (1, 1)
+          | \b (?: start | begin | from | init | end | finish ) \D* \d   # Start 1 1
+          | \b (?: path | route | tour | moves ) [ ]? [:=] \D* \d       # Path: 1 1
+        ) .*
+    """,
+    re.VERBOSE | re.IGNORECASE,
+)
+
+
+def foreign_readings(text: str, known: Known) -> list[Reading]:
+    """The best reading of each tour in a text. What is not evidently a tour is refused."""
+    text = marked(_tidied(text))
+    blocks = blocks_to_judge(_blocks_that_count_alike(text, known), text, known)
+    blocks = [_with_steps_in_words(block, text, known) for block in blocks]
+    readings = [_unless_in_doubt(block, text, known) for block in blocks]
+    if not all(reading.is_a_whole_tour for reading in readings):
+        doubts.refuse_odd_line(text)
+    return readings
+
+
+def _tidied(text: str) -> str:
+    """With the clean-ups that suit tours, and would spoil a drawing."""
+    text = characters.with_latin_files(characters.without_markup(text))
+    text = characters.without_exponents(text)
+    if not characters.ZERO_FRACTION.search(text):
+        return text
+    return "\n\n".join(map(characters.without_zero_fractions, text.split("\n\n")))
+
+
+def _blocks_that_count_alike(text: str, known: Known) -> list[Block]:
+    """A path may keep off the first row, but it counts from 0 if the others do."""
+    blocks = blocks_in(text, known)
+    is_left_open = FOR_PAIRS.changed_by(known.convention).base is None
+    are_in_numbers = any(block.reading.form in (Form.PAIRS, Form.NUMBERS) for block in blocks)
+    if not (known.may_skip and is_left_open and are_in_numbers):
+        return blocks
+    if not any(block.reading.is_understood and ZERO.search(block.part.data) for block in blocks):
+        return blocks
+    from_0 = blocks_in(text, replace(known, convention=f"{known.convention or ''},0"))
+    return max(from_0, blocks, key=lambda blocks: sense(blocks, known))
+
+
+def _with_steps_in_words(block: Block, text: str, known: Known) -> Block:
+    """A tour may give its first or last square in words: 'Start at (1, 1)'."""
+    rows = list(ROW.finditer(block.part.text))
+    if known.accepts(block.reading) or not rows:
+        return block
+    begin = block.part.start + rows[0].start()
+    end = block.part.start + rows[-1].end()
+    above = STEP_IN_WORDS.match(text, text.rfind("\n", 0, max(begin - 1, 0)) + 1, begin)
+    below = STEP_IN_WORDS.match(text, end + 1)
+    for first in {begin, above.start() if above else begin}:
+        for last in {end, below.end() if below else end}:
+            written, steps = STEP_IN_WORDS.subn(lambda line: f" {line[0][1:]}", text[first:last])
+            part = Part(written, first)
+            if steps and (reading := best_reading(part.data, known)).is_a_whole_tour:
+                return Block(part, reading)
+    return block
+
+
+def _unless_in_doubt(block: Block, text: str, known: Known) -> Reading:
+    """A block is only called invalid if it is evidently one list, and all of it was understood."""
+    reading = block.reading
+    if known.accepts(reading):
+        doubts.refuse_size_as_a_step(block, text)
+    if reading.is_a_whole_tour:
+        return reading
+    error = reading.error
+    names_its_own_fault = reading.obvious and isinstance(error, InputError)
+    if not names_its_own_fault:
+        doubts.refuse_stray_word(block.part, text)
+    doubts.refuse_strange_character(block.part, text)
+    advice = _without_the_first_lines(block, text, known)
+    if isinstance(error, InputError):
+        if advice:
+            raise InputError(advice)
+        if isinstance(error, LimitError) or not block.part.rows:
+            raise error
+        raise type(error)(f"from line {line_of(block.part, text)}: {error}")
+    doubts.refuse_items_that_are_no_squares(block, text)
+    doubts.refuse_one_or_several(block, text, known)
+    return replace(reading, notes=(*reading.notes, advice)) if advice else reading
+
+
+def _without_the_first_lines(block: Block, text: str, known: Known) -> str | None:
+    """A judge's input looks just like steps, so it counts. Say so if it alone spoils the tour."""
+    if known.accepts(block.reading) or len(block.reading.path) > MANY:
+        return None
+    rows = list(ROW.finditer(block.part.text))
+    for lines, row in enumerate(rows[1 : MOST_LINES_OF_INPUT + 1], start=1):
+        rest = Part(block.part.text[row.start() :])
+        reading = best_reading(rest.data, known)
+        is_a_list = reading.form is not Form.GRID and Block(rest, reading).is_a_tour
+        if is_a_list and known.accepts(reading):
+            first = f"line {line_of(block.part, text)}: {quoted(block.part.rows[0].strip())}"
+            these = "that line" if lines == 1 else f"the first {lines} lines"
+            return (
+                f"{first} counts as a step, and the rest would be a tour without {these};"
+                " remove any input of a judge"
+            )
+    return None

@@ -1,0 +1,239 @@
+"""Where the layout of a marked text may part one tour from the next. No move is looked at here."""
+
+import re
+from collections.abc import Callable, Iterable
+from enum import Enum, auto
+from functools import partial
+from itertools import pairwise, zip_longest
+from typing import NamedTuple
+
+import numpy as np
+
+from cp_knight.formats.reading.prose import LABEL, PROSE, data_in
+from cp_knight.formats.reading.records import NAME, NUMBER, SAMPLE, gaps_in, numbers_in
+
+ITEM = re.compile(r"[A-Za-z]{0,6}+ \d+  # e4, or 17", re.VERBOSE)
+CELL = re.compile(
+    r"""
+      \w+                               # 17, or x
+    | (?<! \S ) -1
+    | (?<! [^\s,] ) [-#.*] (?! \w )     # A mark by itself
+    """,
+    re.VERBOSE,
+)
+ROW = re.compile(rf"^ [^{PROSE}\n\d]*+ \d .*  # A line of data with a number", re.M | re.VERBOSE)
+BARE_NUMBERS = re.compile(r"[\d \t]+")
+A_FEW_NUMBERS = re.compile(r"\s*+ [\d ]{1,12} \s*+  # 8 8", re.VERBOSE)
+LONGEST_SAMPLE = 2_000  # Characters.
+MOST_LINES_OF_INPUT = 3
+MOST_NUMBERS_A_STEP = 5  # The step, and a whole move as two pairs.
+
+
+class Part(NamedTuple):
+    """A piece of a marked text, and the place in the text at which it begins."""
+
+    text: str
+    start: int = 0
+
+    @property
+    def data(self) -> str:
+        """What is left without prose and labels."""
+        return data_in(self.text).strip("\n")
+
+    @property
+    def rows(self) -> list[str]:
+        """The lines of data that have a number."""
+        return [row.replace(LABEL, "") for row in ROW.findall(self.text)]
+
+    def cut_out(self, gaps: Iterable[tuple[int, int]]) -> list["Part"]:
+        """The pieces round some gaps, but for those that have no number."""
+        edges = [0, *(edge for gap in gaps for edge in gap), len(self.text)]
+        spans = zip(edges[::2], edges[1::2], strict=True)
+        parts = (Part(self.text[begin:end], self.start + begin) for begin, end in spans)
+        return [part for part in parts if ROW.search(part.text)]
+
+    def cut_before(self, places: Iterable[int]) -> list["Part"]:
+        """The pieces that begin at some places."""
+        return self.cut_out((place, place) for place in places)
+
+
+class Sign(Enum):
+    """What shows that a tour may end."""
+
+    BREAK = auto()  # A heading, a blank line, or step numbers that begin again.
+    NEW_FORM = auto()  # The rows are written in another way.
+    ITEM = auto()  # The end of an item in a list of tours.
+    LINE_END = auto()
+    STEPS_REPEAT = auto()  # Each number comes several times, as in grids that touch.
+
+
+class Separator(NamedTuple):
+    """One way to part tours. It cuts wherever it stands in a part, or nowhere."""
+
+    sign: Sign
+    cut: Callable[[Part], list[Part]]
+
+
+def _at(gap: str) -> Callable[[Part], list[Part]]:
+    pattern = re.compile(gap, re.VERBOSE | re.MULTILINE)
+    return lambda part: part.cut_out(match.span() for match in pattern.finditer(part.text))
+
+
+def _several_a_line(gap: str, part: Part) -> list[Part]:
+    """At a gap and at the ends of the lines, if it stands amid some line."""
+    if not re.search(rf"\S (?: {gap} ) [ ]*+ \S", part.data, re.VERBOSE):
+        return [part]
+    return _at(rf"[{PROSE}].* | {gap} | \n")(part)
+
+
+def _form_of(row: str) -> str:
+    if NAME.search(row):
+        return "names"
+    kind = "bare" if BARE_NUMBERS.fullmatch(row) else "punctuated"
+    return f"{len(ITEM.findall(row))} {kind} numbers"
+
+
+def _where_the_form_changes(part: Part) -> list[Part]:
+    """Between names and numbers, or between rows of numbers that are not written alike."""
+    rows = pairwise(ROW.finditer(part.text))
+    return part.cut_before(row.start() for above, row in rows if _differ(above[0], row[0]))
+
+
+def _below_a_size(part: Part) -> list[Part]:
+    """At the first change of form, if there are just a few bare numbers above it."""
+    rows = pairwise(ROW.finditer(part.text))
+    for _, (above, row) in zip(range(MOST_LINES_OF_INPUT), rows, strict=False):
+        if not A_FEW_NUMBERS.fullmatch(above[0]):
+            break
+        if _differ(above[0], row[0]):
+            return part.cut_before([row.start()])
+    return [part]
+
+
+def _differ(row: str, other: str) -> bool:
+    return _form_of(row) != _form_of(other)
+
+
+def _where_steps_begin_again(part: Part) -> list[Part]:
+    """Before each first step, if every few numbers one of them counts the steps."""
+    numbers = numbers_in(part.data)
+    for width in range(2, MOST_NUMBERS_A_STEP + 1):
+        for column in (0, width - 1):
+            steps = numbers[column::width]
+            if len(steps) > 3 and steps[0] <= 1 and np.mean(np.diff(steps) == 1) > 3 / 4:
+                firsts = np.flatnonzero(steps == steps[0])[1:] * width
+                return part.cut_before(_places_before(firsts.tolist(), part.text))
+    return [part]
+
+
+def _places_before(wanted: list[int], text: str) -> list[int]:
+    """Where the line, or else the word, begins that has each of some numbers of the data."""
+    if not wanted:
+        return []
+    numbers = [n for row in ROW.finditer(text) for n in NUMBER.finditer(text, *row.span())]
+    places = []
+    for place in wanted:
+        gap = numbers[place - 1].end(), numbers[place].start()
+        line_end = text.rfind("\n", *gap)
+        places.append(line_end if line_end >= 0 else max(text.rfind(" ", *gap), gap[0]))
+    return places
+
+
+def _stacked(part: Part) -> list[Part]:
+    """Into equal runs of rows."""
+    grids = _grids_in(part)
+    if grids == 1:
+        return [part]
+    rows = list(ROW.finditer(part.text))
+    return part.cut_before(rows[run.start].start() for run in _evenly(len(rows), grids)[1:])
+
+
+def _side_by_side(part: Part) -> list[Part]:
+    """Into equal runs of columns."""
+    grids = _grids_in(part)
+    if grids == 1:
+        return [part]
+    pieces_of_rows = []
+    for line in part.data.split("\n"):
+        cells = CELL.findall(line)
+        if len(cells) >= 3 * grids:
+            pieces_of_rows.append([" ".join(cells[run]) for run in _evenly(len(cells), grids)])
+    if len(pieces_of_rows) < 2:
+        return [part]
+    columns = zip_longest(*pieces_of_rows, fillvalue="")
+    return [Part("\n".join(pieces), part.start) for pieces in columns]
+
+
+def _grids_in(part: Part) -> int:
+    """About how often each number comes."""
+    if NAME.search(part.data):
+        return 1
+    numbers = numbers_in(part.data)
+    different = len(np.unique(numbers))
+    return round(len(numbers) / different) if different > 3 else 1
+
+
+def _evenly(length: int, runs: int) -> list[slice]:
+    size = max(round(length / runs), 1)
+    return [slice(begin, begin + size) for begin in range(0, length, size)]
+
+
+CLOSING = r"[)\]}]"
+BEFORE_AN_OPENING = r"[\s,;]*+ (?= [(\[{] )"
+BLANK_LINE = r"[ \t,;]*+ \n"  # Or a spreadsheet's ;;;
+RULED_LINE = r"[^\w\n.\#]*+ \n"
+
+SEPARATORS = [
+    Separator(Sign.BREAK, _at(f"[{PROSE}].*")),
+    Separator(Sign.BREAK, _at(rf"\n (?: {BLANK_LINE} ){{2,}}+")),
+    Separator(Sign.BREAK, _at(rf"\n {BLANK_LINE}")),
+    Separator(Sign.BREAK, _at(rf"\n {RULED_LINE}")),
+    Separator(Sign.BREAK, _at(f"[{LABEL}]")),
+    Separator(Sign.NEW_FORM, _below_a_size),
+    Separator(Sign.BREAK, _where_steps_begin_again),
+    Separator(Sign.NEW_FORM, _where_the_form_changes),
+    Separator(Sign.ITEM, _at(rf"(?<= {CLOSING} ) \s*+ {CLOSING} {BEFORE_AN_OPENING}")),  # )], [(
+    Separator(Sign.ITEM, _at(rf"(?<= {CLOSING} ) {BEFORE_AN_OPENING}")),  # ], [
+    Separator(Sign.ITEM, _at(r"^ [ \t]*+ \d++ [.):] \s")),  # 2. a1 b3
+    Separator(Sign.ITEM, partial(_several_a_line, r"[ ]? [;|]")),
+    Separator(Sign.ITEM, partial(_several_a_line, ",")),
+    Separator(Sign.ITEM, partial(_several_a_line, r"[ ]{2,}+ | \t")),
+    Separator(Sign.ITEM, _at(";")),
+    Separator(Sign.LINE_END, _at(r"\n")),
+    Separator(Sign.STEPS_REPEAT, _stacked),
+    Separator(Sign.STEPS_REPEAT, _side_by_side),
+]
+"""From the coarsest to the finest. The parts of one may be cut again by those after it."""
+
+A_BREAK = re.compile(rf"[{PROSE}{LABEL}] | \n {RULED_LINE}", re.VERBOSE)
+
+
+def stand_together(above: Part, below: Part, text: str) -> bool:
+    """Whether no heading, label, blank line or ruled line lies between two parts of a text."""
+    *_, last_row = ROW.finditer(above.text)
+    first_row = next(ROW.finditer(below.text))
+    first_number = first_row.start() + len(NUMBER.split(first_row[0], maxsplit=1)[0])
+    return not A_BREAK.search(text, above.start + last_row.end(), below.start + first_number)
+
+
+def is_written_like(part: Part, other: Part) -> bool:
+    """Whether some row has only such signs between its numbers as the other part has."""
+    beginning = other.data[:LONGEST_SAMPLE]
+    if NAME.search(beginning) or NAME.search(part.data):
+        return bool(NAME.search(beginning) and NAME.search(part.data))
+    # The brackets round a whole list set it apart from a number that has none.
+    is_enclosed = beginning.lstrip()[:1] in "[({"
+    gaps = {gap.strip() for gap in gaps_in(beginning)}
+    for row in part.rows[:SAMPLE]:
+        own_gaps = {gap.strip() for gap in gaps_in(row[:LONGEST_SAMPLE])}
+        if own_gaps <= gaps and not (is_enclosed and BARE_NUMBERS.fullmatch(row)):
+            return True
+    return False
+
+
+def line_of(part: Part, text: str, place: int | None = None) -> int:
+    """The number in the text of the line with a place in a part; by default, its first row."""
+    if place is None:
+        first_row = ROW.search(part.text)
+        place = first_row.start() if first_row else 0
+    return text.count("\n", 0, part.start + place) + 1

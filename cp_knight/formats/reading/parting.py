@@ -1,0 +1,228 @@
+"""Which of the separators in a text part its tours, and which only lay one tour out.
+
+A blank line may stand between two tours, or between the rows of one. A line may be a tour, or a
+long tour may be wrapped. That is a question of notation, so the moves answer it, but for a whole
+separator at once: they never pick a place to cut, and every part has to be accounted for.
+"""
+
+from itertools import pairwise
+
+import numpy as np
+
+from cp_knight.checker.paths import legal_moves
+from cp_knight.formats.reading.candidates import (
+    FEWEST_TO_GUESS,
+    Block,
+    Form,
+    Known,
+    NoTourError,
+    Reading,
+)
+from cp_knight.formats.reading.layout import SEPARATORS, Part, Separator, Sign, is_written_like
+from cp_knight.formats.reading.notations import best_reading
+from cp_knight.formats.reading.records import MANY, NUMBER
+from cp_knight.values.errors import InputError
+
+MOVES_BY_CHANCE = 3
+FAULTS_OF_A_SLIP = 2  # The moves to and from a wrong square.
+# Junk is soon given up, and a text of any number of tours is not.
+FIRST_TRIES = 1_000
+TRIES_EARNED_BY_A_TOUR = 200
+ADVICE = "keep only the tours, with blank lines between"
+
+
+def blocks_in(text: str, known: Known) -> list[Block]:
+    """The parts of a marked text, each with its best reading."""
+    parter = _Parter(known)
+    whole = parter.read(Part(text))
+    try:
+        return parter.parted(whole, SEPARATORS)
+    except _OutOfTriesError:
+        if whole.reading.most_moves_are_good or _is_plainly_one(whole.reading):
+            return [whole]
+        if parter.has_met_a_tour:
+            raise InputError(f"too much of the input is no tour; {ADVICE}") from None
+        raise NoTourError(f"found no tour in this long input; if it has some, {ADVICE}") from None
+
+
+def _is_plainly_one(whole: Reading) -> bool:
+    """Whether it is a list that hardly repeats a square, or a puzzle."""
+    return whole.obvious and np.count_nonzero(whole.path.steps) >= len(whole.path) * 3 / 4
+
+
+class _OutOfTriesError(Exception):
+    """Too many parts have been read without finding a tour."""
+
+
+class _Parter:
+    """Parts one text."""
+
+    def __init__(self, known: Known) -> None:
+        self.known = known
+        self.tries_left = FIRST_TRIES
+        self.has_met_a_tour = False
+        self.readings: dict[str, Reading] = {}
+
+    def read(self, part: Part) -> Block:
+        """A part, taken as one list."""
+        data = part.data
+        if data not in self.readings:
+            if not self.tries_left:
+                raise _OutOfTriesError
+            self.tries_left -= 1
+            reading = self.readings[data] = best_reading(data, self.known)
+            if reading.most_moves_are_good or self.known.accepts(reading):
+                self.has_met_a_tour = True
+                self.tries_left += TRIES_EARNED_BY_A_TOUR
+        return Block(part, self.readings[data])
+
+    def parted(self, whole: Block, separators: list[Separator]) -> list[Block]:
+        """A block stays whole, unless a separator leaves parts that make more sense."""
+        best = [whole]
+        for place, (sign, cut) in enumerate(separators):
+            if self._are_settled(best, sign) or not _may_be_several(whole, sign):
+                continue
+            parts = cut(whole.part)
+            if not _are_worth_reading(parts, whole, sign):
+                continue
+            finer = separators[place + 1 :]
+            blocks = [block for part in parts for block in self.parted(self.read(part), finer)]
+            if not self._are_separate(blocks, whole, sign):
+                continue
+            if best == [whole] or sense(blocks, self.known) > sense(best, self.known):
+                best = blocks
+        return best
+
+    def _are_settled(self, blocks: list[Block], sign: Sign) -> bool:
+        """Whether there is nothing to gain. A few squares may run on over a break by chance."""
+        lists = lists_among(blocks, self.known) or blocks
+        if len(lists) < len(blocks) and self.known.may_skip:
+            return False
+        if sign is Sign.BREAK and len(blocks) == 1 and len(lists[0].reading.path) < FEWEST_TO_GUESS:
+            return lists[0].reading.is_a_whole_tour
+        return all(self.known.accepts(block.reading) for block in lists)
+
+    def _are_separate(self, blocks: list[Block], whole: Block, sign: Sign) -> bool:
+        """Whether the blocks are several things, and not one list cut into pieces."""
+        lists = lists_among(blocks, self.known)
+        if not lists:
+            return False
+        are_grids = all(block.reading.form is Form.GRID for block in lists)
+        if sign is Sign.STEPS_REPEAT and not (are_grids and len(lists) == len(blocks)):
+            return False
+        if sign is Sign.NEW_FORM and any(map(_may_be_wrapped, blocks, blocks[1:])):
+            return False
+        if len(blocks) > 1 and is_sum_of(blocks, whole):
+            return _do_not_run_on([block.reading for block in blocks], whole.reading, sign)
+        has_a_whole_tour = any(block.is_a_tour and block.reading.is_a_whole_tour for block in lists)
+        if not has_a_whole_tour and _would_change_the_notation(lists, whole.reading, sign):
+            return False
+        if len(lists) == 1 and sign is Sign.BREAK:
+            return sense(blocks, self.known) >= sense([whole], self.known)
+        by_chance = MOVES_BY_CHANCE * len(lists)
+        return sense(blocks, self.known, by_chance) > sense([whole], self.known)
+
+
+def _may_be_several(whole: Block, sign: Sign) -> bool:
+    """A long list of good moves is not worth reading line by line."""
+    is_one_long_list = len(whole.reading.path) > MANY and whole.reading.most_moves_are_good
+    return sign is Sign.BREAK or not is_one_long_list
+
+
+def _are_worth_reading(parts: list[Part], whole: Block, sign: Sign) -> bool:
+    """Not if nothing was cut off, or if the separator only stands between the squares."""
+    if len(parts) < 2:
+        return sign is Sign.BREAK and bool(parts) and parts[0].data != whole.part.data
+    if sign not in (Sign.ITEM, Sign.LINE_END):
+        return True
+    numbers_a_square = 1 if whole.reading.form is Form.NAMES and whole.reading.obvious else 2
+    return any(len(NUMBER.findall(part.text)) > numbers_a_square for part in parts)
+
+
+def lists_among(blocks: list[Block], known: Known) -> list[Block]:
+    """Those that count as tours, good or bad; and as paths, if squares may be left out."""
+    if not known.may_skip:
+        return [block for block in blocks if block.is_a_tour]
+    return [block for block in blocks if block.is_a_tour or block.reading.is_understood]
+
+
+def sense(blocks: list[Block], known: Known, by_chance: int = 0) -> tuple[int, int, int]:
+    """How many squares are in valid lists, how many in whole tours, and how many moves are good."""
+    readings = [block.reading for block in lists_among(blocks, known)]
+    return (
+        sum(len(reading.path) for reading in readings if known.accepts(reading)),
+        sum(len(reading.path) for reading in readings if reading.is_a_whole_tour),
+        sum(reading.good_moves for reading in readings) - by_chance,
+    )
+
+
+def _may_be_wrapped(above: Block, below: Block) -> bool:
+    """Whether they may be the longer and the shorter lines of one list."""
+    if any(block.is_a_tour and block.reading.is_a_whole_tour for block in (above, below)):
+        return False
+    are_lists = above.reading.is_understood and below.reading.is_understood
+    is_a_grid = below.reading.form is Form.GRID
+    return are_lists and not is_a_grid and is_written_like(above.part, below.part)
+
+
+def _would_change_the_notation(lists: list[Block], whole: Reading, sign: Sign) -> bool:
+    """Whether the rows of a grid, or moves, or numbered steps would each be taken for a path."""
+    if not whole.is_understood:
+        return False
+    if whole.form is Form.GRID and (not whole.error or whole.most_moves_are_good):
+        return any(block.reading.form is not Form.GRID for block in lists)
+    are_moves = all(len(block.reading.path) <= 2 for block in lists)
+    return are_moves or (sign in (Sign.ITEM, Sign.LINE_END) and whole.most_moves_are_good)
+
+
+def is_sum_of(blocks: list[Block], whole: Block) -> bool:
+    """Whether the whole was read as the blocks end to end, and not in some other notation."""
+    if not whole.reading.is_understood or whole.reading.form is Form.GRID:
+        return False
+    if any(block.reading.form is not whole.reading.form for block in blocks):
+        return False
+    return len(whole.reading.path.walk) == sum(len(block.reading.path.walk) for block in blocks)
+
+
+def _do_not_run_on(parts: list[Reading], whole: Reading, sign: Sign) -> bool:
+    """Where a list runs on, a cut mends no fault. Between two, it mends a jump and each repeat."""
+    cuts = len(parts) - 1
+    mended = whole.faults - sum(part.faults for part in parts)
+    if sign in (Sign.BREAK, Sign.NEW_FORM):
+        return mended > cuts / 2 or len(whole.path) < FEWEST_TO_GUESS
+    if sign is Sign.ITEM and all(len(part.path) < 3 for part in parts):
+        return False  # They are moves.
+    begin_alike = sum(part.path[0] == other.path[0] for part, other in pairwise(parts))
+    whole_tours = sum(part.is_a_whole_tour and len(part.path) > 3 for part in parts)
+    if begin_alike > cuts / 2 or whole_tours >= len(parts) / 2:
+        return True
+    # An item or a line says less than a break, and one slip must not pass for two good paths.
+    if are_even(parts) and _joins_that_go_on(parts, whole) > cuts / 2:
+        return False
+    if sign is Sign.ITEM:
+        return mended >= cuts / 2 and (mended > FAULTS_OF_A_SLIP or not are_even(parts))
+    is_one_walk = whole.most_moves_are_good and legal_moves(whole.path).all()
+    faulty = sum(part.faults > 0 for part in parts)
+    return mended > 1 and mended >= cuts and not is_one_walk and faulty < len(parts) / 2
+
+
+def are_even(parts: list[Reading]) -> bool:
+    """Whether they are about equal but for a shorter last one, as wrapped lines are."""
+    *full, last = (len(part.path) for part in parts)
+    return max(full) - min(full) <= max(full) / 4 and last <= max(full)
+
+
+def _joins_that_go_on(parts: list[Reading], whole: Reading) -> int:
+    """How many parts begin a move after the one before, or by going over its end again."""
+    is_legal = legal_moves(whole.path)
+    places = np.cumsum([len(part.path.walk) for part in parts])[:-1]
+    walks = [walk.tolist() for walk in np.split(whole.path.walk, places)]
+    goes_back = [_repeats_the_end(before, walk) for before, walk in pairwise(walks)]
+    return int(np.count_nonzero(is_legal[places - 1] | goes_back))
+
+
+def _repeats_the_end(before: list[int], walk: list[int]) -> bool:
+    if walk[0] not in before:
+        return False
+    end = before[before.index(walk[0]) :]
+    return walk[: len(end)] == end

@@ -1,0 +1,163 @@
+"""What stands beside the tours of a text. It is passed over only if it cannot be their steps."""
+
+import logging
+
+import numpy as np
+
+from cp_knight.formats.reading.candidates import FEWEST_TO_GUESS, Block, Form, Known
+from cp_knight.formats.reading.doubts import SAY_AS, at_line
+from cp_knight.formats.reading.layout import CELL, is_written_like, stand_together
+from cp_knight.formats.reading.records import SAMPLE, SQUARE, numbers_in
+from cp_knight.values.errors import InputError
+from cp_knight.values.squares import Indices
+from cp_knight.values.tour import Tour
+from cp_knight.values.words import quoted
+
+log = logging.getLogger(__name__)
+
+
+def blocks_to_judge(blocks: list[Block], text: str, known: Known) -> list[Block]:
+    """The blocks that get a verdict. Any other is refused, or passed over with a note."""
+    if len(blocks) == 1:
+        return blocks
+    longest = max(blocks, key=lambda block: (block.is_a_tour, len(block.reading.path)))
+    judged: list[Block] = []
+    passed_over: list[Block] = []
+    waiting: list[Block] = []
+    for block in [*blocks, None]:
+        if block and not _is_a_list(block, longest, text, known):
+            waiting.append(block)
+            continue
+        above = judged[-1] if judged else None
+        for stray in waiting:
+            _refuse_if_steps(stray, above, block, text)
+        passed_over += waiting
+        waiting = []
+        if block:
+            judged.append(block)
+    if passed_over:
+        words = [word for stray in passed_over for word in stray.part.data.split()]
+        numbers = [word for word in words if any(map(str.isdigit, word))]
+        log.warning("passing over %s, which is no tour", quoted(" ".join(numbers)))
+    return judged
+
+
+def _is_a_list(block: Block, longest: Block, text: str, known: Known) -> bool:
+    """Whether a block is a tour, good or bad; or a short path, where one may be expected."""
+    reading = block.reading
+    if block is longest or len(reading.path) >= FEWEST_TO_GUESS:
+        return block is longest or block.is_a_tour
+    if not reading.is_understood:
+        return False
+    if not known.may_skip:
+        is_a_tour_too = reading.is_a_whole_tour and reading.path.board == longest.reading.path.board
+        is_a_few_moves = len(reading.path) > 2 and not reading.faults
+        return block.is_a_tour or is_a_tour_too or (is_a_few_moves and not reading.is_a_whole_tour)
+    if len(reading.path) > 2:
+        return not reading.faults or not _is_the_question(block, longest)
+    is_above = block.part.start < longest.part.start
+    is_no_path = reading.faults > 0 or _has_a_label(block, text)
+    if is_above and is_no_path and _is_the_question(block, longest):
+        return False
+    return is_written_like(block.part, longest.part)
+
+
+def _has_a_label(block: Block, text: str) -> bool:
+    return text.endswith("\v", 0, block.part.start) and len(block.reading.path) == 1
+
+
+def _refuse_if_steps(stray: Block, above: Block | None, below: Block | None, text: str) -> None:
+    """Refuse what may be steps of the tour above or below it, or all that is left of another."""
+    if above and _could_be_steps(stray, above) and stand_together(above.part, stray.part, text):
+        raise _stray_steps(stray, above, text)
+    if below and _could_be_steps(stray, below) and stand_together(stray.part, below.part, text):
+        raise _stray_steps(stray, below, text)
+    if below and _is_the_question(stray, below):
+        return
+    for tour in filter(None, (above, below)):
+        is_cut_short = not below and _begins_like(stray, tour)
+        if is_cut_short or _could_be_steps(stray, tour) or _looks_like_a_tour(stray, tour):
+            raise at_line(
+                stray.part,
+                text,
+                f"{_first_row(stray)} looks like the beginning of a tour, but that is cut short or"
+                " damaged; mend or remove it",
+            )
+
+
+def _stray_steps(stray: Block, tour: Block, text: str) -> InputError:
+    why = f"{_first_row(stray)} is written like the steps beside it"
+    if tour.reading.is_a_whole_tour:
+        why += ", which would be a tour without it"
+    return at_line(stray.part, text, f"{why}; mend or remove it, or {SAY_AS}")
+
+
+def _first_row(block: Block) -> str:
+    return quoted(block.part.rows[0].strip())
+
+
+def _could_be_steps(stray: Block, tour: Block) -> bool:
+    """Whether some row has a square, written as the list writes its own. A grid is no list."""
+    form = tour.reading.form
+    if form is Form.NAMES and SQUARE.search(tour.part.data):
+        return bool(SQUARE.search(stray.part.data))
+    if form is Form.GRID or not is_written_like(stray.part, tour.part):
+        return False
+    counts = {len(numbers_in(row)) for row in stray.part.rows}
+    usual_counts = {len(numbers_in(row)) for row in tour.part.rows[:SAMPLE]}
+    has_a_step_a_row = len(tour.part.rows) >= len(tour.reading.path) - 1
+    if has_a_step_a_row:
+        return not counts.isdisjoint(usual_counts)
+    return form is Form.NUMBERS or max(counts) > 1
+
+
+def _is_the_question(stray: Block, tour: Block) -> bool:
+    """Whether a block is a judge's input: the sides of the board, or the ends of the tour."""
+    path = tour.reading.path
+    if names := SQUARE.findall(stray.part.data.lower()):
+        return len(names) <= 2 and set(names) <= {path[0], path[-1]}
+    numbers = numbers_in(stray.part.data).tolist()
+    steps = numbers_in(tour.part.data).tolist()
+    if len(numbers) == 1 or numbers in (steps[:2], steps[:2] + steps[-2:]):
+        return True
+    is_a_false_start = len(numbers) > 2 and numbers[:2] == steps[:2] != numbers[2:4]
+    has_the_sides = {path.board.width, path.board.height} <= set(numbers[:3])
+    is_short = len(numbers) < FEWEST_TO_GUESS or numbers[2:] == steps[:2] + steps[-2:]
+    return has_the_sides and is_short and not (is_a_false_start and tour.reading.form is Form.PAIRS)
+
+
+def _begins_like(stray: Block, tour: Block) -> bool:
+    """Whether what ends a text may be the first few numbers of one more such tour."""
+    numbers = numbers_in(stray.part.data)
+    if len(numbers) < 2 or not numbers.any() or _only_count(numbers):
+        return False
+    is_shorter = len(numbers) < len(numbers_in(tour.part.data))
+    fits = numbers.max() <= tour.reading.path.board.area
+    return bool(is_shorter and fits) and is_written_like(stray.part, tour.part)
+
+
+def _looks_like_a_tour(stray: Block, tour: Block) -> bool:
+    """Whether a block that was not read is a damaged tour in some other notation."""
+    data = stray.part.data
+    numbers = numbers_in(data)
+    if len(numbers) < FEWEST_TO_GUESS:
+        return False
+    like = tour.reading.path
+    # An odd number at either end puts the pairs out of step.
+    if _are_pairs_a_move_apart(numbers, like) or _are_pairs_a_move_apart(numbers[1:], like):
+        return True
+    mostly_differ = len(np.unique(numbers)) >= len(numbers) * 3 / 4
+    fill_the_cells = len(numbers) >= len(CELL.findall(data)) * 3 / 4  # A puzzle's do not.
+    are_small = numbers.max() <= max(len(numbers), len(like))
+    return bool(mostly_differ and fill_the_cells and are_small and not _only_count(numbers))
+
+
+def _are_pairs_a_move_apart(numbers: Indices, like: Tour) -> bool:
+    pairs = numbers[: len(numbers) // 2 * 2].reshape(-1, 2)
+    moves = np.diff(pairs[:SAMPLE], axis=0).tolist()
+    legal = [move for move in moves if tuple(move) in like.board.leaps]
+    return len(legal) >= 3 and len(legal) > len(moves) * 2 / 3
+
+
+def _only_count(numbers: Indices) -> bool:
+    return len(numbers) > 2 and bool((np.abs(np.diff(numbers)) == 1).all())
