@@ -1,7 +1,5 @@
 """From a file to its text, within limits. Nothing here knows what the text is about."""
 
-import codecs
-import json
 import os
 import re
 from typing import BinaryIO
@@ -12,11 +10,10 @@ from cp_knight.values.words import quoted
 MAX_BYTES = 256_000_000
 MAX_MODEL_BYTES = 20_000_000
 MAX_NESTING = 20
-ORDER_MARKS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE)
 TERMINAL_CODE = re.compile(r"\x1b \[ [0-9;?]* [A-Za-z]  # ESC[32m, for green", re.VERBOSE)
 CONTROL_CHARACTER = re.compile(r"[\0-\x08\x0e-\x1f]")
 LINE_END = re.compile(r"\r\r?\n | \r  # Windows', once or twice over; or an old Mac's", re.VERBOSE)
-END_OF_FILE = "\x1a\0\ufffd"  # The Ctrl-Z that ends typing on Windows, padding, and a stray byte.
+END_OF_FILE = "\x1a\0"  # The Ctrl-Z that ends typing on Windows, and padding.
 
 
 def read_file(path: str | os.PathLike[str], limit: int = MAX_BYTES) -> bytes:
@@ -47,7 +44,7 @@ def _refuse_if_past(limit: int, data: str | bytes | bytearray) -> None:
 
 
 def decode(data: str | bytes) -> str:
-    """Text with Unix line ends, from UTF-8, UTF-16, UTF-32 or Windows' code page."""
+    """Text with Unix line ends. Bytes go by their mark, or else are UTF-8 or Windows' code page."""
     if not isinstance(data, str | bytes):
         raise InputError(f"expected the text of a file, as str or bytes, not {quoted(data)}")
     _refuse_if_past(MAX_BYTES, data)
@@ -58,14 +55,9 @@ def decode(data: str | bytes) -> str:
 
 
 def _characters_of(data: bytes) -> str:
-    """By the byte-order mark, or else by the first of three encodings that fits."""
-    # JSON's rule says UTF-8, unless a mark or the zero bytes of UTF-16 or UTF-32 come first.
-    encoding = json.detect_encoding(data)
-    if data.startswith(ORDER_MARKS) or not data:
-        return data.decode(encoding, errors="replace")
     from bs4.dammit import UnicodeDammit  # noqa: PLC0415
 
-    return UnicodeDammit(data, user_encodings=[encoding, "cp1252", "latin-1"]).unicode_markup or ""
+    return UnicodeDammit(data, user_encodings=["utf-8", "cp1252", "latin-1"]).unicode_markup or ""
 
 
 def _refuse_if_binary(text: str) -> None:

@@ -102,8 +102,10 @@ def refuse_items_that_are_no_squares(block: Block, text: str) -> None:
     if not _is_in_plain_pairs(block) or reading.good_moves >= (len(reading.path) - 1) * 2 / 3:
         return
     gaps = gaps_in(block.part.data[: 100 * SAMPLE])
-    within, between = set(gaps[::2]), {gap.strip() for gap in gaps[1::2]}
-    if len(within) > 1 or len(between) > 1:
+    within = Counter(gaps[::2])
+    between = Counter(gap.replace("\n", "") for gap in gaps[1::2])
+    odd_gaps = len(gaps) - max(within.values(), default=0) - max(between.values(), default=0)
+    if odd_gaps > 1:  # One may lie between two lists of coordinates.
         why = "the items of this list are no squares; write one square to an item, as in (1, 2)"
         raise at_line(block.part, text, why)
 

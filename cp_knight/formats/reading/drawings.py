@@ -6,6 +6,7 @@ from functools import partial
 
 import numpy as np
 
+from cp_knight.formats.reading.boxes import with_a_line_a_rank
 from cp_knight.formats.reading.characters import (
     ZERO_FRACTION,
     without_exponents,
@@ -13,12 +14,13 @@ from cp_knight.formats.reading.characters import (
     without_typography,
 )
 from cp_knight.formats.reading.doubts import refuse_stray_word
-from cp_knight.formats.reading.frames import refuse_second_drawing, without_frame
+from cp_knight.formats.reading.frames import without_frame
 from cp_knight.formats.reading.layout import Part
 from cp_knight.formats.reading.legend import Roles, parse_legend
 from cp_knight.formats.reading.margins import margin_of, without_margin
 from cp_knight.formats.reading.prose import data_in, marked
 from cp_knight.formats.reading.rows import BLANK
+from cp_knight.formats.reading.second_drawing import refuse_second_drawing
 from cp_knight.formats.reading.table import Table, read_table
 from cp_knight.formats.reading.understood import LABELS_OR_CLUES, note_on
 from cp_knight.formats.text import decode, refuse_deep_nesting
@@ -75,6 +77,7 @@ def _marked(text: str) -> str:
 
 def _rows_of_cells(text: str, given: Roles) -> str:
     """A marked text without its prose, a comment's margin, and the .0 of whole numbers."""
+    text = with_a_line_a_rank(text)
     refuse_second_drawing(data_in(text), given)
     refuse_stray_word(Part(text), text, pardon=ONLY_CELLS)
     text = data_in(text)

@@ -50,11 +50,26 @@ def exact_readings(text: str, notation: str, known: Known) -> Iterator[Reading]:
         raise _at(end, text, why)
     if not text or text.isspace():
         raise InputError("the input holds no squares and no numbers")
+    above = None
     for tour in form.tour.finditer(text):
         try:
-            yield form.read(tour[0], known)
+            reading = form.read(tour[0], known)
         except _OddLineError as error:
             raise _at(tour.start(), text, str(error), error.lines_down) from None
+        if above and form.tour is PARAGRAPH and _may_be_halves(above, reading, known):
+            line = text.count("\n", 0, tour.start())
+            note = f"the blank line {line} parts two tours; if they are one, remove it"
+            reading = replace(reading, notes=(note,))
+        yield reading
+        above = reading
+
+
+def _may_be_halves(above: Reading, below: Reading, known: Known) -> bool:
+    """Whether neither of two lists is a tour, and the board has room for both."""
+    if known.accepts(above) or known.accepts(below):
+        return False
+    board = known.board or max(above.path.board, below.path.board, key=len)
+    return len(above.path) + len(below.path) <= len(board) + 1
 
 
 class _OddLineError(Exception):

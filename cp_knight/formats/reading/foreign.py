@@ -5,16 +5,17 @@ from dataclasses import replace
 
 from cp_knight.formats.convention import FOR_PAIRS
 from cp_knight.formats.reading import characters, doubts
-from cp_knight.formats.reading.candidates import Block, Form, Known, Reading
+from cp_knight.formats.reading.candidates import FEWEST_TO_GUESS, Block, Form, Known, Reading
 from cp_knight.formats.reading.layout import MOST_LINES_OF_INPUT, ROW, Part, line_of
 from cp_knight.formats.reading.notations import best_reading
 from cp_knight.formats.reading.parting import blocks_in, sense
 from cp_knight.formats.reading.prose import PROSE, marked
-from cp_knight.formats.reading.records import MANY
+from cp_knight.formats.reading.records import MANY, numbers_in
 from cp_knight.formats.reading.strays import blocks_to_judge
 from cp_knight.values.errors import InputError, LimitError
 from cp_knight.values.words import quoted
 
+HEADING = re.compile(rf"[{PROSE}] (?: [^:]* : )?  # Case 2:", re.VERBOSE)
 ZERO = re.compile(r"\b0\b")
 STEP_IN_WORDS = re.compile(
     rf"""
@@ -22,7 +23,7 @@ STEP_IN_WORDS = re.compile(
     .*? (?: \b [a-z] \d+ \b                                         # Path: a1
           | [(\[] \d+ , [ ]? \d+ [)\]]                              # Then (1, 1)
           | \b (?: start | begin | from | init | end | finish ) \D* \d   # Start 1 1
-          | \b (?: path | route | tour | moves ) [ ]? [:=] \D* \d       # Path: 1 1
+          | \b (?: path | route | tour | moves | case | solution ) [ \#\d]* [:=] \D* \d  # Path: 1 1
         ) .*
     """,
     re.VERBOSE | re.IGNORECASE,
@@ -56,10 +57,20 @@ def _blocks_that_count_alike(text: str, known: Known) -> list[Block]:
     are_in_numbers = any(block.reading.form in (Form.PAIRS, Form.NUMBERS) for block in blocks)
     if not (known.may_skip and is_left_open and are_in_numbers):
         return blocks
-    if not any(block.reading.is_understood and ZERO.search(block.part.data) for block in blocks):
+    from_1 = _counting_from(1, known)
+    with_a_zero = (
+        one for one in blocks if known.accepts(one.reading) and ZERO.search(one.part.data)
+    )
+    if len(blocks) == 1 or all(
+        known.accepts(best_reading(one.part.data, from_1)) for one in with_a_zero
+    ):
         return blocks
-    from_0 = blocks_in(text, replace(known, convention=f"{known.convention or ''},0"))
+    from_0 = blocks_in(text, _counting_from(0, known))
     return max(from_0, blocks, key=lambda blocks: sense(blocks, known))
+
+
+def _counting_from(base: int, known: Known) -> Known:
+    return replace(known, convention=f"{known.convention or ''},{base}")
 
 
 def _with_steps_in_words(block: Block, text: str, known: Known) -> Block:
@@ -73,7 +84,9 @@ def _with_steps_in_words(block: Block, text: str, known: Known) -> Block:
     below = STEP_IN_WORDS.match(text, end + 1)
     for first in {begin, above.start() if above else begin}:
         for last in {end, below.end() if below else end}:
-            written, steps = STEP_IN_WORDS.subn(lambda line: f" {line[0][1:]}", text[first:last])
+            written, steps = STEP_IN_WORDS.subn(
+                lambda line: HEADING.sub("", line[0]), text[first:last]
+            )
             part = Part(written, first)
             if steps and (reading := best_reading(part.data, known)).is_a_whole_tour:
                 return Block(part, reading)
@@ -110,6 +123,8 @@ def _without_the_first_lines(block: Block, text: str, known: Known) -> str | Non
         return None
     rows = list(ROW.finditer(block.part.text))
     for lines, row in enumerate(rows[1 : MOST_LINES_OF_INPUT + 1], start=1):
+        if len(numbers_in(rows[lines - 1][0])) > FEWEST_TO_GUESS:
+            break
         rest = Part(block.part.text[row.start() :])
         reading = best_reading(rest.data, known)
         is_a_list = reading.form is not Form.GRID and Block(rest, reading).is_a_tour

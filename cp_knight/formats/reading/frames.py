@@ -11,7 +11,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cp_knight.formats.reading.grid import PARAGRAPH_BREAK
 from cp_knight.formats.reading.table import FILE_LETTERS, counts, read_table
 from cp_knight.values.errors import InputError
 from cp_knight.values.words import quoted
@@ -210,21 +209,3 @@ def _is_a_short_row(place: int, lines: list[str]) -> bool:
         return True
     is_as_long = len(line) >= max(map(len, others))
     return is_as_long or ("0" in line and any(re.search(r"(?<![1-9])0", row) for row in others))
-
-
-def refuse_second_drawing(text: str, legend: Collection[str]) -> None:
-    """A paragraph of rows is another drawing if it has a clue again, or every step."""
-    paragraphs = [one for one in PARAGRAPH_BREAK.split(text) if "\n" in one.strip()]
-    if len(paragraphs) < 2:
-        return
-    seen: set[str] = set()
-    for number, paragraph in enumerate(paragraphs):
-        cells = [cell for cell in CELL.findall(paragraph) if cell != "#"]
-        clues = set(re.findall(r"(?<![-\d])[1-9]\d*|\b[sS]\b", paragraph)) - set(legend)
-        is_an_answer = set(cells) == {str(step + 1) for step in range(len(cells))}
-        if number > 0 and (clues & seen or is_an_answer):
-            line = text.count("\n", 0, text.rfind(paragraph.strip("\n"))) + 1
-            raise InputError(
-                f"line {line}: a second drawing begins here; keep just one in the file"
-            )
-        seen |= clues

@@ -60,7 +60,8 @@ class Part(NamedTuple):
 class Sign(Enum):
     """What shows that a tour may end."""
 
-    BREAK = auto()  # A heading, a blank line, or step numbers that begin again.
+    BREAK = auto()  # A heading, a label, a blank line or a ruled line.
+    FIRST_STEP = auto()  # The step numbers begin again.
     NEW_FORM = auto()  # The rows are written in another way.
     ITEM = auto()  # The end of an item in a list of tours.
     LINE_END = auto()
@@ -190,7 +191,7 @@ SEPARATORS = [
     Separator(Sign.BREAK, _at(rf"\n {RULED_LINE}")),
     Separator(Sign.BREAK, _at(f"[{LABEL}]")),
     Separator(Sign.NEW_FORM, _below_a_size),
-    Separator(Sign.BREAK, _where_steps_begin_again),
+    Separator(Sign.FIRST_STEP, _where_steps_begin_again),
     Separator(Sign.NEW_FORM, _where_the_form_changes),
     Separator(Sign.ITEM, _at(rf"(?<= {CLOSING} ) \s*+ {CLOSING} {BEFORE_AN_OPENING}")),  # )], [(
     Separator(Sign.ITEM, _at(rf"(?<= {CLOSING} ) {BEFORE_AN_OPENING}")),  # ], [
@@ -217,16 +218,16 @@ def stand_together(above: Part, below: Part, text: str) -> bool:
 
 
 def is_written_like(part: Part, other: Part) -> bool:
-    """Whether some row has only such signs between its numbers as the other part has."""
+    """Whether some row of a part begins with such signs between its numbers as the other does."""
     beginning = other.data[:LONGEST_SAMPLE]
     if NAME.search(beginning) or NAME.search(part.data):
         return bool(NAME.search(beginning) and NAME.search(part.data))
-    # The brackets round a whole list set it apart from a number that has none.
-    is_enclosed = beginning.lstrip()[:1] in "[({"
-    gaps = {gap.strip() for gap in gaps_in(beginning)}
+    is_in_brackets = beginning.lstrip().startswith(("[", "(", "{"))
+    first_gap = "".join(gaps_in(beginning)[:1]).strip()
     for row in part.rows[:SAMPLE]:
-        own_gaps = {gap.strip() for gap in gaps_in(row[:LONGEST_SAMPLE])}
-        if own_gaps <= gaps and not (is_enclosed and BARE_NUMBERS.fullmatch(row)):
+        gaps = gaps_in(row[:LONGEST_SAMPLE])
+        is_outside = is_in_brackets and BARE_NUMBERS.fullmatch(row)
+        if not is_outside and (not gaps or gaps[0] == first_gap):
             return True
     return False
 

@@ -33,7 +33,7 @@ from cp_knight.values.tour import Tour
 
 def as_one_list(text: str, numbers: Indices, known: Known) -> Readings:
     """One number for a square: its step, its own number, or that of the square after it."""
-    if len(numbers) % 2 == 0:
+    if len(numbers) % 2 == 0 and (counts_up(numbers[::2]) or _is_set_in_pairs(text)):
         # If each number comes with its step, sort by the steps and drop them. If both columns
         # could be steps, the last is taken.
         for without_steps in in_order_of_steps(numbers.reshape(-1, 2)):
@@ -87,7 +87,7 @@ def _as_numbered_squares(squares: Indices, known: Known) -> Readings:
     places = np.arange(len(squares))
     for width in _promising_widths(places, squares, area, known):
         circuit = chained(np.column_stack([places, squares]))[:, 0]
-        if len(circuit) <= len(squares) + 1:
+        if len(squares) == area and len(circuit) <= area + 1:
             yield _numbered(circuit, width, "each square's successor", known)
     neither = InputError("the numbers are no tour, as a grid of steps or as numbered squares")
     path = Tour(Board(area, 1), squares.clip(0, area - 1))

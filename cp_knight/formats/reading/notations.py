@@ -230,6 +230,25 @@ def as_coordinates(text: str, numbers: Indices, known: Known) -> Readings:
     if len(numbers) % 2 == 0:
         two_lists = as_pairs(numbers.reshape(2, -1).T, "reading two lists as pairs")
         yield replace(two_lists, obvious=False)
+    if len(numbers) % 3 == 0:
+        yield from _as_misnumbered(numbers.reshape(-1, 3), as_pairs)
+
+
+def _as_misnumbered(records: Indices, read: Callable[[Indices], Reading]) -> Readings:
+    """Pairs with their steps, of which a few come twice or never."""
+    for column in (0, -1):
+        records = records[np.argsort(records[:, column], kind="stable")]
+        steps = records[:, column]
+        odd_places = np.flatnonzero(np.diff(steps) != 1)
+        if steps[0] <= 1 and 0 < len(odd_places) < len(steps) / 2:
+            step, following = steps[odd_places[0] :][:2]
+            why = (
+                f"step {step} appears twice"
+                if step == following
+                else f"step {step + 1} never appears"
+            )
+            reading = read(np.delete(records, column, axis=1))
+            yield replace(reading, obvious=False, error=InvalidTourError(why))
 
 
 def _as_pairs(known: Known, pairs: Indices, *notes: str) -> Reading:
@@ -261,11 +280,11 @@ def _are_scattered(pairs: Indices) -> bool:
 
 
 def _look_like_pairs(reading: Reading, known: Known) -> bool:
-    """Whether the pairs mostly differ, and fit the stated board or half fill their own."""
+    """Whether the pairs make a walk; or mostly differ, and fit the board or half fill their own."""
     path = reading.path
     squares = int(np.count_nonzero(path.steps))
     if squares <= len(path) * 3 / 4:
-        return False
+        return squares >= FEWEST_TO_GUESS and legal_moves(path).mean() > 3 / 4
     if len(path) < FEWEST_TO_GUESS and reading.good_moves > 0:
         return True
     if known.may_skip and len(path) == 1 and not reading.error:
@@ -284,7 +303,7 @@ def _as_moves(moves: Indices, read: Callable[[Indices], Reading]) -> Readings:
         return
     # In a list of squares that goes over a stretch again, the ends of 'moves' are a move apart too.
     between_moves = legal_moves(read(moves[:SAMPLE].reshape(-1, 2)).path)[1::2]
-    if len(between_moves) > 3 and between_moves.mean() > 3 / 4:
+    if len(between_moves) > 1 and between_moves.mean() > 3 / 4:
         return
     way = chained(moves)
     reading = replace(read(way), obvious=mostly_differ)

@@ -20,7 +20,7 @@ from cp_knight.formats.reading.candidates import (
 )
 from cp_knight.formats.reading.layout import SEPARATORS, Part, Separator, Sign, is_written_like
 from cp_knight.formats.reading.notations import best_reading
-from cp_knight.formats.reading.records import MANY, NUMBER
+from cp_knight.formats.reading.records import MANY, NAME, NUMBER
 from cp_knight.values.errors import InputError
 
 MOVES_BY_CHANCE = 3
@@ -79,9 +79,12 @@ class _Parter:
     def parted(self, whole: Block, separators: list[Separator]) -> list[Block]:
         """A block stays whole, unless a separator leaves parts that make more sense."""
         best = [whole]
+        is_parted_by_breaks = False
         for place, (sign, cut) in enumerate(separators):
             if self._are_settled(best, sign) or not _may_be_several(whole, sign):
                 continue
+            if sign is not Sign.BREAK and is_parted_by_breaks:
+                break
             parts = cut(whole.part)
             if not _are_worth_reading(parts, whole, sign):
                 continue
@@ -91,6 +94,7 @@ class _Parter:
                 continue
             if best == [whole] or sense(blocks, self.known) > sense(best, self.known):
                 best = blocks
+                is_parted_by_breaks = sign is Sign.BREAK and len(lists_among(best, self.known)) > 1
         return best
 
     def _are_settled(self, blocks: list[Block], sign: Sign) -> bool:
@@ -107,15 +111,11 @@ class _Parter:
         lists = lists_among(blocks, self.known)
         if not lists:
             return False
-        are_grids = all(block.reading.form is Form.GRID for block in lists)
-        if sign is Sign.STEPS_REPEAT and not (are_grids and len(lists) == len(blocks)):
-            return False
-        if sign is Sign.NEW_FORM and any(map(_may_be_wrapped, blocks, blocks[1:])):
+        if not _fit_the_sign(blocks, lists, sign):
             return False
         if len(blocks) > 1 and is_sum_of(blocks, whole):
             return _do_not_run_on([block.reading for block in blocks], whole.reading, sign)
-        has_a_whole_tour = any(block.is_a_tour and block.reading.is_a_whole_tour for block in lists)
-        if not has_a_whole_tour and _would_change_the_notation(lists, whole.reading, sign):
+        if not any(map(_is_whole, lists)) and _are_rows_of_one(blocks, whole.reading, sign):
             return False
         if len(lists) == 1 and sign is Sign.BREAK:
             return sense(blocks, self.known) >= sense([whole], self.known)
@@ -156,23 +156,52 @@ def sense(blocks: list[Block], known: Known, by_chance: int = 0) -> tuple[int, i
     )
 
 
+def _fit_the_sign(blocks: list[Block], lists: list[Block], sign: Sign) -> bool:
+    """Whether the parts are what a sign took them for."""
+    if sign is Sign.FIRST_STEP:
+        return all(map(_has_step_numbers, lists))
+    if sign is Sign.STEPS_REPEAT:
+        return all(block.is_a_tour and block.reading.form is Form.GRID for block in blocks)
+    if sign is Sign.NEW_FORM:
+        return not any(map(_may_be_wrapped, blocks, blocks[1:]))
+    return True
+
+
+def _has_step_numbers(block: Block) -> bool:
+    """Whether a list was read with more numbers than its squares or its moves need."""
+    numbers = len(NUMBER.findall(block.part.data))
+    squares = len(block.reading.path.walk)
+    if block.reading.form is Form.NAMES:
+        return numbers > len(NAME.findall(block.part.data))
+    if block.reading.form is Form.PAIRS:
+        return numbers in (3 * squares, 5 * (squares - 1))
+    return numbers == 2 * squares
+
+
 def _may_be_wrapped(above: Block, below: Block) -> bool:
     """Whether they may be the longer and the shorter lines of one list."""
-    if any(block.is_a_tour and block.reading.is_a_whole_tour for block in (above, below)):
+    if _is_whole(above) or _is_whole(below) or below.reading.form is Form.GRID:
         return False
     are_lists = above.reading.is_understood and below.reading.is_understood
-    is_a_grid = below.reading.form is Form.GRID
-    return are_lists and not is_a_grid and is_written_like(above.part, below.part)
+    return are_lists and is_written_like(above.part, below.part)
 
 
-def _would_change_the_notation(lists: list[Block], whole: Reading, sign: Sign) -> bool:
-    """Whether the rows of a grid, or moves, or numbered steps would each be taken for a path."""
-    if not whole.is_understood:
+def _is_whole(block: Block) -> bool:
+    return block.is_a_tour and block.reading.is_a_whole_tour
+
+
+def _are_rows_of_one(blocks: list[Block], whole: Reading, sign: Sign) -> bool:
+    """Whether the parts are no paths, but the rows of a grid, or moves, or numbered steps."""
+    readings = [block.reading for block in blocks]
+    is_a_grid = whole.form is Form.GRID and (not whole.error or whole.most_moves_are_good)
+    if is_a_grid and whole.is_understood:
+        return any(one.is_understood and one.form is not Form.GRID for one in readings)
+    if all(len(one.path) <= 2 for one in readings):
+        return whole.is_understood or sign is not Sign.BREAK
+    if sign not in (Sign.ITEM, Sign.LINE_END):
         return False
-    if whole.form is Form.GRID and (not whole.error or whole.most_moves_are_good):
-        return any(block.reading.form is not Form.GRID for block in lists)
-    are_moves = all(len(block.reading.path) <= 2 for block in lists)
-    return are_moves or (sign in (Sign.ITEM, Sign.LINE_END) and whole.most_moves_are_good)
+    is_one_list = whole.most_moves_are_good and not whole.error
+    return is_one_list or not all(one.is_understood for one in readings)
 
 
 def is_sum_of(blocks: list[Block], whole: Block) -> bool:
@@ -188,22 +217,27 @@ def _do_not_run_on(parts: list[Reading], whole: Reading, sign: Sign) -> bool:
     """Where a list runs on, a cut mends no fault. Between two, it mends a jump and each repeat."""
     cuts = len(parts) - 1
     mended = whole.faults - sum(part.faults for part in parts)
-    if sign in (Sign.BREAK, Sign.NEW_FORM):
-        return mended > cuts / 2 or len(whole.path) < FEWEST_TO_GUESS
-    if sign is Sign.ITEM and all(len(part.path) < 3 for part in parts):
-        return False  # They are moves.
+    goes_on = are_even(parts) and _joins_that_go_on(parts, whole) > cuts / 2
+    longest = max(len(part.path) for part in parts)
+    if sign not in (Sign.ITEM, Sign.LINE_END):
+        is_double_spaced = goes_on and longest == 1
+        return (mended > cuts / 2 and not is_double_spaced) or len(whole.path) < FEWEST_TO_GUESS
+    # An item or a line says less than a break, and one slip must not pass for two good paths.
+    if sign is Sign.ITEM and longest <= 2:
+        return False
     begin_alike = sum(part.path[0] == other.path[0] for part, other in pairwise(parts))
     whole_tours = sum(part.is_a_whole_tour and len(part.path) > 3 for part in parts)
     if begin_alike > cuts / 2 or whole_tours >= len(parts) / 2:
         return True
-    # An item or a line says less than a break, and one slip must not pass for two good paths.
-    if are_even(parts) and _joins_that_go_on(parts, whole) > cuts / 2:
+    if goes_on:
         return False
     if sign is Sign.ITEM:
         return mended >= cuts / 2 and (mended > FAULTS_OF_A_SLIP or not are_even(parts))
     is_one_walk = whole.most_moves_are_good and legal_moves(whole.path).all()
-    faulty = sum(part.faults > 0 for part in parts)
-    return mended > 1 and mended >= cuts and not is_one_walk and faulty < len(parts) / 2
+    most_are_faulty = sum(part.faults > 0 for part in parts) >= len(parts) / 2
+    if is_one_walk or (most_are_faulty and whole.most_moves_are_good):
+        return False
+    return mended >= max(cuts, 2)
 
 
 def are_even(parts: list[Reading]) -> bool:

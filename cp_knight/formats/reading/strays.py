@@ -5,8 +5,9 @@ import logging
 import numpy as np
 
 from cp_knight.formats.reading.candidates import FEWEST_TO_GUESS, Block, Form, Known
-from cp_knight.formats.reading.doubts import SAY_AS, at_line
+from cp_knight.formats.reading.doubts import at_line
 from cp_knight.formats.reading.layout import CELL, is_written_like, stand_together
+from cp_knight.formats.reading.prose import LABEL
 from cp_knight.formats.reading.records import SAMPLE, SQUARE, numbers_in
 from cp_knight.values.errors import InputError
 from cp_knight.values.squares import Indices
@@ -53,17 +54,12 @@ def _is_a_list(block: Block, longest: Block, text: str, known: Known) -> bool:
         is_a_tour_too = reading.is_a_whole_tour and reading.path.board == longest.reading.path.board
         is_a_few_moves = len(reading.path) > 2 and not reading.faults
         return block.is_a_tour or is_a_tour_too or (is_a_few_moves and not reading.is_a_whole_tour)
-    if len(reading.path) > 2:
-        return not reading.faults or not _is_the_question(block, longest)
     is_above = block.part.start < longest.part.start
-    is_no_path = reading.faults > 0 or _has_a_label(block, text)
-    if is_above and is_no_path and _is_the_question(block, longest):
+    if reading.faults and is_above and _is_the_question(block, longest):
         return False
-    return is_written_like(block.part, longest.part)
-
-
-def _has_a_label(block: Block, text: str) -> bool:
-    return text.endswith("\v", 0, block.part.start) and len(block.reading.path) == 1
+    if len(reading.path) == 1 and text.endswith(LABEL, 0, block.part.start):
+        return False  # size: [8, 8]
+    return len(reading.path) > 2 or is_written_like(block.part, longest.part)
 
 
 def _refuse_if_steps(stray: Block, above: Block | None, below: Block | None, text: str) -> None:
@@ -75,21 +71,16 @@ def _refuse_if_steps(stray: Block, above: Block | None, below: Block | None, tex
     if below and _is_the_question(stray, below):
         return
     for tour in filter(None, (above, below)):
-        is_cut_short = not below and _begins_like(stray, tour)
-        if is_cut_short or _could_be_steps(stray, tour) or _looks_like_a_tour(stray, tour):
-            raise at_line(
-                stray.part,
-                text,
-                f"{_first_row(stray)} looks like the beginning of a tour, but that is cut short or"
-                " damaged; mend or remove it",
-            )
+        if _begins_like(stray, tour, ends_the_text=not below) or _looks_like_a_tour(stray, tour):
+            why = "looks like the beginning of a tour, but that is cut short or damaged"
+            raise at_line(stray.part, text, f"{_first_row(stray)} {why}; mend or remove it")
 
 
 def _stray_steps(stray: Block, tour: Block, text: str) -> InputError:
     why = f"{_first_row(stray)} is written like the steps beside it"
     if tour.reading.is_a_whole_tour:
         why += ", which would be a tour without it"
-    return at_line(stray.part, text, f"{why}; mend or remove it, or {SAY_AS}")
+    return at_line(stray.part, text, f"{why}; mend or remove it")
 
 
 def _first_row(block: Block) -> str:
@@ -97,18 +88,28 @@ def _first_row(block: Block) -> str:
 
 
 def _could_be_steps(stray: Block, tour: Block) -> bool:
-    """Whether some row has a square, written as the list writes its own. A grid is no list."""
-    form = tour.reading.form
-    if form is Form.NAMES and SQUARE.search(tour.part.data):
-        return bool(SQUARE.search(stray.part.data))
-    if form is Form.GRID or not is_written_like(stray.part, tour.part):
-        return False
-    counts = {len(numbers_in(row)) for row in stray.part.rows}
-    usual_counts = {len(numbers_in(row)) for row in tour.part.rows[:SAMPLE]}
-    has_a_step_a_row = len(tour.part.rows) >= len(tour.reading.path) - 1
-    if has_a_step_a_row:
-        return not counts.isdisjoint(usual_counts)
-    return form is Form.NUMBERS or max(counts) > 1
+    """Whether some row has whole steps, written as the tour writes its own."""
+    squares = len(tour.reading.path.walk)
+    rows = tour.part.rows
+    if tour.reading.form is Form.GRID:
+        numbers = numbers_in(stray.part.data).tolist()
+        is_a_row = any(_frame(row) == _frame(rows[-1]) for row in stray.part.rows)
+        is_a_size = set(numbers) <= {*_sides(tour), squares}
+        is_a_list = len(rows) == 1 and is_written_like(stray.part, tour.part) and not is_a_size
+        return is_a_row or is_a_list or numbers == [squares + 1]
+    numbers_a_step = max(round(len(numbers_in(tour.part.data)) / squares), 1)
+    has_whole_steps = any(len(numbers_in(row)) % numbers_a_step == 0 for row in stray.part.rows)
+    return has_whole_steps and is_written_like(stray.part, tour.part)
+
+
+def _frame(row: str) -> str | int:
+    """The bars or brackets round a row of a grid; or, if it has none, how many cells it has."""
+    before, *between, after = CELL.split(row)
+    return before.strip() + after.strip(" ,;") or len(between)
+
+
+def _sides(tour: Block) -> set[int]:
+    return {tour.reading.path.board.width, tour.reading.path.board.height}
 
 
 def _is_the_question(stray: Block, tour: Block) -> bool:
@@ -118,22 +119,27 @@ def _is_the_question(stray: Block, tour: Block) -> bool:
         return len(names) <= 2 and set(names) <= {path[0], path[-1]}
     numbers = numbers_in(stray.part.data).tolist()
     steps = numbers_in(tour.part.data).tolist()
-    if len(numbers) == 1 or numbers in (steps[:2], steps[:2] + steps[-2:]):
+    ends = steps[:2] + steps[-2:]
+    if len(numbers) <= 2 or ends in (numbers, numbers[2:]):
         return True
-    is_a_false_start = len(numbers) > 2 and numbers[:2] == steps[:2] != numbers[2:4]
-    has_the_sides = {path.board.width, path.board.height} <= set(numbers[:3])
-    is_short = len(numbers) < FEWEST_TO_GUESS or numbers[2:] == steps[:2] + steps[-2:]
-    return has_the_sides and is_short and not (is_a_false_start and tour.reading.form is Form.PAIRS)
+    is_a_false_start = numbers[:2] == steps[:2] != numbers[2:4]
+    has_the_sides = _sides(tour) <= set(numbers[:3]) and len(numbers) < FEWEST_TO_GUESS
+    return has_the_sides and not is_a_false_start
 
 
-def _begins_like(stray: Block, tour: Block) -> bool:
-    """Whether what ends a text may be the first few numbers of one more such tour."""
-    numbers = numbers_in(stray.part.data)
-    if len(numbers) < 2 or not numbers.any() or _only_count(numbers):
+def _begins_like(stray: Block, tour: Block, ends_the_text: bool) -> bool:
+    """Whether a block may be the first few steps of one more such tour."""
+    if not is_written_like(stray.part, tour.part):
         return False
-    is_shorter = len(numbers) < len(numbers_in(tour.part.data))
-    fits = numbers.max() <= tour.reading.path.board.area
-    return bool(is_shorter and fits) and is_written_like(stray.part, tour.part)
+    if SQUARE.search(stray.part.data):
+        return True
+    numbers = numbers_in(stray.part.data)
+    if len(numbers) < 2 or numbers.max() <= 0 or _only_count(numbers):
+        return False
+    if numbers.max() > tour.reading.path.board.area:
+        return False
+    is_a_grid = tour.reading.form is Form.GRID and len(tour.part.rows) > 1
+    return ends_the_text or (not is_a_grid and _could_be_steps(stray, tour))
 
 
 def _looks_like_a_tour(stray: Block, tour: Block) -> bool:
