@@ -6,7 +6,9 @@ from functools import cache
 from itertools import pairwise
 from typing import NamedTuple
 
-from cp_knight import Board, Problem, solve
+from cp_knight import Board, KnightError, Problem, check, solve
+from cp_knight.formats.reading.candidates import Known
+from cp_knight.formats.reading.tours import readings_in
 from cp_knight.values.squares import square_name
 
 # The width, the height, the piece, and whether the tour is closed.
@@ -218,3 +220,20 @@ def numbers_of_a_table(points, board, notation, slip, chance):
     if notation is successors or len(numbers) != len(cells):
         return numbers, False
     return numbers, is_a_tour([cell for _, cell in sorted(zip(numbers, cells, strict=True))], board)
+
+
+def cases(seeds):
+    """Each notation with each slip, and whole. The steps of a grid printed twice begin again."""
+    for notation in LISTS + TABLES:
+        for slip in [None, *SLIPS]:
+            if (notation, slip) != (grid, printed_twice):
+                yield from (case(notation, slip, seed) for seed in seeds)
+
+
+def passes(case, states_board):
+    """Whether every tour that is read from the text is valid, so that `check` exits with 0."""
+    known = Known(case.board if states_board else None, piece=case.board)
+    try:
+        return all(check(reading.tour()) for reading in readings_in(case.text, known))
+    except KnightError:
+        return False

@@ -1,5 +1,6 @@
 """From a file to its text, within limits. Nothing here knows what the text is about."""
 
+import logging
 import os
 import re
 from typing import BinaryIO
@@ -14,6 +15,9 @@ TERMINAL_CODE = re.compile(r"\x1b \[ [0-9;?]* [A-Za-z]  # ESC[32m, for green", r
 CONTROL_CHARACTER = re.compile(r"[\0-\x08\x0e-\x1f]")
 LINE_END = re.compile(r"\r\r?\n | \r  # Windows', once or twice over; or an old Mac's", re.VERBOSE)
 END_OF_FILE = "\x1a\0"  # The Ctrl-Z that ends typing on Windows, and padding.
+
+# The decoder takes an empty text for a failure, and would say so on standard error.
+logging.getLogger("bs4.dammit").addHandler(logging.NullHandler())
 
 
 def read_file(path: str | os.PathLike[str], limit: int = MAX_BYTES) -> bytes:

@@ -138,12 +138,6 @@ def test_a_size_and_a_time_are_no_squares_of_a_path(cli):
     assert cli("check --may-skip", stdin=text).code == 0
 
 
-def test_a_slip_between_lines_that_otherwise_run_on_gets_a_note(cli):
-    wrapped = "a1 b3\nc1 a2\nb4 c2\n"
-    assert "put blank lines between" in cli("check --may-skip", stdin=f"{wrapped}b1 c3").err
-    assert not cli("check --may-skip", stdin=wrapped).err
-
-
 def test_a_sparse_grid_is_a_path_unless_its_steps_have_a_gap(cli):
     grid = ". . . .\n. 2 . .\n. . . .\n1 . . .\n"
     assert "1 move on the 4x4 board, a1 to b3" in cli("check --may-skip", stdin=grid).out

@@ -19,7 +19,7 @@ KING = "1 2 3\n6 5 4\n7 8 9"
     ("name", "options", "verdicts"),
     [
         ("names-as-numbers", "--size 3x4", ["invalid: a1 to a2"]),
-        ("names-as-numbers", "--size 3x4 --leaper 0,1+0,2", ["invalid: a1 comes at steps 1 and 4"]),
+        ("names-as-numbers", "--size 3x4 --leaper 0,1+0,2", ["invalid: a1 comes at steps"] * 2),
         ("two-king-paths", "--size 8 --leaper king --may-skip", ["e8 to g4,", "g6 to e7,"]),
         ("short-numbered", "--size 3x4 --may-skip", ["invalid", "5 moves", "5 moves", "9 moves"]),
         ("numbered-list", "--leaper wazir", ["tour of the 4x2 board"] * 4),
@@ -27,7 +27,6 @@ KING = "1 2 3\n6 5 4\n7 8 9"
         ("log-phantom", "--leaper king", ["tour of the 3x3 board"]),
         ("blank-above", "--leaper king", ["tour of the 3x3 board with 2 holes"]),
         ("time-before-rows", "", ["tour of the 5x5 board"]),
-        ("utf16-and-a-byte", "", ["tour of the 5x5 board"]),
     ],
 )
 def test_each_tour_gets_its_verdict(cli, name, options, verdicts):
@@ -115,7 +114,7 @@ def test_an_empty_board_is_no_part_of_a_grid(cli, cell, gap):
     ids=range(5),
 )
 def test_a_line_like_those_beside_it_is_not_passed_over(text, line):
-    with pytest.raises(InputError, match=f"line {line}: .* --as"):
+    with pytest.raises(InputError, match=f"line {line}: .*; mend or remove it"):
         read_tours(text)
 
 

@@ -4,6 +4,7 @@ import random
 from itertools import permutations
 
 import pytest
+from support import INPUTS
 
 from cp_knight import Board, InputError, Problem, read_board
 from cp_knight.rules import At, Start
@@ -84,3 +85,26 @@ def test_a_drawing_is_read_back_as_itself_or_refused(spaced, with_legend):
 )
 def test_what_only_dresses_a_drawing_is_told_from_its_cells(drawn, board):
     assert read_board(drawn) == Problem(board)
+
+
+TALL = (INPUTS / "misread" / "tall-cells.txt").read_text("utf-8")
+BESIDE = (INPUTS / "misread" / "beside.txt").read_text("utf-8")
+
+
+@pytest.mark.parametrize(
+    "ruled", ["-" * 16, "+----+----+----+", "|____|____|____|", "\u251c\u2500\u2500\u2500\u2524"]
+)
+def test_a_rank_is_what_lies_between_two_ruled_lines(ruled):
+    clues = [Start("a3"), At(4, "c2"), At(7, "a1"), At(9, "b2")]
+    assert read_board(TALL.replace("-" * 16, ruled)) == Problem(Board(3), rules=clues)
+
+
+def test_a_tall_cell_holds_one_thing():
+    with pytest.raises(InputError, match="line 2: a cell of this rank holds two things"):
+        read_board(TALL.replace("|    |", "| 2  |", 1))
+
+
+@pytest.mark.parametrize("arrow", ["->", "  "])
+def test_two_drawings_side_by_side_are_refused(arrow):
+    with pytest.raises(InputError, match="line 2: two drawings"):
+        read_board("My puzzle\n" + BESIDE.replace("->", arrow))

@@ -65,11 +65,12 @@ PASTES = {
     "c, moves and end": steps("Move to ({x}, {y})", order=range(19)) + "\nEnd at (3, 2)",
     "c, whole moves": moves("{k}: ({0},{1}) -> ({2},{3})"),
     "c, cells": steps("board[{x}][{y}] = {k}", order=BY_SQUARE),
-    "a judge, size first": f"4 5\n{PAIRS}",
+    "a judge, size first": f"4 5\n\n{PAIRS}",
+    "a judge, size above other pairs": "4 5\n" + steps("({X}, {Y})"),
     "a judge, yes first": f"YES\n20\n{PAIRS}",
     "a judge, a case": f"Scenario #1:\n{EXAMPLE.upper().replace(' ', '')}\n",
     "a judge, input and output": f"Input\n4 5\n1 1\nOutput\n{PAIRS}",
-    "a judge, start first": f"a1\n{EXAMPLE}",
+    "a judge, start first": "a1\n" + steps("{k}. {n}"),
     "a judge, one line": PAIRS.replace("\n", " "),
     "java, points": "[" + steps("java.awt.Point[x={x},y={y}]", ", ") + "]",
     "java, a log": grid(before="[main] INFO Tour: "),
@@ -135,12 +136,26 @@ def test_a_paste_reads_as_its_tour(kind):
     assert read_tour(PASTES[kind]) == TOUR
 
 
-@pytest.mark.parametrize("gap", ["\n", "\n\n", "\n----------\n", "\nAnother one:\n"])
+@pytest.mark.parametrize("gap", ["\n\n", "\n----------\n", "\nAnother one:\n"])
 @pytest.mark.parametrize(
     "one", [EXAMPLE, steps("{n}"), GRID, PAIRS, str(POINTS), str(ROWS), str(FLAT)], ids=range(7)
 )
 def test_several_tours(one, gap):
     assert list(read_tours(gap.join([one] * 3))) == [TOUR] * 3
+
+
+@pytest.mark.parametrize(
+    "one",
+    [EXAMPLE, GRID, str(POINTS), str(FLAT), steps("{k}. {n}"), steps("{X} {Y} {k}")],
+    ids=range(6),
+)
+def test_lines_or_step_numbers_part_tours_that_follow_on_directly(one):
+    assert list(read_tours("\n".join([one] * 3))) == [TOUR] * 3
+
+
+@pytest.mark.parametrize("one", [steps("{n}"), PAIRS], ids=range(2))
+def test_nothing_parts_a_list_that_runs_on(one):
+    assert read_tour(f"{one}\n{one}")[:] == SQUARES * 2
 
 
 @pytest.mark.parametrize("kind", ["c, start and moves", "c, moves and end"])

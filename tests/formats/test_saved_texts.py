@@ -13,13 +13,13 @@ from support import EXAMPLE, INPUTS
 from cp_knight import (
     Board,
     InputError,
+    InvalidTourError,
     Problem,
     Tour,
     check,
     read_board,
     read_tour,
     read_tours,
-    solve,
     write_tour,
 )
 
@@ -47,7 +47,6 @@ def tours_in(name, board=None):
         ("stars-before-rows", [Board(5)]),
         ("tag-before-rows", [Board(5)]),
         ("title-like-a-bitmap", [Board(5)]),
-        ("two-as-moves", [Board(4, 3)] * 2),
         ("two-with-steps", [Board(4, 5)] * 2),
         ("ragged-pair", [Board(4, 3, ["d1"])] * 2),
     ],
@@ -99,9 +98,9 @@ def test_a_list_that_ends_in_half_a_pair_is_cut_short():
         read_tours(f'{GRID}\n\n"path": [[0, 0], [2, 1], [3, 3], [1, 4], [0, 2], [1,')
 
 
-def test_pairs_of_a_wide_board_may_follow_on_directly():
-    tour = solve(Problem(Board(14, 12)), engine="warnsdorff").tour
-    assert list(read_tours(f"{write_tour(tour, 'pairs').rstrip()}\n" * 3)) == [tour] * 3
+def test_nothing_parts_two_runs_of_whole_moves():
+    with pytest.raises(InvalidTourError, match="the moves form 2 paths"):
+        tours_in("two-as-moves")
 
 
 def test_a_tour_beside_saved_json_gets_its_verdict():
@@ -137,8 +136,6 @@ ENCODINGS = [
     (codecs.BOM_UTF16_BE, "utf-16-be"),
     (codecs.BOM_UTF32_LE, "utf-32-le"),
     (codecs.BOM_UTF32_BE, "utf-32-be"),
-    (b"", "utf-16-le"),
-    (b"", "utf-16-be"),
     (b"", "cp1252"),
 ]
 
@@ -153,20 +150,18 @@ def test_every_encoding_reads_the_same(mark, encoding, cli, tmp_path):
     assert cli("count", str(model)).out == "16\n"
 
 
-@pytest.mark.parametrize(("mark", "encoding"), [pair for pair in ENCODINGS if pair[0]])
-@pytest.mark.parametrize("stray", [b"\0", b"\n", b"\x1a", b"\xff"])
-def test_a_byte_order_mark_decides_even_with_a_stray_last_byte(mark, encoding, stray):
-    assert read_tour(mark + EXAMPLE.replace(" ", "\u2192").encode(encoding) + stray) == TOUR
-    assert read_board(mark + "\u00b7 #\n".encode(encoding) + stray).board == Board(2, 1, ["b1"])
-    with pytest.raises(InputError, match="no squares"):
-        read_tour(mark)
+@pytest.mark.parametrize(("mark", "encoding"), ENCODINGS)
+def test_a_file_with_no_text_gets_one_message(mark, encoding, cli):
+    [message] = cli("check", stdin=mark).err.splitlines()
+    assert "no squares" in message
 
 
-@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be"])
-@pytest.mark.parametrize("title", ["\u0425\u043e\u0434", "\u250c\u2500\u2510", "\u201cTour\u201d"])
-def test_unmarked_utf_16_that_hides_its_zero_bytes_is_refused_with_the_cure(title, encoding):
-    with pytest.raises(InputError, match="save it as UTF-8"):
-        read_tour(f"{title}\n{GRID}".encode(encoding))
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be"])
+@pytest.mark.parametrize(("mark", "stray"), [("", b""), ("\ufeff", b"\n")])
+def test_wide_text_with_no_mark_or_a_stray_byte_is_refused_with_the_cure(encoding, mark, stray):
+    for reader in (read_tour, read_board):
+        with pytest.raises(InputError, match="save it as UTF-8"):
+            reader((mark + GRID).encode(encoding) + stray)
 
 
 @pytest.mark.parametrize("title", ["BM", "MZ", "ID3 tag", "GIF89a file", "%PDF of mine"])

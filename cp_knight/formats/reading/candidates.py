@@ -101,8 +101,16 @@ class Block(NamedTuple):
         """Whether this is long enough to count as a tour, good or bad, among other blocks."""
         if isinstance(self.reading.error, NoTourError):
             return False
-        length = len(self.reading.path)
-        return length >= FEWEST_TO_GUESS or (length > 3 and self.reading.is_a_whole_tour)
+        return len(self.reading.path) >= FEWEST_TO_GUESS or self.is_a_whole_tour
+
+    @property
+    def is_a_whole_tour(self) -> bool:
+        """Whether it is valid, and too long to be so by chance, as a lone a1 is."""
+        return len(self.reading.path) > 3 and self.reading.is_a_whole_tour
+
+    def with_note(self, note: str) -> "Block":
+        """The same, with one more thing to tell the user."""
+        return Block(self.part, replace(self.reading, notes=(note, *self.reading.notes)))
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ from cp_knight.formats.reading.notations import best_reading
 from cp_knight.formats.reading.parting import blocks_in, sense
 from cp_knight.formats.reading.prose import PROSE, marked
 from cp_knight.formats.reading.records import MANY, numbers_in
-from cp_knight.formats.reading.strays import blocks_to_judge
+from cp_knight.formats.reading.strays import tours_among
 from cp_knight.values.errors import InputError, LimitError
 from cp_knight.values.words import quoted
 
@@ -33,9 +33,9 @@ STEP_IN_WORDS = re.compile(
 def foreign_readings(text: str, known: Known) -> list[Reading]:
     """The best reading of each tour in a text. What is not evidently a tour is refused."""
     text = marked(_tidied(text))
-    blocks = blocks_to_judge(_blocks_that_count_alike(text, known), text, known)
+    blocks = _blocks_that_count_alike(text, known)
     blocks = [_with_steps_in_words(block, text, known) for block in blocks]
-    readings = [_unless_in_doubt(block, text, known) for block in blocks]
+    readings = [_unless_in_doubt(tour, text, known) for tour in tours_among(blocks, text, known)]
     if not all(reading.is_a_whole_tour for reading in readings):
         doubts.refuse_odd_line(text)
     return readings
@@ -114,7 +114,7 @@ def _unless_in_doubt(block: Block, text: str, known: Known) -> Reading:
         raise type(error)(f"from line {line_of(block.part, text)}: {error}")
     doubts.refuse_items_that_are_no_squares(block, text)
     doubts.refuse_one_or_several(block, text, known)
-    return replace(reading, notes=(*reading.notes, advice)) if advice else reading
+    return block.with_note(advice).reading if advice else reading
 
 
 def _without_the_first_lines(block: Block, text: str, known: Known) -> str | None:

@@ -90,8 +90,12 @@ def _several_a_line(gap: str, part: Part) -> list[Part]:
 def _form_of(row: str) -> str:
     if NAME.search(row):
         return "names"
-    kind = "bare" if BARE_NUMBERS.fullmatch(row) else "punctuated"
-    return f"{len(ITEM.findall(row))} {kind} numbers"
+    kind = "bare" if BARE_NUMBERS.fullmatch(row) else f"with {_first_gap(row)}"
+    return f"{len(ITEM.findall(row))} numbers, {kind}"
+
+
+def _first_gap(data: str) -> str:
+    return "".join(gaps_in(data[:LONGEST_SAMPLE])[:1]).strip()
 
 
 def _where_the_form_changes(part: Part) -> list[Part]:
@@ -223,11 +227,10 @@ def is_written_like(part: Part, other: Part) -> bool:
     if NAME.search(beginning) or NAME.search(part.data):
         return bool(NAME.search(beginning) and NAME.search(part.data))
     is_in_brackets = beginning.lstrip().startswith(("[", "(", "{"))
-    first_gap = "".join(gaps_in(beginning)[:1]).strip()
     for row in part.rows[:SAMPLE]:
-        gaps = gaps_in(row[:LONGEST_SAMPLE])
+        is_a_lone_number = len(NUMBER.findall(row)) == 1
         is_outside = is_in_brackets and BARE_NUMBERS.fullmatch(row)
-        if not is_outside and (not gaps or gaps[0] == first_gap):
+        if not is_outside and (is_a_lone_number or _first_gap(row) == _first_gap(beginning)):
             return True
     return False
 

@@ -89,7 +89,10 @@ def _as_numbered_squares(squares: Indices, known: Known) -> Readings:
         circuit = chained(np.column_stack([places, squares]))[:, 0]
         if len(squares) == area and len(circuit) <= area + 1:
             yield _numbered(circuit, width, "each square's successor", known)
-    neither = InputError("the numbers are no tour, as a grid of steps or as numbered squares")
+    neither = InputError(
+        "the numbers are no tour, as a grid of steps or as numbered squares;"
+        " look for one that is missing, repeated or out of place"
+    )
     path = Tour(Board(area, 1), squares.clip(0, area - 1))
     yield Reading(path, obvious=True, error=neither, form=Form.NUMBERS)
 

@@ -63,12 +63,12 @@ def best_reading(text: str, known: Known) -> Reading:
     return max(without, within, key=lambda reading: (_merit(reading), not reading.error))
 
 
-def _merit(reading: Reading) -> tuple[bool, int, bool, bool]:
-    """A whole tour comes first. Then the moves speak, if most are good, and then the look."""
-    good_moves = reading.good_moves if reading.most_moves_are_good else 0
-    is_a_puzzle = reading.obvious and isinstance(reading.error, NoTourError)
-    makes_sense = reading.is_understood or is_a_puzzle
-    return reading.is_a_whole_tour, good_moves, makes_sense, reading.obvious
+def _merit(reading: Reading) -> tuple[bool, float, bool]:
+    """A whole tour comes first. Otherwise the look counts for as much as three moves in four."""
+    by_moves = reading.good_moves / len(reading.path) if reading.most_moves_are_good else 0
+    is_a_puzzle = isinstance(reading.error, NoTourError)
+    by_look = 3 / 4 if reading.obvious and (reading.is_understood or is_a_puzzle) else 0
+    return reading.is_a_whole_tour, by_moves + by_look, reading.obvious
 
 
 def _best_notation(text: str, known: Known) -> Reading:

@@ -83,7 +83,8 @@ class _Parter:
         for place, (sign, cut) in enumerate(separators):
             if self._are_settled(best, sign) or not _may_be_several(whole, sign):
                 continue
-            if sign is not Sign.BREAK and is_parted_by_breaks:
+            # A note amid a tour may have passed for a break. In a path, that cannot be told.
+            if is_parted_by_breaks and (sign is not Sign.BREAK or self.known.may_skip):
                 break
             parts = cut(whole.part)
             if not _are_worth_reading(parts, whole, sign):
@@ -115,7 +116,9 @@ class _Parter:
             return False
         if len(blocks) > 1 and is_sum_of(blocks, whole):
             return _do_not_run_on([block.reading for block in blocks], whole.reading, sign)
-        if not any(map(_is_whole, lists)) and _are_rows_of_one(blocks, whole.reading, sign):
+        valid = [block.reading.path for block in lists if block.is_a_whole_tour]
+        has_tours = sum(map(len, valid)) >= FEWEST_TO_GUESS
+        if not has_tours and _are_rows_of_one(blocks, whole.reading, sign):
             return False
         if len(lists) == 1 and sign is Sign.BREAK:
             return sense(blocks, self.known) >= sense([whole], self.known)
@@ -180,14 +183,10 @@ def _has_step_numbers(block: Block) -> bool:
 
 def _may_be_wrapped(above: Block, below: Block) -> bool:
     """Whether they may be the longer and the shorter lines of one list."""
-    if _is_whole(above) or _is_whole(below) or below.reading.form is Form.GRID:
+    if above.is_a_whole_tour or below.is_a_whole_tour or below.reading.form is Form.GRID:
         return False
     are_lists = above.reading.is_understood and below.reading.is_understood
     return are_lists and is_written_like(above.part, below.part)
-
-
-def _is_whole(block: Block) -> bool:
-    return block.is_a_tour and block.reading.is_a_whole_tour
 
 
 def _are_rows_of_one(blocks: list[Block], whole: Reading, sign: Sign) -> bool:

@@ -1,53 +1,44 @@
 """What stands beside the tours of a text. It is passed over only if it cannot be their steps."""
 
-import logging
-
 import numpy as np
 
 from cp_knight.formats.reading.candidates import FEWEST_TO_GUESS, Block, Form, Known
 from cp_knight.formats.reading.doubts import at_line
 from cp_knight.formats.reading.layout import CELL, is_written_like, stand_together
 from cp_knight.formats.reading.prose import LABEL
-from cp_knight.formats.reading.records import SAMPLE, SQUARE, numbers_in
+from cp_knight.formats.reading.records import NUMBER, SAMPLE, SQUARE, numbers_in
 from cp_knight.values.errors import InputError
 from cp_knight.values.squares import Indices
 from cp_knight.values.tour import Tour
 from cp_knight.values.words import quoted
 
-log = logging.getLogger(__name__)
 
-
-def blocks_to_judge(blocks: list[Block], text: str, known: Known) -> list[Block]:
+def tours_among(blocks: list[Block], text: str, known: Known) -> list[Block]:
     """The blocks that get a verdict. Any other is refused, or passed over with a note."""
-    if len(blocks) == 1:
-        return blocks
     longest = max(blocks, key=lambda block: (block.is_a_tour, len(block.reading.path)))
-    judged: list[Block] = []
-    passed_over: list[Block] = []
-    waiting: list[Block] = []
-    for block in [*blocks, None]:
-        if block and not _is_a_list(block, longest, text, known):
-            waiting.append(block)
-            continue
-        above = judged[-1] if judged else None
-        for stray in waiting:
-            _refuse_if_steps(stray, above, block, text)
-        passed_over += waiting
-        waiting = []
-        if block:
-            judged.append(block)
-    if passed_over:
-        words = [word for stray in passed_over for word in stray.part.data.split()]
-        numbers = [word for word in words if any(map(str.isdigit, word))]
-        log.warning("passing over %s, which is no tour", quoted(" ".join(numbers)))
-    return judged
+    tours: list[Block] = []
+    strays: list[tuple[Block, int]] = []  # Each with the number of tours above it.
+    for block in blocks:
+        if block is longest or _is_a_list(block, longest, text, known):
+            tours.append(block)
+        else:
+            strays.append((block, len(tours)))
+    if not strays:
+        return tours
+    for stray, place in strays:
+        above = tours[place - 1] if place > 0 else None
+        below = tours[place] if place < len(tours) else None
+        _refuse_if_steps(stray, above, below, text)
+    words = (word for stray, _ in strays for word in stray.part.data.split())
+    numbers = quoted(" ".join(filter(NUMBER.search, words)))
+    return [tours[0].with_note(f"passing over {numbers}, which is no tour"), *tours[1:]]
 
 
 def _is_a_list(block: Block, longest: Block, text: str, known: Known) -> bool:
     """Whether a block is a tour, good or bad; or a short path, where one may be expected."""
     reading = block.reading
-    if block is longest or len(reading.path) >= FEWEST_TO_GUESS:
-        return block is longest or block.is_a_tour
+    if len(reading.path) >= FEWEST_TO_GUESS:
+        return block.is_a_tour
     if not reading.is_understood:
         return False
     if not known.may_skip:
@@ -78,7 +69,7 @@ def _refuse_if_steps(stray: Block, above: Block | None, below: Block | None, tex
 
 def _stray_steps(stray: Block, tour: Block, text: str) -> InputError:
     why = f"{_first_row(stray)} is written like the steps beside it"
-    if tour.reading.is_a_whole_tour:
+    if tour.is_a_whole_tour:
         why += ", which would be a tour without it"
     return at_line(stray.part, text, f"{why}; mend or remove it")
 
@@ -93,9 +84,10 @@ def _could_be_steps(stray: Block, tour: Block) -> bool:
     rows = tour.part.rows
     if tour.reading.form is Form.GRID:
         numbers = numbers_in(stray.part.data).tolist()
-        is_a_row = any(_frame(row) == _frame(rows[-1]) for row in stray.part.rows)
-        is_a_size = set(numbers) <= {*_sides(tour), squares}
-        is_a_list = len(rows) == 1 and is_written_like(stray.part, tour.part) and not is_a_size
+        is_a_row = len(rows) > 1 and any(
+            _frame(row) == _frame(rows[len(rows) // 2]) for row in stray.part.rows
+        )
+        is_a_list = len(rows) == 1 and len(numbers) > 2 and is_written_like(stray.part, tour.part)
         return is_a_row or is_a_list or numbers == [squares + 1]
     numbers_a_step = max(round(len(numbers_in(tour.part.data)) / squares), 1)
     has_whole_steps = any(len(numbers_in(row)) % numbers_a_step == 0 for row in stray.part.rows)

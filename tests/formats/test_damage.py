@@ -1,0 +1,79 @@
+"""A tour that has stopped being one never passes. benchmarks/damage.py tries many more."""
+
+import re
+
+import pytest
+from damaged_tours import cases, passes
+from support import EXAMPLE, INPUTS
+
+from cp_knight import Board, InputError, InvalidTourError, Tour, read_tour, read_tours, write_tour
+
+MISREAD = INPUTS / "misread"
+TOUR = Tour(Board(4, 5), EXAMPLE.split())
+PAIRS = write_tour(TOUR, "pairs")
+GRID = write_tour(TOUR, "grid")
+
+
+def test_a_text_passes_just_if_it_is_still_a_tour():
+    for case in cases(seeds=range(2)):
+        for states_board in (False, True):
+            assert passes(case, states_board) == case.is_a_tour, case.text
+
+
+@pytest.mark.parametrize(
+    ("name", "options", "code", "verdicts", "message"),
+    [
+        ("first-pair-twice.txt", "--size 5", 1, ["e1 comes at steps 1 and 2"], "without that line"),
+        ("printed-twice.txt", "--size 5", 1, ["e1 comes at steps 1 and 26"], ""),
+        ("call-above.txt", "--size 8 --may-skip", 0, ["path of 4 moves"], "passing over"),
+        ("two-knights.json", "", 2, [], "line 1: the items of this list are no squares"),
+        ("blank-line.txt", "--size 5 --as listing", 1, ["invalid"] * 2, "blank line 10 parts"),
+        ("blank-line.txt", "--size 5", 0, ["tour of the 5x5 board"], ""),
+        ("run-log.txt", "", 0, ["tour of the 8x8 board"], ""),
+    ],
+)
+def test_each_kind_of_text_gets_its_right_result(cli, name, options, code, verdicts, message):
+    outcome = cli(f"check {options}", MISREAD / name)
+    assert (outcome.code, message in outcome.err) == (code, True)
+    for line, verdict in zip(outcome.out.splitlines(), verdicts, strict=True):
+        assert verdict in line
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        (f"My tour\n4 5\n{PAIRS}", "line 2: '4 5' counts as a step, .* without that line"),
+        (f"4 5\n1 1\n{PAIRS}", "line 1: '4 5' counts as a step, .* without the first 2 lines"),
+        (f"\n\na1\n{EXAMPLE}", "line 3: 'a1' is written like .* a tour without it"),
+    ],
+    ids=range(3),
+)
+def test_a_judge_s_input_that_looks_like_steps_is_named(cli, text, message):
+    outcome = cli("check", stdin=text)
+    assert outcome.code in (1, 2)
+    assert re.search(message, outcome.err)
+
+
+@pytest.mark.parametrize("size", ["4 5\n", "4 5\n\n", "A 4x5 board\n", "Size: (4, 5)\n"])
+def test_a_size_does_not_fill_in_for_a_missing_corner(cli, size):
+    tour = cli("--size 4x5 --start d5 --engine warnsdorff --format pairs").out.splitlines()
+    rest = "\n".join("({}, {})".format(*pair.split()) for pair in tour[1:])
+    assert cli("check", stdin=size + rest).code in (1, 2)
+    assert cli("check", stdin=f"{size}(4, 5)\n{rest}").code == 0
+
+
+@pytest.mark.parametrize("below", ["21", " 7  #  #  #"])
+def test_a_further_step_below_a_grid_is_not_passed_over(below):
+    with pytest.raises(InputError, match="line 6"):
+        read_tours(GRID + below)
+
+
+def test_a_numbered_line_that_comes_twice_is_named():
+    lines = [f"{step} {pair}" for step, pair in enumerate(PAIRS.splitlines(), 1)]
+    with pytest.raises(InvalidTourError, match="step 7 appears twice"):
+        read_tour("\n".join(lines[:7] + lines[6:]))
+
+
+def test_a_refusal_counts_the_lines_of_the_whole_text():
+    with pytest.raises(InputError, match=r"^line 4: cannot make sense of 'bb'"):
+        read_tours('{"tour":\n["a1"]}\n\n' + EXAMPLE.replace("b5", "bb"))
