@@ -166,7 +166,7 @@ LISTS += [numbered_squares, saved_json, foreign_json]
 def grid(numbers, board, chance):
     styles = [("", " ", ""), ("", ",", ""), ("| ", " | ", " |"), ("[", ", ", "]")]
     before, between, after = chance.choice([*styles, ("", " & ", r" \\")])
-    numbers = numbers + ["#"] * (-len(numbers) % board.width)
+    numbers = numbers + [-1] * (-len(numbers) % board.width)
     rows = (numbers[k : k + board.width] for k in range(0, len(numbers), board.width))
     return "\n".join(before + between.join(f"{n:>2}" for n in row) + after for row in rows)
 

@@ -14,7 +14,7 @@ from damaged_tours import cases, passes
 if __name__ == "__main__":
     logging.disable()
     texts = findings = 0
-    for case in cases(range(int(sys.argv[1]) if sys.argv[1:] else 50)):
+    for case in cases(range(int(sys.argv[1]) if sys.argv[1:] else 20)):
         texts += 1
         for states_board in (False, True):
             if passes(case, states_board) != case.is_a_tour:

@@ -70,7 +70,7 @@ PASTES = {
     "a judge, yes first": f"YES\n20\n{PAIRS}",
     "a judge, a case": f"Scenario #1:\n{EXAMPLE.upper().replace(' ', '')}\n",
     "a judge, input and output": f"Input\n4 5\n1 1\nOutput\n{PAIRS}",
-    "a judge, start first": "a1\n" + steps("{k}. {n}"),
+    "a judge, start first": "a1\n" + steps("{k}. {n}", " "),
     "a judge, one line": PAIRS.replace("\n", " "),
     "java, points": "[" + steps("java.awt.Point[x={x},y={y}]", ", ") + "]",
     "java, a log": grid(before="[main] INFO Tour: "),

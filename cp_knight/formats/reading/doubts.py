@@ -7,7 +7,7 @@ from cp_knight.formats.reading.candidates import FEWEST_TO_GUESS, Block, Form, K
 from cp_knight.formats.reading.layout import ROW, Part, line_of
 from cp_knight.formats.reading.notations import best_reading
 from cp_knight.formats.reading.parting import are_even, is_sum_of
-from cp_knight.formats.reading.prose import MAYBE_A_LETTER, PROSE, word_pattern
+from cp_knight.formats.reading.prose import MAYBE_A_LETTER, PROSE, PROSE_LINE, word_pattern
 from cp_knight.formats.reading.records import MANY, NAME, SAMPLE, SQUARE, gaps_in, numbers_in
 from cp_knight.formats.reading.table import SAVE_AS_UTF_8
 from cp_knight.values.errors import InputError
@@ -87,11 +87,10 @@ def refuse_size_as_a_step(block: Block, text: str) -> None:
     if not _is_in_plain_pairs(block):
         return
     board = block.reading.path.board
-    beginning = block.part.data[:SAMPLE]
+    beginning = PROSE_LINE.sub("", block.part.text)[:SAMPLE]
     gaps = gaps_in(beginning)
     is_the_size = sorted(numbers_in(beginning)[:2]) == sorted([board.width, board.height])
-    is_labelled = "\v" in "".join(re.split(r"\d+", block.part.text[:SAMPLE])[2:3])
-    if is_the_size and len(gaps) > 3 and (gaps[:2] != gaps[2:4] or is_labelled):
+    if is_the_size and len(gaps) > 3 and gaps[:2] != gaps[2:4]:
         why = "the first two numbers may be the size of the board or the first step"
         raise at_line(block.part, text, f"{why}; remove them, or write them as the other steps")
 

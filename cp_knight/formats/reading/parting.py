@@ -47,7 +47,7 @@ def blocks_in(text: str, known: Known) -> list[Block]:
 
 def _is_plainly_one(whole: Reading) -> bool:
     """Whether it is a list that hardly repeats a square, or a puzzle."""
-    return whole.obvious and np.count_nonzero(whole.path.steps) >= len(whole.path) * 3 / 4
+    return whole.obvious and int(np.count_nonzero(whole.path.steps)) >= len(whole.path) * 3 / 4
 
 
 class _OutOfTriesError(Exception):
