@@ -62,18 +62,12 @@ def refuse_strange_character(part: Part, text: str) -> None:
             raise _no_sense(character, part, text, place)
 
 
-def refuse_odd_line(text: str) -> None:
+def refuse_odd_line(part: Part, text: str) -> None:
     """A square amid a first line of numbers may be the start, in a notation that we lack."""
-    if not MAYBE_A_LETTER.search(text):
-        return
-    rows = (row for row in ROW.finditer(text) if NAME.search(row[0]))
-    first, second = next(rows, None), next(rows, None)
-    if first and second and _is_mostly_numbers(first[0]) and not _is_mostly_numbers(second[0]):
-        raise _no_sense(Part(first[0]).data.strip(), Part(text), text, first.start())
-
-
-def _is_mostly_numbers(line: str) -> bool:
-    return len(numbers_in(line)) > FEWEST_TO_GUESS * len(NAME.findall(line))
+    rows = [row for row in part.rows[:SAMPLE] if NAME.search(row)]
+    are_numbers = [len(numbers_in(row)) > FEWEST_TO_GUESS * len(NAME.findall(row)) for row in rows]
+    if are_numbers[:2] == [True, False]:
+        raise _no_sense(rows[0].strip(), part, text, next(ROW.finditer(part.text)).start())
 
 
 def _no_sense(written: str, part: Part, text: str, place: int) -> InputError:

@@ -19,11 +19,11 @@ HEADING = re.compile(rf"[{PROSE}] (?: [^:]* : )?  # Case 2:", re.VERBOSE)
 ZERO = re.compile(r"\b0\b")
 STEP_IN_WORDS = re.compile(
     rf"""
-    [{PROSE}] (?! .* (?: size | board | \d [ ]? x [ ]? \d ) )
-    .*? (?: \b [a-z] \d+ \b                                         # Path: a1
-          | [(\[] \d+ , [ ]? \d+ [)\]]                              # Then (1, 1)
-          | \b (?: start | begin | from | init | end | finish ) \D* \d   # Start 1 1
-          | \b (?: path | route | tour | moves | case | solution ) [ \#\d]* [:=] \D* \d  # Path: 1 1
+    [{PROSE}] (?! .* (?: size | board | input | \d [ ]? x [ ]? \d ) )
+    .*? (?: \b [a-z] \d+ \b                                     # Then a1
+          | [(\[:] [ ]? \d+ [ ,/]+ \d                           # Then (1, 1), or Knight: 1 1
+          | \b (?: start | begin | from | end | finish ) \D* \d # Start at 17
+          | \b (?: path | route | tour | answer ) : \D* \d      # Path: 17
         ) .*
     """,
     re.VERBOSE | re.IGNORECASE,
@@ -35,10 +35,7 @@ def foreign_readings(text: str, known: Known) -> list[Reading]:
     text = marked(_tidied(text))
     blocks = _blocks_that_count_alike(text, known)
     blocks = [_with_steps_in_words(block, text, known) for block in blocks]
-    readings = [_unless_in_doubt(tour, text, known) for tour in tours_among(blocks, text, known)]
-    if not all(reading.is_a_whole_tour for reading in readings):
-        doubts.refuse_odd_line(text)
-    return readings
+    return [_unless_in_doubt(tour, text, known) for tour in tours_among(blocks, text, known)]
 
 
 def _tidied(text: str) -> str:
@@ -105,6 +102,7 @@ def _unless_in_doubt(block: Block, text: str, known: Known) -> Reading:
     if not names_its_own_fault:
         doubts.refuse_stray_word(block.part, text)
     doubts.refuse_strange_character(block.part, text)
+    doubts.refuse_odd_line(block.part, text)
     advice = _without_the_first_lines(block, text, known)
     if isinstance(error, InputError):
         if advice:

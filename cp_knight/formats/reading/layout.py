@@ -26,7 +26,14 @@ BARE_NUMBERS = re.compile(r"[\d \t]+")
 A_FEW_NUMBERS = re.compile(r"\s*+ [\d ]{1,12} \s*+  # 8 8", re.VERBOSE)
 LONGEST_SAMPLE = 2_000  # Characters.
 MOST_LINES_OF_INPUT = 3
-MOST_NUMBERS_A_STEP = 5  # The step, and a whole move as two pairs.
+STEP_NUMBERS = [
+    re.compile(pattern, re.VERBOSE | re.MULTILINE)
+    for pattern in (
+        r"(?<! \w ) (?P<step> \d{1,9} ) [.:)] (?! \d )  # 17. e4",
+        r"^ [^\w\f\n]*+ (?P<step> \d{1,9}+ ) [^\d\n]++ \d  # 17 5 4",
+        r"^ [^\d\f\n]*+ \d .* (?<! \w ) (?P<step> \d{1,9}+ ) [^\d\n]*+ $  # 5 4 17",
+    )
+]
 
 
 class Part(NamedTuple):
@@ -60,8 +67,7 @@ class Part(NamedTuple):
 class Sign(Enum):
     """What shows that a tour may end."""
 
-    BREAK = auto()  # A heading, a label, a blank line or a ruled line.
-    FIRST_STEP = auto()  # The step numbers begin again.
+    BREAK = auto()  # A heading, a blank or ruled line, or step numbers that begin again.
     NEW_FORM = auto()  # The rows are written in another way.
     ITEM = auto()  # The end of an item in a list of tours.
     LINE_END = auto()
@@ -120,28 +126,13 @@ def _differ(row: str, other: str) -> bool:
 
 
 def _where_steps_begin_again(part: Part) -> list[Part]:
-    """Before each first step, if every few numbers one of them counts the steps."""
-    numbers = numbers_in(part.data)
-    for width in range(2, MOST_NUMBERS_A_STEP + 1):
-        for column in (0, width - 1):
-            steps = numbers[column::width]
-            if len(steps) > 3 and steps[0] <= 1 and np.mean(np.diff(steps) == 1) > 3 / 4:
-                firsts = np.flatnonzero(steps == steps[0])[1:] * width
-                return part.cut_before(_places_before(firsts.tolist(), part.text))
+    """Before each first step, if some numbers count the steps."""
+    for pattern in STEP_NUMBERS:
+        found = [(int(match["step"]), match.start()) for match in pattern.finditer(part.text)]
+        steps = [step for step, _ in found]
+        if len(steps) > 3 and steps[0] <= 1 and np.mean(np.diff(steps) == 1) > 3 / 4:
+            return part.cut_before(place for step, place in found[1:] if step == steps[0])
     return [part]
-
-
-def _places_before(wanted: list[int], text: str) -> list[int]:
-    """Where the line, or else the word, begins that has each of some numbers of the data."""
-    if not wanted:
-        return []
-    numbers = [n for row in ROW.finditer(text) for n in NUMBER.finditer(text, *row.span())]
-    places = []
-    for place in wanted:
-        gap = numbers[place - 1].end(), numbers[place].start()
-        line_end = text.rfind("\n", *gap)
-        places.append(line_end if line_end >= 0 else max(text.rfind(" ", *gap), gap[0]))
-    return places
 
 
 def _stacked(part: Part) -> list[Part]:
@@ -195,7 +186,7 @@ SEPARATORS = [
     Separator(Sign.BREAK, _at(rf"\n {RULED_LINE}")),
     Separator(Sign.BREAK, _at(f"[{LABEL}]")),
     Separator(Sign.NEW_FORM, _below_a_size),
-    Separator(Sign.FIRST_STEP, _where_steps_begin_again),
+    Separator(Sign.BREAK, _where_steps_begin_again),
     Separator(Sign.NEW_FORM, _where_the_form_changes),
     Separator(Sign.ITEM, _at(rf"(?<= {CLOSING} ) \s*+ {CLOSING} {BEFORE_AN_OPENING}")),  # )], [(
     Separator(Sign.ITEM, _at(rf"(?<= {CLOSING} ) {BEFORE_AN_OPENING}")),  # ], [

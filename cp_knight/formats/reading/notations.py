@@ -65,7 +65,8 @@ def best_reading(text: str, known: Known) -> Reading:
 
 def _merit(reading: Reading) -> tuple[bool, float, bool]:
     """A whole tour comes first. Otherwise the look counts for as much as three moves in four."""
-    by_moves = reading.good_moves / len(reading.path) if reading.most_moves_are_good else 0
+    are_good = reading.most_moves_are_good or (reading.obvious and not reading.faults)
+    by_moves = reading.good_moves / len(reading.path) if are_good else 0
     is_a_puzzle = isinstance(reading.error, NoTourError)
     by_look = 3 / 4 if reading.obvious and (reading.is_understood or is_a_puzzle) else 0
     return reading.is_a_whole_tour, by_moves + by_look, reading.obvious
@@ -96,7 +97,7 @@ def _best_notation(text: str, known: Known) -> Reading:
                 # Where squares may be left out, a later notation gains nothing by a full board.
                 if known.may_skip and reading.obvious and not reading.faults and not best.obvious:
                     return reading
-                if _merit(reading) > _merit(best) or _mends(reading, best, known):
+                if _merit(reading) > _merit(best):
                     best = reading
         except InputError as error:
             if is_long and isinstance(error, LimitError):
@@ -105,12 +106,6 @@ def _best_notation(text: str, known: Known) -> Reading:
     if refusal and not any(_merit(best)):
         return Reading(error=refusal)
     return best
-
-
-def _mends(reading: Reading, best: Reading, known: Known) -> bool:
-    """Whether numbers that are bad pairs are a good path, though too short to stand higher."""
-    are_bad_pairs = known.may_skip and best.form in (Form.PAIRS, Form.NUMBERS) and best.faults > 0
-    return are_bad_pairs and _merit(reading) == _merit(best) and not reading.faults
 
 
 def _has_letters(text: str) -> bool:
@@ -230,25 +225,6 @@ def as_coordinates(text: str, numbers: Indices, known: Known) -> Readings:
     if len(numbers) % 2 == 0:
         two_lists = as_pairs(numbers.reshape(2, -1).T, "reading two lists as pairs")
         yield replace(two_lists, obvious=False)
-    if len(numbers) % 3 == 0:
-        yield from _as_misnumbered(numbers.reshape(-1, 3), as_pairs)
-
-
-def _as_misnumbered(records: Indices, read: Callable[[Indices], Reading]) -> Readings:
-    """Pairs with their steps, of which a few come twice or never."""
-    for column in (0, -1):
-        records = records[np.argsort(records[:, column], kind="stable")]
-        steps = records[:, column]
-        odd_places = np.flatnonzero(np.diff(steps) != 1)
-        if steps[0] <= 1 and 0 < len(odd_places) < len(steps) / 2:
-            step, following = steps[odd_places[0] :][:2]
-            why = (
-                f"step {step} appears twice"
-                if step == following
-                else f"step {step + 1} never appears"
-            )
-            reading = read(np.delete(records, column, axis=1))
-            yield replace(reading, obvious=False, error=InvalidTourError(why))
 
 
 def _as_pairs(known: Known, pairs: Indices, *notes: str) -> Reading:

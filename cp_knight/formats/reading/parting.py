@@ -20,7 +20,7 @@ from cp_knight.formats.reading.candidates import (
 )
 from cp_knight.formats.reading.layout import SEPARATORS, Part, Separator, Sign, is_written_like
 from cp_knight.formats.reading.notations import best_reading
-from cp_knight.formats.reading.records import MANY, NAME, NUMBER
+from cp_knight.formats.reading.records import MANY, NUMBER
 from cp_knight.values.errors import InputError
 
 MOVES_BY_CHANCE = 3
@@ -38,16 +38,13 @@ def blocks_in(text: str, known: Known) -> list[Block]:
     try:
         return parter.parted(whole, SEPARATORS)
     except _OutOfTriesError:
-        if whole.reading.most_moves_are_good or _is_plainly_one(whole.reading):
+        if whole.reading.most_moves_are_good or (
+            whole.reading.obvious and not parter.has_met_a_tour
+        ):
             return [whole]
         if parter.has_met_a_tour:
             raise InputError(f"too much of the input is no tour; {ADVICE}") from None
         raise NoTourError(f"found no tour in this long input; if it has some, {ADVICE}") from None
-
-
-def _is_plainly_one(whole: Reading) -> bool:
-    """Whether it is a list that hardly repeats a square, or a puzzle."""
-    return whole.obvious and int(np.count_nonzero(whole.path.steps)) >= len(whole.path) * 3 / 4
 
 
 class _OutOfTriesError(Exception):
@@ -110,9 +107,7 @@ class _Parter:
     def _are_separate(self, blocks: list[Block], whole: Block, sign: Sign) -> bool:
         """Whether the blocks are several things, and not one list cut into pieces."""
         lists = lists_among(blocks, self.known)
-        if not lists:
-            return False
-        if not _fit_the_sign(blocks, lists, sign):
+        if not lists or not _fit_the_sign(blocks, sign):
             return False
         if len(blocks) > 1 and is_sum_of(blocks, whole):
             return _do_not_run_on([block.reading for block in blocks], whole.reading, sign)
@@ -159,26 +154,13 @@ def sense(blocks: list[Block], known: Known, by_chance: int = 0) -> tuple[int, i
     )
 
 
-def _fit_the_sign(blocks: list[Block], lists: list[Block], sign: Sign) -> bool:
+def _fit_the_sign(blocks: list[Block], sign: Sign) -> bool:
     """Whether the parts are what a sign took them for."""
-    if sign is Sign.FIRST_STEP:
-        return all(map(_has_step_numbers, lists))
     if sign is Sign.STEPS_REPEAT:
         return all(block.is_a_tour and block.reading.form is Form.GRID for block in blocks)
     if sign is Sign.NEW_FORM:
         return not any(map(_may_be_wrapped, blocks, blocks[1:]))
     return True
-
-
-def _has_step_numbers(block: Block) -> bool:
-    """Whether a list was read with more numbers than its squares or its moves need."""
-    numbers = len(NUMBER.findall(block.part.data))
-    squares = len(block.reading.path.walk)
-    if block.reading.form is Form.NAMES:
-        return numbers > len(NAME.findall(block.part.data))
-    if block.reading.form is Form.PAIRS:
-        return numbers in (3 * squares, 5 * (squares - 1))
-    return numbers == 2 * squares
 
 
 def _may_be_wrapped(above: Block, below: Block) -> bool:
@@ -216,27 +198,24 @@ def _do_not_run_on(parts: list[Reading], whole: Reading, sign: Sign) -> bool:
     """Where a list runs on, a cut mends no fault. Between two, it mends a jump and each repeat."""
     cuts = len(parts) - 1
     mended = whole.faults - sum(part.faults for part in parts)
-    goes_on = are_even(parts) and _joins_that_go_on(parts, whole) > cuts / 2
+    is_wrapped = are_even(parts) and _joins_that_go_on(parts, whole) > cuts / 2
     longest = max(len(part.path) for part in parts)
     if sign not in (Sign.ITEM, Sign.LINE_END):
-        is_double_spaced = goes_on and longest == 1
+        is_double_spaced = is_wrapped and longest == 1
         return (mended > cuts / 2 and not is_double_spaced) or len(whole.path) < FEWEST_TO_GUESS
-    # An item or a line says less than a break, and one slip must not pass for two good paths.
     if sign is Sign.ITEM and longest <= 2:
-        return False
+        return False  # They are moves.
     begin_alike = sum(part.path[0] == other.path[0] for part, other in pairwise(parts))
     whole_tours = sum(part.is_a_whole_tour and len(part.path) > 3 for part in parts)
     if begin_alike > cuts / 2 or whole_tours >= len(parts) / 2:
         return True
-    if goes_on:
+    if is_wrapped:
         return False
+    # An item or a line says less than a break, and one slip must not pass for two good paths.
     if sign is Sign.ITEM:
         return mended >= cuts / 2 and (mended > FAULTS_OF_A_SLIP or not are_even(parts))
     is_one_walk = whole.most_moves_are_good and legal_moves(whole.path).all()
-    most_are_faulty = sum(part.faults > 0 for part in parts) >= len(parts) / 2
-    if is_one_walk or (most_are_faulty and whole.most_moves_are_good):
-        return False
-    return mended >= max(cuts, 2)
+    return mended >= max(cuts, 2) and not is_one_walk
 
 
 def are_even(parts: list[Reading]) -> bool:

@@ -36,6 +36,13 @@ COMMENT = re.compile(
     re.VERBOSE,
 )
 LOG_STAMP = re.compile(r"\d{4}-\d\d-\d\d | \d\d:\d\d:\d\d (?: [.,] \d+ )?", re.VERBOSE)
+BEGINS_A_LIST = re.compile(
+    r"""
+    \W* (?: path | route | tour ) [ \#\d]* [:=]         # Path 2:
+    (?: \W* (?: [a-z] | \d++ \W+ ) \d++ )++ \W*         # e4, or (5, 4)
+    """,
+    re.VERBOSE | re.IGNORECASE,
+)
 OPTION = re.compile(r"-- [a-z]{2}  # --closed", re.VERBOSE)
 BRACKETED = re.compile(r"\( [^()]{2,40} \)  # (found in 3 ms)", re.VERBOSE)
 MOST_NUMBERS_A_STEP = 8
@@ -113,7 +120,7 @@ class _Marker:
         data, labels = self._without_labels(line)
         words = labels + len(self.word.findall(data))
         is_prose = words > 0 and 2 * words >= len(ITEM.findall(LOG_STAMP.sub("", data)))
-        if not is_prose or line.startswith((",", ";")):
+        if not is_prose or BEGINS_A_LIST.fullmatch(line) or line.startswith((",", ";")):
             return data
         return _as_prose(line)
 

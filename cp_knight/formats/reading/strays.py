@@ -6,10 +6,9 @@ from cp_knight.formats.reading.candidates import FEWEST_TO_GUESS, Block, Form, K
 from cp_knight.formats.reading.doubts import at_line
 from cp_knight.formats.reading.layout import CELL, is_written_like, stand_together
 from cp_knight.formats.reading.prose import LABEL
-from cp_knight.formats.reading.records import NUMBER, SAMPLE, SQUARE, numbers_in
+from cp_knight.formats.reading.records import NUMBER, SQUARE, numbers_in
 from cp_knight.values.errors import InputError
 from cp_knight.values.squares import Indices
-from cp_knight.values.tour import Tour
 from cp_knight.values.words import quoted
 
 
@@ -42,9 +41,8 @@ def _is_a_list(block: Block, longest: Block, text: str, known: Known) -> bool:
     if not reading.is_understood:
         return False
     if not known.may_skip:
-        is_a_tour_too = reading.is_a_whole_tour and reading.path.board == longest.reading.path.board
-        is_a_few_moves = len(reading.path) > 2 and not reading.faults
-        return block.is_a_tour or is_a_tour_too or (is_a_few_moves and not reading.is_a_whole_tour)
+        is_on_the_same_board = reading.path.board == longest.reading.path.board
+        return block.is_a_tour or (reading.is_a_whole_tour and is_on_the_same_board)
     is_above = block.part.start < longest.part.start
     if reading.faults and is_above and _is_the_question(block, longest):
         return False
@@ -84,11 +82,10 @@ def _could_be_steps(stray: Block, tour: Block) -> bool:
     rows = tour.part.rows
     if tour.reading.form is Form.GRID:
         numbers = numbers_in(stray.part.data).tolist()
-        is_a_row = len(rows) > 1 and any(
-            _frame(row) == _frame(rows[len(rows) // 2]) for row in stray.part.rows
-        )
-        is_a_list = len(rows) == 1 and len(numbers) > 2 and is_written_like(stray.part, tour.part)
-        return is_a_row or is_a_list or numbers == [squares + 1]
+        if len(rows) == 1:
+            return len(numbers) > 2 and is_written_like(stray.part, tour.part)
+        is_a_row = _frame(rows[len(rows) // 2]) in map(_frame, stray.part.rows)
+        return is_a_row or numbers == [squares + 1]
     numbers_a_step = max(round(len(numbers_in(tour.part.data)) / squares), 1)
     has_whole_steps = any(len(numbers_in(row)) % numbers_a_step == 0 for row in stray.part.rows)
     return has_whole_steps and is_written_like(stray.part, tour.part)
@@ -135,26 +132,18 @@ def _begins_like(stray: Block, tour: Block, ends_the_text: bool) -> bool:
 
 
 def _looks_like_a_tour(stray: Block, tour: Block) -> bool:
-    """Whether a block that was not read is a damaged tour in some other notation."""
+    """Whether a block is many small numbers, and no puzzle or table of the board's squares."""
     data = stray.part.data
     numbers = numbers_in(data)
-    if len(numbers) < FEWEST_TO_GUESS:
+    different = len(np.unique(numbers))
+    if len(numbers) < FEWEST_TO_GUESS or different < 3 or _only_count(numbers):
         return False
-    like = tour.reading.path
-    # An odd number at either end puts the pairs out of step.
-    if _are_pairs_a_move_apart(numbers, like) or _are_pairs_a_move_apart(numbers[1:], like):
-        return True
-    mostly_differ = len(np.unique(numbers)) >= len(numbers) * 3 / 4
-    fill_the_cells = len(numbers) >= len(CELL.findall(data)) * 3 / 4  # A puzzle's do not.
-    are_small = numbers.max() <= max(len(numbers), len(like))
-    return bool(mostly_differ and fill_the_cells and are_small and not _only_count(numbers))
-
-
-def _are_pairs_a_move_apart(numbers: Indices, like: Tour) -> bool:
-    pairs = numbers[: len(numbers) // 2 * 2].reshape(-1, 2)
-    moves = np.diff(pairs[:SAMPLE], axis=0).tolist()
-    legal = [move for move in moves if tuple(move) in like.board.leaps]
-    return len(legal) >= 3 and len(legal) > len(moves) * 2 / 3
+    are_small = numbers.min() >= 0 and numbers.max() <= max(len(numbers), len(tour.reading.path))
+    is_a_puzzle = len(numbers) < len(CELL.findall(data)) * 3 / 4
+    rows = stray.part.rows
+    shape = {len(rows), len(numbers_in(rows[0]))}
+    is_a_table = shape == _sides(tour) and different < len(numbers) * 3 / 4
+    return bool(are_small) and not is_a_puzzle and not is_a_table
 
 
 def _only_count(numbers: Indices) -> bool:
