@@ -211,7 +211,7 @@ def test_blank_holes_leave_a_verdict_where_the_guess_does_not_matter():
         ("a1 c2 dd b5 a3", InputError, "line 1: cannot make sense of 'dd'"),
         ("a1\nc2\noops\nd4", InputError, "line 3"),
         ("a1 c2 d4 " + "null" * 50_000, InputError, "cannot make sense"),
-        ("tour: a" + "9" * 200_000, InputError, "no squares"),
+        ("tour: a" + "9" * 200_000, LimitError, "past the limit"),
         (str(ROWS).replace("9", "Infinity", 1), InputError, "'infinity' in row 1, column 1"),
         ("a0 b2", InputError, "not a square"),
         (grid(" ").replace("10", "1O"), InputError, "'1o' in row 3, column 2"),
@@ -247,6 +247,7 @@ def test_a_long_tour_is_read_as_a_short_one_is():
     assert check(read_tour(write_tour(tour, "pairs"), Board(100, 104)))
     shortened = Tour(Board(104, 100, [tour[-1]]), tour[:-1])
     assert read_tour(write_tour(shortened, "grid").replace("#", "0"), shortened.board) == shortened
+    assert read_tour("104 100\n" + write_tour(tour, "grid")) == tour
     swapped = Tour(tour.board, [*tour[:-2], tour[-1], tour[-2]])
     assert read_tour(write_tour(swapped, "pairs")) == swapped
 

@@ -72,9 +72,9 @@ def _counting_from(base: int, known: Known) -> Known:
 
 def _with_steps_in_words(block: Block, text: str, known: Known) -> Block:
     """A tour may give its first or last square in words: 'Start at (1, 1)'."""
-    rows = list(ROW.finditer(block.part.text))
-    if known.accepts(block.reading) or not rows:
+    if known.accepts(block.reading) or PROSE not in text or not block.part.rows:
         return block
+    rows = list(ROW.finditer(block.part.text))
     begin = block.part.start + rows[0].start()
     end = block.part.start + rows[-1].end()
     above = STEP_IN_WORDS.match(text, text.rfind("\n", 0, max(begin - 1, 0)) + 1, begin)

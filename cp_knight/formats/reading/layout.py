@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterable
 from enum import Enum, auto
 from functools import partial
-from itertools import pairwise, zip_longest
+from itertools import islice, pairwise, zip_longest
 from typing import NamedTuple
 
 import numpy as np
@@ -68,6 +68,7 @@ class Sign(Enum):
     """What shows that a tour may end."""
 
     BREAK = auto()  # A heading, a blank or ruled line, or step numbers that begin again.
+    SIZE = auto()  # A few bare numbers on top.
     NEW_FORM = auto()  # The rows are written in another way.
     ITEM = auto()  # The end of an item in a list of tours.
     LINE_END = auto()
@@ -112,8 +113,7 @@ def _where_the_form_changes(part: Part) -> list[Part]:
 
 def _below_a_size(part: Part) -> list[Part]:
     """At the first change of form, if there are just a few bare numbers above it."""
-    rows = pairwise(ROW.finditer(part.text))
-    for _, (above, row) in zip(range(MOST_LINES_OF_INPUT), rows, strict=False):
+    for above, row in islice(pairwise(ROW.finditer(part.text)), MOST_LINES_OF_INPUT):
         if not A_FEW_NUMBERS.fullmatch(above[0]):
             break
         if _differ(above[0], row[0]):
@@ -128,10 +128,10 @@ def _differ(row: str, other: str) -> bool:
 def _where_steps_begin_again(part: Part) -> list[Part]:
     """Before each first step, if some numbers count the steps."""
     for pattern in STEP_NUMBERS:
-        found = [(int(match["step"]), match.start()) for match in pattern.finditer(part.text)]
-        steps = [step for step, _ in found]
+        steps = [int(match["step"]) for match in islice(pattern.finditer(part.text), SAMPLE)]
         if len(steps) > 3 and steps[0] <= 1 and np.mean(np.diff(steps) == 1) > 3 / 4:
-            return part.cut_before(place for step, place in found[1:] if step == steps[0])
+            firsts = (one for one in pattern.finditer(part.text) if int(one["step"]) == steps[0])
+            return part.cut_before(first.start() for first in islice(firsts, 1, None))
     return [part]
 
 
@@ -185,7 +185,7 @@ SEPARATORS = [
     Separator(Sign.BREAK, _at(rf"\n {BLANK_LINE}")),
     Separator(Sign.BREAK, _at(rf"\n {RULED_LINE}")),
     Separator(Sign.BREAK, _at(f"[{LABEL}]")),
-    Separator(Sign.NEW_FORM, _below_a_size),
+    Separator(Sign.SIZE, _below_a_size),
     Separator(Sign.BREAK, _where_steps_begin_again),
     Separator(Sign.NEW_FORM, _where_the_form_changes),
     Separator(Sign.ITEM, _at(rf"(?<= {CLOSING} ) \s*+ {CLOSING} {BEFORE_AN_OPENING}")),  # )], [(

@@ -67,8 +67,8 @@ def _merit(reading: Reading) -> tuple[bool, float, bool]:
     """A whole tour comes first. Otherwise the look counts for as much as three moves in four."""
     are_good = reading.most_moves_are_good or (reading.obvious and not reading.faults)
     by_moves = reading.good_moves / len(reading.path) if are_good else 0
-    is_a_puzzle = isinstance(reading.error, NoTourError)
-    by_look = 3 / 4 if reading.obvious and (reading.is_understood or is_a_puzzle) else 0
+    makes_sense = are_good or reading.is_understood or isinstance(reading.error, NoTourError)
+    by_look = 3 / 4 if reading.obvious and makes_sense else 0
     return reading.is_a_whole_tour, by_moves + by_look, reading.obvious
 
 

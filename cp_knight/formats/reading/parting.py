@@ -22,11 +22,12 @@ from cp_knight.formats.reading.layout import SEPARATORS, Part, Separator, Sign, 
 from cp_knight.formats.reading.notations import best_reading
 from cp_knight.formats.reading.records import MANY, NUMBER
 from cp_knight.values.errors import InputError
+from cp_knight.values.tour import Tour
 
 MOVES_BY_CHANCE = 3
 FAULTS_OF_A_SLIP = 2  # The moves to and from a wrong square.
 # Junk is soon given up, and a text of any number of tours is not.
-FIRST_TRIES = 1_000
+FIRST_TRIES = 400
 TRIES_EARNED_BY_A_TOUR = 200
 ADVICE = "keep only the tours, with blank lines between"
 
@@ -112,7 +113,9 @@ class _Parter:
         if len(blocks) > 1 and is_sum_of(blocks, whole):
             return _do_not_run_on([block.reading for block in blocks], whole.reading, sign)
         valid = [block.reading.path for block in lists if block.is_a_whole_tour]
-        has_tours = sum(map(len, valid)) >= FEWEST_TO_GUESS
+        is_one_grid = whole.reading.form is Form.GRID and not whole.reading.error
+        enough = len(whole.reading.path) if is_one_grid else FEWEST_TO_GUESS
+        has_tours = sum(map(len, valid)) >= enough
         if not has_tours and _are_rows_of_one(blocks, whole.reading, sign):
             return False
         if len(lists) == 1 and sign is Sign.BREAK:
@@ -124,7 +127,7 @@ class _Parter:
 def _may_be_several(whole: Block, sign: Sign) -> bool:
     """A long list of good moves is not worth reading line by line."""
     is_one_long_list = len(whole.reading.path) > MANY and whole.reading.most_moves_are_good
-    return sign is Sign.BREAK or not is_one_long_list
+    return sign in (Sign.BREAK, Sign.SIZE) or not is_one_long_list
 
 
 def _are_worth_reading(parts: list[Part], whole: Block, sign: Sign) -> bool:
@@ -158,7 +161,7 @@ def _fit_the_sign(blocks: list[Block], sign: Sign) -> bool:
     """Whether the parts are what a sign took them for."""
     if sign is Sign.STEPS_REPEAT:
         return all(block.is_a_tour and block.reading.form is Form.GRID for block in blocks)
-    if sign is Sign.NEW_FORM:
+    if sign in (Sign.SIZE, Sign.NEW_FORM):
         return not any(map(_may_be_wrapped, blocks, blocks[1:]))
     return True
 
@@ -176,7 +179,10 @@ def _are_rows_of_one(blocks: list[Block], whole: Reading, sign: Sign) -> bool:
     readings = [block.reading for block in blocks]
     is_a_grid = whole.form is Form.GRID and (not whole.error or whole.most_moves_are_good)
     if is_a_grid and whole.is_understood:
-        return any(one.is_understood and one.form is not Form.GRID for one in readings)
+        loses_steps = not whole.error and max(len(one.path) for one in readings) < len(whole.path)
+        return loses_steps or any(
+            one.is_understood and one.form is not Form.GRID for one in readings
+        )
     if all(len(one.path) <= 2 for one in readings):
         return whole.is_understood or sign is not Sign.BREAK
     if sign not in (Sign.ITEM, Sign.LINE_END):
@@ -205,9 +211,9 @@ def _do_not_run_on(parts: list[Reading], whole: Reading, sign: Sign) -> bool:
         return (mended > cuts / 2 and not is_double_spaced) or len(whole.path) < FEWEST_TO_GUESS
     if sign is Sign.ITEM and longest <= 2:
         return False  # They are moves.
-    begin_alike = sum(part.path[0] == other.path[0] for part, other in pairwise(parts))
+    alike = sum(_are_alike(part.path, other.path) for part, other in pairwise(parts))
     whole_tours = sum(part.is_a_whole_tour and len(part.path) > 3 for part in parts)
-    if begin_alike > cuts / 2 or whole_tours >= len(parts) / 2:
+    if alike > cuts / 2 or whole_tours >= len(parts) / 2:
         return True
     if is_wrapped:
         return False
@@ -216,6 +222,11 @@ def _do_not_run_on(parts: list[Reading], whole: Reading, sign: Sign) -> bool:
         return mended >= cuts / 2 and (mended > FAULTS_OF_A_SLIP or not are_even(parts))
     is_one_walk = whole.most_moves_are_good and legal_moves(whole.path).all()
     return mended >= max(cuts, 2) and not is_one_walk
+
+
+def _are_alike(path: Tour, other: Tour) -> bool:
+    """Whether two paths begin on one square, or visit the same ones, as those of a list do."""
+    return path[0] == other[0] or np.array_equal(path.steps > 0, other.steps > 0)
 
 
 def are_even(parts: list[Reading]) -> bool:
