@@ -112,11 +112,7 @@ class _Parter:
             return False
         if len(blocks) > 1 and is_sum_of(blocks, whole):
             return _do_not_run_on([block.reading for block in blocks], whole.reading, sign)
-        valid = [block.reading.path for block in lists if block.is_a_whole_tour]
-        is_one_grid = whole.reading.form is Form.GRID and not whole.reading.error
-        enough = len(whole.reading.path) if is_one_grid else FEWEST_TO_GUESS
-        has_tours = sum(map(len, valid)) >= enough
-        if not has_tours and _are_rows_of_one(blocks, whole.reading, sign):
+        if not _hold_whole_tours(lists, whole) and _are_rows_of_one(blocks, whole.reading, sign):
             return False
         if len(lists) == 1 and sign is Sign.BREAK:
             return sense(blocks, self.known) >= sense([whole], self.known)
@@ -172,6 +168,14 @@ def _may_be_wrapped(above: Block, below: Block) -> bool:
         return False
     are_lists = above.reading.is_understood and below.reading.is_understood
     return are_lists and is_written_like(above.part, below.part)
+
+
+def _hold_whole_tours(lists: list[Block], whole: Block) -> bool:
+    """Whether some are valid, and not by chance, as the first rows of a grid may be."""
+    squares = sum(len(block.reading.path) for block in lists if block.is_a_whole_tour)
+    if whole.reading.form is Form.GRID and not whole.reading.error:
+        return squares >= len(whole.reading.path) - 1
+    return squares >= FEWEST_TO_GUESS
 
 
 def _are_rows_of_one(blocks: list[Block], whole: Reading, sign: Sign) -> bool:
