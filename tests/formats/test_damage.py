@@ -77,3 +77,10 @@ def test_a_square_after_the_label_of_a_list_is_its_first_step(cli, label, code):
 def test_a_refusal_counts_the_lines_of_the_whole_text():
     with pytest.raises(InputError, match=r"^line 4: cannot make sense of 'bb'"):
         read_tours('{"tour":\n["a1"]}\n\n' + EXAMPLE.replace("b5", "bb"))
+
+
+@pytest.mark.parametrize(
+    ("heading", "has_a_note"), [("x y", False), ("y x", True), ("Row,Col", True)]
+)
+def test_a_heading_that_puts_the_row_first_gets_a_note(cli, heading, has_a_note):
+    assert ("--convention row" in cli("check", stdin=f"{heading}\n{PAIRS}").err) == has_a_note

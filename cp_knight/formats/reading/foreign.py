@@ -16,6 +16,10 @@ from cp_knight.values.errors import InputError, LimitError
 from cp_knight.values.words import quoted
 
 HEADING = re.compile(rf"[{PROSE}] (?: [^:]* : )?  # Case 2:", re.VERBOSE)
+Y_BEFORE_X = re.compile(
+    r"^ [\f\"]* (?: y \W{1,3} x | row \W{1,3} col (?:umn)? ) \b", re.I | re.M | re.X
+)
+COLUMN_FIRST = "the heading has the row first, but pairs do so only with --convention row"
 ZERO = re.compile(r"\b0\b")
 STEP_IN_WORDS = re.compile(
     rf"""
@@ -35,7 +39,10 @@ def foreign_readings(text: str, known: Known) -> list[Reading]:
     text = marked(_tidied(text))
     blocks = _blocks_that_count_alike(text, known)
     blocks = [_with_steps_in_words(block, text, known) for block in blocks]
-    return [_unless_in_doubt(tour, text, known) for tour in tours_among(blocks, text, known)]
+    tours = tours_among(blocks, text, known)
+    if tours[0].reading.form is Form.PAIRS and not known.convention and Y_BEFORE_X.search(text):
+        tours[0] = tours[0].with_note(COLUMN_FIRST)
+    return [_unless_in_doubt(tour, text, known) for tour in tours]
 
 
 def _tidied(text: str) -> str:

@@ -83,7 +83,7 @@ def _could_be_steps(stray: Block, tour: Block) -> bool:
     if tour.reading.form is Form.GRID:
         numbers = numbers_in(stray.part.data).tolist()
         if len(rows) == 1:
-            return len(numbers) > 2 and is_written_like(stray.part, tour.part)
+            return is_written_like(stray.part, tour.part) and not _is_the_question(stray, tour)
         is_a_row = _frame(rows[len(rows) // 2]) in map(_frame, stray.part.rows)
         return is_a_row or numbers == [squares + 1]
     numbers_a_step = max(round(len(numbers_in(tour.part.data)) / squares), 1)
