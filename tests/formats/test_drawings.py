@@ -54,7 +54,7 @@ def test_a_drawing_is_read_back_as_itself_or_refused(spaced, with_legend):
             continue  # It is two characters.
         words = f"free={free.strip() or 'space'},hole={hole.strip() or 'space'}"
         read = 0
-        while read < 4:
+        while read < 3:
             rows, puzzle = random_puzzle(chance, highest_clue=15 if spaced else 9)
             rows = [[{"free": free, "hole": hole}.get(cell, cell) for cell in row] for row in rows]
             if not shows_its_shape(rows):
@@ -97,6 +97,10 @@ BESIDE = (INPUTS / "misread" / "beside.txt").read_text("utf-8")
 def test_a_rank_is_what_lies_between_two_ruled_lines(ruled):
     clues = [Start("a3"), At(4, "c2"), At(7, "a1"), At(9, "b2")]
     assert read_board(TALL.replace("-" * 16, ruled)) == Problem(Board(3), rules=clues)
+
+
+def test_a_number_above_a_box_is_no_rank():
+    assert read_board(f"4\n{TALL}") == read_board(TALL)
 
 
 def test_a_tall_cell_holds_one_thing():

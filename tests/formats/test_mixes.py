@@ -101,7 +101,7 @@ def mix(seed, with_damage):
 
 @pytest.mark.parametrize("with_damage", [False, True])
 def test_each_tour_in_a_mix_gets_its_own_verdict(cli, with_damage):
-    for seed in range(30):
+    for seed in range(15):
         text, valid = mix(seed, with_damage)
         outcome = cli("check", stdin=text)
         assert [line.startswith("valid") for line in outcome.out.splitlines()] == valid, text

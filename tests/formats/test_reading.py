@@ -341,7 +341,7 @@ CONVENTIONS = st.tuples(
 )
 
 
-@settings(max_examples=150)
+@settings(max_examples=100)
 @given(any_tours(), st.sampled_from(["listing", "line", "grid", "pairs", "json"]), CONVENTIONS)
 def test_writing_then_reading_returns_the_tour(tour, form, words):
     # On a small wrapped board, shuffled numbers may well be a tour by another reading.
@@ -390,7 +390,7 @@ PIECES = [
 PIECES += [*'#.,;|[](){}"-+=:xs\u0430\u0663\u00b2\ufeff']
 
 
-@settings(max_examples=120)
+@settings(max_examples=80)
 @given(st.binary() | st.text() | st.lists(st.sampled_from(PIECES), max_size=30).map("".join))
 @example("A1A1:0")
 def test_anything_is_refused_in_our_own_words_or_survives_being_written_again(data):

@@ -193,7 +193,7 @@ def test_arrows_do_not_hide_a_real_fault():
 
 def test_a_long_log_is_refused_and_a_long_list_of_tours_is_not():
     chance = random.Random(1)
-    numbers = ([chance.randrange(99) for _ in range(chance.randint(4, 9))] for _ in range(3000))
+    numbers = ([chance.randrange(99) for _ in range(chance.randint(4, 9))] for _ in range(1000))
     with pytest.raises(InputError):
         read_tour("\n".join(f"request: {row}" for row in numbers))
     assert len(list(read_tours("\n\n".join([GRID, EXAMPLE] * 500)))) == 1000

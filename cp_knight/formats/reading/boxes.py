@@ -1,8 +1,9 @@
-"""Boxed drawings whose cells are several lines tall: a rank lies between two ruled lines."""
+"""Boxed drawings: a rank is what lies between two ruled lines, however tall it is."""
 
 import re
 from itertools import pairwise
 
+from cp_knight.formats.reading.frames import A_SIZE
 from cp_knight.values.errors import InputError
 
 RULED = re.compile(
@@ -21,8 +22,11 @@ def with_a_line_a_rank(text: str) -> str:
     lines = text.split("\n")
     ruled = [place for place, line in enumerate(lines) if RULED.fullmatch(line)]
     ranks = {above + 1: lines[above + 1 : below] for above, below in pairwise(ruled)}
+    if len(ranks) > 1 and all("|" in line for rank in ranks.values() for line in rank):
+        # Outside the box, a number is no clue.
+        lines[: ruled[0]] = ["" if A_SIZE.fullmatch(line) else line for line in lines[: ruled[0]]]
     if not _are_tall_boxes(list(ranks.values())):
-        return text
+        return "\n".join(lines)
     for place in range(ruled[0], ruled[-1] + 1):
         lines[place] = ""
     for place, rank in ranks.items():

@@ -70,12 +70,14 @@ def _one_list_a_line(text: str) -> str:
 
 
 def _inside_the_frame(text: str) -> list[str]:
-    """The lines without blank ones, borders, and bars at both ends."""
+    """The lines without blank ones, borders, bars at both ends, and a size above them."""
     # In cells pasted from a spreadsheet, a line of tabs is a row.
     has_tabs_between_cells = "\t" in text and re.search(r"\S\t+\S", text)
     padding = " " if has_tabs_between_cells else None
     lines = [line.rstrip(" ") for line in text.split("\n") if line.strip(padding)]
     lines = [line for line in lines if not BORDER.fullmatch(line)]
+    if len(lines) > 2 and _is_size(lines[0], lines[1:]):
+        del lines[0]
     rows = [line for line in lines if not RULED.fullmatch(line)]
     if all(map(_is_between_bars, rows or lines)):
         return [line.strip()[1:-1] for line in lines if _is_between_bars(line)]
@@ -84,6 +86,17 @@ def _inside_the_frame(text: str) -> list[str]:
 
 def _is_between_bars(line: str) -> bool:
     return line.lstrip().startswith("|") and line.endswith("|")
+
+
+def _is_size(first_line: str, rows: list[str]) -> bool:
+    """Whether a first line only announces the size, as in a judge's input."""
+    numbers = first_line.split()
+    cells = len(rows[0].split())
+    width = cells if cells > 1 else len(rows[0])
+    if len(numbers) > 2 or len(numbers) == cells:
+        return False
+    states_the_sides = bool(numbers) and set(numbers) <= {str(width), str(len(rows))}
+    return states_the_sides and all(len(row.split()) == cells for row in rows)
 
 
 def _parts_every_cell(delimiter: str, lines: list[str]) -> bool:
