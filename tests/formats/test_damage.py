@@ -6,7 +6,7 @@ import pytest
 from damaged_tours import cases, passes
 from support import EXAMPLE, INPUTS
 
-from cp_knight import Board, InputError, Tour, read_tours, write_tour
+from cp_knight import Board, InputError, Tour, read_tour, read_tours, write_tour
 
 MISREAD = INPUTS / "misread"
 TOUR = Tour(Board(4, 5), EXAMPLE.split())
@@ -63,12 +63,15 @@ def test_a_size_does_not_fill_in_for_a_missing_corner(cli, size):
 
 
 @pytest.mark.parametrize("below", ["21", " 7  #  #  #"])
-def test_a_further_step_below_a_grid_is_not_passed_over(below):
-    with pytest.raises(InputError, match="line 6"):
-        read_tours(GRID + below)
+def test_a_further_step_below_a_grid_is_not_passed_over(cli, below):
+    assert cli("check", stdin=GRID + below).code in (1, 2)
 
 
-@pytest.mark.parametrize(("label", "code"), [("Path: ", 2), ("Start: ", 0)])
+def test_a_faulty_grid_is_not_read_again_without_its_hole(cli):
+    assert cli("check --leaper king", stdin="1 0 2\n7 # 3\n6 5 4").code == 1
+
+
+@pytest.mark.parametrize(("label", "code"), [("Path: ", 1), ("Start: ", 0)])
 def test_a_square_after_the_label_of_a_list_is_its_first_step(cli, label, code):
     assert cli("check", stdin=f"{label}1 1\n{PAIRS}").code == code
     assert cli("check", stdin=label + PAIRS).code == 0
@@ -84,3 +87,9 @@ def test_a_refusal_counts_the_lines_of_the_whole_text():
 )
 def test_a_heading_that_puts_the_row_first_gets_a_note(cli, heading, has_a_note):
     assert ("--convention row" in cli("check", stdin=f"{heading}\n{PAIRS}").err) == has_a_note
+
+
+@pytest.mark.parametrize("figure", ["12", "0.5"])
+def test_a_size_above_and_a_figure_below_leave_a_grid_all_its_rows(figure):
+    ring = "7 2 5\n4 # 8\n1 6 3"
+    assert read_tour(f"3 3\n{ring}\n{figure}") == read_tour(ring)

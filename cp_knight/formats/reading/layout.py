@@ -9,10 +9,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cp_knight.formats.reading.prose import LABEL, PROSE, data_in
+from cp_knight.formats.reading.prose import LABEL, LOG_STAMP, PROSE, data_in
 from cp_knight.formats.reading.records import NAME, NUMBER, SAMPLE, gaps_in, numbers_in
 
-ITEM = re.compile(r"[A-Za-z]{0,6}+ \d+  # e4, or 17", re.VERBOSE)
+SIGN = re.compile(r"[,;:|&/(\[{] | \. (?= \d )  # Any but the mark of a hole", re.VERBOSE)
 CELL = re.compile(
     r"""
       \w+                               # 17, or x
@@ -24,6 +24,7 @@ CELL = re.compile(
 ROW = re.compile(rf"^ [^{PROSE}\n\d]*+ \d .*  # A line of data with a number", re.M | re.VERBOSE)
 BARE_NUMBERS = re.compile(r"[\d \t]+")
 A_FEW_NUMBERS = re.compile(r"\s*+ [\d ]{1,12} \s*+  # 8 8", re.VERBOSE)
+A_FIGURE = re.compile(r"\s*+ \d++ (?: \. \d++ )? \s*+  # 64, or 0.25", re.VERBOSE)
 LONGEST_SAMPLE = 2_000  # Characters.
 MOST_LINES_OF_INPUT = 3
 STEP_NUMBERS = [
@@ -68,7 +69,7 @@ class Sign(Enum):
     """What shows that a tour may end."""
 
     BREAK = auto()  # A heading, a blank or ruled line, or step numbers that begin again.
-    SIZE = auto()  # A few bare numbers on top.
+    SIZE = auto()  # A few bare numbers above or below the other rows.
     NEW_FORM = auto()  # The rows are written in another way.
     ITEM = auto()  # The end of an item in a list of tours.
     LINE_END = auto()
@@ -97,8 +98,8 @@ def _several_a_line(gap: str, part: Part) -> list[Part]:
 def _form_of(row: str) -> str:
     if NAME.search(row):
         return "names"
-    kind = "bare" if BARE_NUMBERS.fullmatch(row) else f"with {_first_gap(row)}"
-    return f"{len(ITEM.findall(row))} numbers, {kind}"
+    sign = SIGN.search(row)
+    return f"{len(CELL.findall(row))} cells with {sign[0] if sign else 'spaces'}"
 
 
 def _first_gap(data: str) -> str:
@@ -118,6 +119,14 @@ def _below_a_size(part: Part) -> list[Part]:
             break
         if _differ(above[0], row[0]):
             return part.cut_before([row.start()])
+    return [part]
+
+
+def _above_a_figure(part: Part) -> list[Part]:
+    """Before a last row that has just a count or a time."""
+    rows = list(ROW.finditer(part.text))[-2:]
+    if len(rows) == 2 and A_FIGURE.fullmatch(rows[1][0]) and _differ(rows[0][0], rows[1][0]):
+        return part.cut_before([rows[1].start()])
     return [part]
 
 
@@ -164,7 +173,7 @@ def _grids_in(part: Part) -> int:
     """About how often each number comes."""
     if NAME.search(part.data):
         return 1
-    numbers = numbers_in(part.data)
+    numbers = numbers_in(LOG_STAMP.sub("", part.data))
     different = len(np.unique(numbers))
     return round(len(numbers) / different) if different > 3 else 1
 
@@ -186,6 +195,7 @@ SEPARATORS = [
     Separator(Sign.BREAK, _at(rf"\n {RULED_LINE}")),
     Separator(Sign.BREAK, _at(f"[{LABEL}]")),
     Separator(Sign.SIZE, _below_a_size),
+    Separator(Sign.SIZE, _above_a_figure),
     Separator(Sign.BREAK, _where_steps_begin_again),
     Separator(Sign.NEW_FORM, _where_the_form_changes),
     Separator(Sign.ITEM, _at(rf"(?<= {CLOSING} ) \s*+ {CLOSING} {BEFORE_AN_OPENING}")),  # )], [(

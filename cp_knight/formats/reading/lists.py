@@ -30,9 +30,13 @@ from cp_knight.values.errors import InputError
 from cp_knight.values.squares import Indices
 from cp_knight.values.tour import Tour
 
+LONE_MARK = re.compile(r"[#.] (?<! [^\s,;|\[] . ) [ ,;|\]]++ \s*+ [\d#.\[]  # 4 # 8", re.VERBOSE)
+
 
 def as_one_list(text: str, numbers: Indices, known: Known) -> Readings:
     """One number for a square: its step, its own number, or that of the square after it."""
+    if LONE_MARK.search(text):
+        return  # It is a cell of a grid, which a list of numbers would leave out.
     if len(numbers) % 2 == 0 and (counts_up(numbers[::2]) or _is_set_in_pairs(text)):
         # If each number comes with its step, sort by the steps and drop them. If both columns
         # could be steps, the last is taken.

@@ -156,7 +156,8 @@ def sense(blocks: list[Block], known: Known, by_chance: int = 0) -> tuple[int, i
 def _fit_the_sign(blocks: list[Block], sign: Sign) -> bool:
     """Whether the parts are what a sign took them for."""
     if sign is Sign.STEPS_REPEAT:
-        return all(block.is_a_tour and block.reading.form is Form.GRID for block in blocks)
+        are_grids = all(block.is_a_tour and block.reading.form is Form.GRID for block in blocks)
+        return are_grids and not all(block.reading.error for block in blocks)
     if sign in (Sign.SIZE, Sign.NEW_FORM):
         return not any(map(_may_be_wrapped, blocks, blocks[1:]))
     return True
@@ -188,7 +189,8 @@ def _are_rows_of_one(blocks: list[Block], whole: Reading, sign: Sign) -> bool:
             one.is_understood and one.form is not Form.GRID for one in readings
         )
     if all(len(one.path) <= 2 for one in readings):
-        return whole.is_understood or sign is not Sign.BREAK
+        are_paths = sign is Sign.BREAK and all(one.is_understood for one in readings)
+        return whole.is_understood or not are_paths
     if sign not in (Sign.ITEM, Sign.LINE_END):
         return False
     is_one_list = whole.most_moves_are_good and not whole.error

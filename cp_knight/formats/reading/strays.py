@@ -48,7 +48,8 @@ def _is_a_list(block: Block, longest: Block, text: str, known: Known) -> bool:
         return False
     if len(reading.path) == 1 and text.endswith(LABEL, 0, block.part.start):
         return False  # size: [8, 8]
-    return len(reading.path) > 2 or is_written_like(block.part, longest.part)
+    is_alike = reading.form is longest.reading.form and is_written_like(block.part, longest.part)
+    return len(reading.path) > 2 or is_alike
 
 
 def _refuse_if_steps(stray: Block, above: Block | None, below: Block | None, text: str) -> None:
@@ -85,7 +86,8 @@ def _could_be_steps(stray: Block, tour: Block) -> bool:
         if len(rows) == 1:
             return is_written_like(stray.part, tour.part) and not _is_the_question(stray, tour)
         is_a_row = _frame(rows[len(rows) // 2]) in map(_frame, stray.part.rows)
-        return is_a_row or numbers == [squares + 1]
+        is_the_next_step = numbers == [squares + 1] and numbers != [tour.reading.path.board.area]
+        return is_a_row or is_the_next_step
     numbers_a_step = max(round(len(numbers_in(tour.part.data)) / squares), 1)
     has_whole_steps = any(len(numbers_in(row)) % numbers_a_step == 0 for row in stray.part.rows)
     return has_whole_steps and is_written_like(stray.part, tour.part)
@@ -138,7 +140,9 @@ def _looks_like_a_tour(stray: Block, tour: Block) -> bool:
     different = len(np.unique(numbers))
     if len(numbers) < FEWEST_TO_GUESS or different < 3 or _only_count(numbers):
         return False
-    are_small = numbers.min() >= 0 and numbers.max() <= max(len(numbers), len(tour.reading.path))
+    are_small = numbers.min() >= 0 and numbers.max() <= max(
+        2 * len(numbers), len(tour.reading.path)
+    )
     is_a_puzzle = len(numbers) < len(CELL.findall(data)) * 3 / 4
     rows = stray.part.rows
     shape = {len(rows), len(numbers_in(rows[0]))}
