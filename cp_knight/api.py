@@ -7,7 +7,7 @@ from cp_knight.counting import census, count, estimate
 from cp_knight.formats.model_file import bundled_models, load_model
 from cp_knight.formats.reading.drawings import read_board
 from cp_knight.formats.reading.tours import read_tour, read_tours
-from cp_knight.formats.svg import draw
+from cp_knight.formats.svg.picture import draw
 from cp_knight.formats.write import write_tour
 from cp_knight.solving.building import build_model
 from cp_knight.solving.compare import compare

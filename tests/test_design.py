@@ -1,6 +1,7 @@
 import ast
 import inspect
 import re
+from graphlib import CycleError, TopologicalSorter
 
 import pytest
 from support import ROOT
@@ -93,3 +94,18 @@ def test_a_public_name_has_a_docstring_and_is_in_the_manual(name):
     (definition,) = ast.parse(inspect.getsource(getattr(cp_knight, name))).body
     assert ast.get_docstring(definition)
     assert re.search(rf"`{name}\b", (ROOT / "docs" / "library.md").read_text("utf-8"))
+
+
+def test_the_only_circle_of_imports_is_a_tour_and_its_picture():
+    modules = {
+        ".".join(path.relative_to(ROOT).with_suffix("").parts).removesuffix(".__init__"): path
+        for path in sources(PACKAGE)
+    }
+    needs = {}
+    for module, path in modules.items():
+        named = (name if name in modules else name.rpartition(".")[0] for name in imports(path))
+        needs[module] = {name for name in named if name in modules and name != "cp_knight"}
+    with pytest.raises(CycleError):
+        TopologicalSorter(needs).prepare()
+    needs["cp_knight.values.tour"].remove("cp_knight.formats.svg.tour_picture")
+    TopologicalSorter(needs).prepare()

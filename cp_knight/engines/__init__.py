@@ -1,9 +1,9 @@
 """The engines, and the choice among them.
 
 `cp_sat` is the model, and `shortcuts` are its clients. `routes` chooses among those for one tour,
-and `best_tour` for a goal: together they are the engine cp-sat. `warnsdorff` searches and `frontier`
-counts, and neither shares any logic with the model. Each is imported only when it is used, since
-imports are most of a short run.
+and `best_tour` for a goal: together they are the engine cp-sat. `warnsdorff` searches and
+`frontier` counts, and neither shares any logic with the model. Each is imported only when it is
+used, since imports are most of a short run.
 """
 
 # ruff: noqa: PLC0415

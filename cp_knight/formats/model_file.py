@@ -38,7 +38,7 @@ DEEP_KEY = re.compile(
     """,
     re.VERBOSE | re.MULTILINE,
 )
-Keywords = Mapping[str, object]
+SetValues = Mapping[str, object]
 log = logging.getLogger(__name__)
 
 
@@ -59,7 +59,7 @@ class ProblemFunction:
         """Whether it has a keyword of this name, or else **kwargs."""
         return name in self.names or self._takes_any_name
 
-    def problem(self, offered: Keywords) -> Problem:
+    def problem(self, offered: SetValues) -> Problem:
         """What it returns, given those of the keywords that it takes."""
         keywords = {name: value for name, value in offered.items() if self.takes(name)}
         missing = [name for name in self._required if name not in keywords]
@@ -118,7 +118,7 @@ def read_model(model: object, /, **keywords: object) -> ModelFile:
     return loaded
 
 
-def read_models(models: Sequence[object], keywords: Keywords) -> list[ModelFile]:
+def read_models(models: Sequence[object], keywords: SetValues) -> list[ModelFile]:
     """Read several. A keyword goes to each model that takes it, and at least one must."""
     files = [_read(model) for model in models]
     for name in keywords:
@@ -128,7 +128,7 @@ def read_models(models: Sequence[object], keywords: Keywords) -> list[ModelFile]
     return [_with_its_base(file, keywords) for file in files]
 
 
-def _with_its_base(file: ModelFile, keywords: Keywords) -> ModelFile:
+def _with_its_base(file: ModelFile, keywords: SetValues) -> ModelFile:
     if file.function is None:
         return file
     return replace(file, base=file.function.problem(keywords))

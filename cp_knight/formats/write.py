@@ -105,9 +105,9 @@ def _json(tour: Tour, convention: str | None) -> Iterator[str]:
 
 def _svg(tour: Tour, convention: str | None) -> Iterator[str]:
     # A caption quotes the table of options, which lists these writers.
-    from cp_knight.formats.svg import draw  # noqa: PLC0415
+    from cp_knight.formats.svg.tour_picture import draw_solution  # noqa: PLC0415
 
-    yield draw(tour)
+    yield draw_solution(tour, (), title=None, animate=False)
 
 
 WRITERS = {

@@ -26,7 +26,6 @@ from cp_knight.values.context import Context
 # The constraints of the form `target == f(expressions)`.
 FUNCTIONS = ("lin_max", "int_prod", "int_div", "int_mod", "element")
 EFFORT = 5.0
-Span = tuple[int, int]
 
 
 class _Definition(NamedTuple):
@@ -123,14 +122,14 @@ def _literals_in(posting: Posting) -> set[int]:
     return {variable_of(each) for at in places for each in indices_in(written[at], LITERAL_FIELDS)}
 
 
-def _range_by_a_sum(variable: int, constraint: Sum, domains: list[Intervals]) -> Span:
+def _range_by_a_sum(variable: int, constraint: Sum, domains: list[Intervals]) -> tuple[int, int]:
     others = {other: -weight for other, weight in constraint.terms.items() if other != variable}
     ends = _range_of(others, constraint.domain[0], domains)
     quotients = [end // constraint.terms[variable] for end in ends]
     return min(quotients), max(quotients)
 
 
-def _range_of_a_function(constraint: Opaque, domains: list[Intervals]) -> Span:
+def _range_of_a_function(constraint: Opaque, domains: list[Intervals]) -> tuple[int, int]:
     """It may be wider than need be."""
     ranges = []
     for expression in getattr(constraint.message, constraint.kind).exprs:
@@ -152,7 +151,7 @@ def _range_of_a_function(constraint: Opaque, domains: list[Intervals]) -> Span:
     return (0 if is_never_negative else -furthest), furthest
 
 
-def _range_of(terms: dict[int, int], constant: int, domains: list[Intervals]) -> Span:
+def _range_of(terms: dict[int, int], constant: int, domains: list[Intervals]) -> tuple[int, int]:
     least = most = constant
     for variable, weight in terms.items():
         ends = (weight * domains[variable][0], weight * domains[variable][-1])

@@ -16,11 +16,11 @@ from cp_knight.values.facts import LAST_STEP, AllFacts, Facts
 from cp_knight.values.protocols import has_method
 from cp_knight.values.words import quoted
 
-Kind = TypeVar("Kind", bound=type)
+Class = TypeVar("Class", bound=type)
 _BUILT_IN = set[type]()
 
 
-def built_in(kind: Kind) -> Kind:
+def built_in(kind: Class) -> Class:
     """Mark a class of rule or measure as one that this package's own tests vouch for.
 
     Its halves agree, it posts the same each time, and it gives a tour just one solution. A

@@ -73,9 +73,11 @@ class Tour(Sequence[str]):
         return f"<{'closed' if self.closed else 'open'} tour of the {self.board}: {squares}>"
 
     def _repr_svg_(self) -> str | None:
-        from cp_knight.formats.svg import MAX_PICTURE_SQUARES, draw  # noqa: PLC0415
+        from cp_knight.formats.svg import tour_picture  # noqa: PLC0415
 
-        return draw(self) if self.board.area <= MAX_PICTURE_SQUARES else None
+        if self.board.area > tour_picture.MAX_PICTURE_SQUARES:
+            return None
+        return tour_picture.draw_solution(self, (), title=None, animate=False)
 
     @cached_property
     def steps(self) -> Indices:

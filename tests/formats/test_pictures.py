@@ -7,9 +7,9 @@ from hypothesis import strategies as st
 from support import EXAMPLE, OwnRule
 
 from cp_knight import Board, InputError, LimitError, Problem, Tour, draw, solve
-from cp_knight.formats.svg import draw_solution
 from cp_knight.formats.svg.painting import END
 from cp_knight.formats.svg.strokes import strokes_by_move
+from cp_knight.formats.svg.tour_picture import draw_solution
 from cp_knight.rules import At, Avoid, Before, End, Magic, Start, Use
 
 TOUR = Tour(Board(4, 5), EXAMPLE.split())
@@ -118,7 +118,7 @@ def test_a_path_that_may_skip_ends_on_its_own_last_clue():
 
 def test_a_solution_frames_its_clues():
     plain = {path.get("d") for path in elements(draw(TOUR), "path")}
-    marked = elements(draw_solution(TOUR, {1: "a1", 3: "d4"}, None, False), "path")
+    marked = elements(draw_solution(TOUR, ["a1", "d4"], None, False), "path")
     [frames] = {path.get("d") for path in marked} - plain
     corners = re.findall(r"M([\d.]+) ([\d.]+)", frames)
     assert [(float(x) // 56, float(y) // 56) for x, y in corners] == [(0, 4), (3, 1)]

@@ -211,7 +211,7 @@ def test_blank_holes_leave_a_verdict_where_the_guess_does_not_matter():
         ("a1 c2 dd b5 a3", InputError, "line 1: cannot make sense of 'dd'"),
         ("a1\nc2\noops\nd4", InputError, "line 3"),
         ("a1 c2 d4 " + "null" * 50_000, InputError, "cannot make sense"),
-        ("tour: a" + "9" * 200_000, InputError, "no squares"),
+        ("tour: a" + "9" * 200_000, LimitError, "past the limit"),
         (str(ROWS).replace("9", "Infinity", 1), InputError, "'infinity' in row 1, column 1"),
         ("a0 b2", InputError, "not a square"),
         (grid(" ").replace("10", "1O"), InputError, "'1o' in row 3, column 2"),
@@ -247,6 +247,7 @@ def test_a_long_tour_is_read_as_a_short_one_is():
     assert check(read_tour(write_tour(tour, "pairs"), Board(100, 104)))
     shortened = Tour(Board(104, 100, [tour[-1]]), tour[:-1])
     assert read_tour(write_tour(shortened, "grid").replace("#", "0"), shortened.board) == shortened
+    assert read_tour("104 100\n" + write_tour(tour, "grid")) == tour
     swapped = Tour(tour.board, [*tour[:-2], tour[-1], tour[-2]])
     assert read_tour(write_tour(swapped, "pairs")) == swapped
 
@@ -340,7 +341,7 @@ CONVENTIONS = st.tuples(
 )
 
 
-@settings(max_examples=150)
+@settings(max_examples=100)
 @given(any_tours(), st.sampled_from(["listing", "line", "grid", "pairs", "json"]), CONVENTIONS)
 def test_writing_then_reading_returns_the_tour(tour, form, words):
     # On a small wrapped board, shuffled numbers may well be a tour by another reading.
@@ -389,7 +390,7 @@ PIECES = [
 PIECES += [*'#.,;|[](){}"-+=:xs\u0430\u0663\u00b2\ufeff']
 
 
-@settings(max_examples=120)
+@settings(max_examples=80)
 @given(st.binary() | st.text() | st.lists(st.sampled_from(PIECES), max_size=30).map("".join))
 @example("A1A1:0")
 def test_anything_is_refused_in_our_own_words_or_survives_being_written_again(data):

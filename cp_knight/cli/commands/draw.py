@@ -13,7 +13,8 @@ from cp_knight.cli.request import Request
 from cp_knight.formats.quiet import without_notices
 from cp_knight.formats.reading.candidates import NoTourError
 from cp_knight.formats.settings import apply
-from cp_knight.formats.svg import draw, draw_solution
+from cp_knight.formats.svg.picture import draw
+from cp_knight.formats.svg.tour_picture import draw_solution
 from cp_knight.formats.text import decode
 from cp_knight.values.clues import clues_of, last_step
 from cp_knight.values.context import Context
@@ -57,7 +58,7 @@ def _picture(request: Request) -> str | Ending:
     if not judged.tour or not judged.verdict:
         return Ending(Exit.NO, in_words(judged, request))
     clues = clues_of(_problem_of(judged.tour, request))
-    return draw_solution(judged.tour, clues, options.title, options.animate)
+    return draw_solution(judged.tour, clues.values(), options.title, options.animate)
 
 
 def _has_only_a_board(request: Request) -> bool:

@@ -9,7 +9,7 @@ from cp_knight.cli.output import Output
 from cp_knight.cli.request import Request
 from cp_knight.formats.options import RULES
 from cp_knight.formats.settings import merged
-from cp_knight.formats.svg import draw
+from cp_knight.formats.svg.picture import draw
 from cp_knight.formats.write_problem import (
     UnwritableError,
     flags_of,

@@ -8,7 +8,7 @@ from cp_knight.cli.console import Console
 from cp_knight.cli.endings import INTERRUPTED, Ending, Exit, ending_of_solve
 from cp_knight.cli.output import Output
 from cp_knight.cli.request import Request
-from cp_knight.formats.svg import draw_solution, refuse_large_picture
+from cp_knight.formats.svg.tour_picture import draw_solution, refuse_large_picture
 from cp_knight.formats.write import WRITERS, json_object, result_fields
 from cp_knight.solving.one_tour import solve
 from cp_knight.values.clues import clues_of
@@ -59,6 +59,7 @@ def _written(result: Result, request: Request) -> Iterator[str]:
         fields = result_fields(result, with_goal=request.problem.goal is not None)
         yield from json_object(fields, result.tour)
     elif result.tour and request.format == "svg":
-        yield draw_solution(result.tour, clues_of(request.problem), options.title, options.animate)
+        clues = clues_of(request.problem).values()
+        yield draw_solution(result.tour, clues, options.title, options.animate)
     elif result.tour:
         yield from WRITERS[request.format](result.tour, options.convention)

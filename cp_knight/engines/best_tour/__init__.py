@@ -59,9 +59,10 @@ def improve(compiled: CompiledProblem, context: Context) -> Iterator[Answer]:
         raise GaveUpError("the board is too large for the windows that could improve on it")
     demands = Demands(compiled, context)
     tightest = None
-    if costs := costs_in(demands):
+    costs = costs_in(demands)
+    if costs:
         for cheapest in cheapest_covers(compiled, costs, context):
-            if tightest and cheapest.bound <= tightest.bound:
+            if tightest and cheapest.bound < tightest.bound:
                 continue
             tightest = cheapest
             if best.raise_bound(cheapest.bound):
@@ -69,4 +70,4 @@ def improve(compiled: CompiledProblem, context: Context) -> Iterator[Answer]:
             if not best.is_proved:
                 for answer in cheap_tours(compiled, cheapest, context):
                     yield from offer(answer)
-    yield from Improver(demands, goal, best, tightest, context).answers()
+    yield from Improver(demands, goal, best, costs, tightest, context).answers()

@@ -10,6 +10,7 @@ from cp_knight.engines.cp_sat import whole_board
 from cp_knight.engines.cp_sat.proving import BY_CORES, BY_CUTS, BY_RELAXATION, Provers
 from cp_knight.engines.engine import Answer
 from cp_knight.engines.shortcuts.cover_and_join.cheapest import Cheapest
+from cp_knight.engines.shortcuts.cover_and_join.costs import Costs
 from cp_knight.engines.shortcuts.local_search.assignment import Assignment, best_assignment
 from cp_knight.engines.shortcuts.local_search.demands import Demands
 from cp_knight.engines.shortcuts.local_search.walk import EFFORT, ROUTE, Walk
@@ -27,11 +28,11 @@ MOST_CORES_BY_DEFAULT = 8
 SQUARES_FOR_A_WINDOW_BETWEEN_ANSWERS = 400
 
 
-def _ways_to_prove(compiled: CompiledProblem, cheapest: Cheapest | None) -> list[Parameters]:
+def _ways_to_prove(compiled: CompiledProblem, costs: Costs | None) -> list[Parameters]:
     """Cores suit counts, and get nowhere with weights. Cuts pay where the circuit is what binds."""
-    if cheapest and cheapest.costs.are_weights:
+    if costs and costs.are_weights:
         return [BY_CUTS]
-    if cheapest and cheapest.costs.of_moves.any() and compiled.facts.complete:
+    if costs and costs.of_moves.any() and compiled.facts.complete:
         return [BY_CUTS, BY_CORES]
     return [BY_RELAXATION, BY_CORES]
 
@@ -44,6 +45,7 @@ class Improver:
         demands: Demands,
         goal: Objective,
         best: Best,
+        costs: Costs | None,
         cheapest: Cheapest | None,
         context: Context,
     ) -> None:
@@ -52,7 +54,7 @@ class Improver:
         self._goal = goal
         self._best = best
         self._cheapest = cheapest
-        self._ways = _ways_to_prove(demands.compiled, cheapest)
+        self._ways = _ways_to_prove(demands.compiled, costs)
         self._context = context
         self._workers = context.options.threads(MOST_CORES_BY_DEFAULT)
         self._walk: Walk | None = None

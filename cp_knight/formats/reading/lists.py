@@ -11,13 +11,14 @@ from cp_knight.checker.path_faults import legal_moves
 from cp_knight.formats.convention import FOR_GRIDS
 from cp_knight.formats.reading.candidates import (
     FEWEST_TO_GUESS,
+    Form,
     Known,
     Reading,
+    Readings,
 )
 from cp_knight.formats.reading.grid import read_grid
 from cp_knight.formats.reading.records import (
     SAMPLE,
-    Readings,
     chained,
     counts_up,
     in_order_of_steps,
@@ -29,10 +30,14 @@ from cp_knight.values.errors import InputError
 from cp_knight.values.squares import Indices
 from cp_knight.values.tour import Tour
 
+LONE_MARK = re.compile(r"[#.] (?<! [^\s,;|\[] . ) [ ,;|\]]++ \s*+ [\d#.\[]  # 4 # 8", re.VERBOSE)
+
 
 def as_one_list(text: str, numbers: Indices, known: Known) -> Readings:
     """One number for a square: its step, its own number, or that of the square after it."""
-    if len(numbers) % 2 == 0:
+    if LONE_MARK.search(text):
+        return  # It is a cell of a grid, which a list of numbers would leave out.
+    if len(numbers) % 2 == 0 and (counts_up(numbers[::2]) or _is_set_in_pairs(text)):
         # If each number comes with its step, sort by the steps and drop them. If both columns
         # could be steps, the last is taken.
         for without_steps in in_order_of_steps(numbers.reshape(-1, 2)):
@@ -40,7 +45,9 @@ def as_one_list(text: str, numbers: Indices, known: Known) -> Readings:
     if len(np.unique(numbers)) < len(numbers) * 3 / 4:
         return
     if len(numbers) >= FEWEST_TO_GUESS:
-        yield from _as_flat_grid(numbers, known)
+        # Steps that run down the page, or are wrapped, are a list like any other.
+        form = Form.NUMBERS if "\n" in text else Form.GRID
+        yield from (replace(grid, form=form) for grid in _as_flat_grid(numbers, known))
         yield from _as_numbered_squares(numbers - min(int(numbers.min()), 1), known)
     could_be_a_path = len(numbers) > 2 and not counts_up(numbers)
     if known.may_skip and known.board and could_be_a_path and not _is_set_in_pairs(text):
@@ -60,7 +67,7 @@ def _as_short_numbered_path(numbers: Indices, board: Board, known: Known) -> Rea
     width = board.width if convention.row_first else board.height
     reading = _numbered(numbers - base, width, "squares", known)
     if not reading.error and reading.good_moves > (len(reading.path) - 1) / 2:
-        yield replace(reading, obvious=True, base=base)
+        yield replace(reading, obvious=True)
 
 
 def _as_flat_grid(steps: Indices, known: Known) -> Readings:
@@ -84,16 +91,21 @@ def _as_numbered_squares(squares: Indices, known: Known) -> Readings:
     places = np.arange(len(squares))
     for width in _promising_widths(places, squares, area, known):
         circuit = chained(np.column_stack([places, squares]))[:, 0]
-        if len(circuit) <= len(squares) + 1:
+        if len(squares) == area and len(circuit) <= area + 1:
             yield _numbered(circuit, width, "each square's successor", known)
-    neither = InputError("the numbers are no tour, as a grid of steps or as numbered squares")
-    yield Reading(Tour(Board(area, 1), squares.clip(0, area - 1)), obvious=True, error=neither)
+    neither = InputError(
+        "the numbers are no tour, as a grid of steps or as numbered squares;"
+        " look for one that is missing, repeated or out of place"
+    )
+    path = Tour(Board(area, 1), squares.clip(0, area - 1))
+    yield Reading(path, obvious=True, error=neither, form=Form.NUMBERS)
 
 
 def _numbered(way: Indices, width: int, meaning: str, known: Known) -> Reading:
     note = f"reading the numbers as {meaning}, {width} to a row, and not as a grid of steps"
     pairs = np.column_stack(np.divmod(way, width))
-    return known.place(points_of(pairs, FOR_GRIDS.changed_by(known.convention), known), note)
+    points = points_of(pairs, FOR_GRIDS.changed_by(known.convention), known.board)
+    return replace(known.place(points, note), form=Form.NUMBERS)
 
 
 def _promising_widths(begins: Indices, ends: Indices, area: int, known: Known) -> Iterator[int]:

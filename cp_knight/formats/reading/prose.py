@@ -35,6 +35,14 @@ COMMENT = re.compile(
     """,
     re.VERBOSE,
 )
+LOG_STAMP = re.compile(r"\d{4}-\d\d-\d\d | \d\d:\d\d:\d\d (?: [.,] \d+ )?", re.VERBOSE)
+BEGINS_A_LIST = re.compile(
+    r"""
+    \W* (?: path | route | tour ) [ \#\d]* [:=]         # Path 2:
+    (?: \W* (?: [a-z] | \d++ \W+ ) \d++ )++ \W*         # e4, or (5, 4)
+    """,
+    re.VERBOSE | re.IGNORECASE,
+)
 OPTION = re.compile(r"-- [a-z]{2}  # --closed", re.VERBOSE)
 BRACKETED = re.compile(r"\( [^()]{2,40} \)  # (found in 3 ms)", re.VERBOSE)
 MOST_NUMBERS_A_STEP = 8
@@ -111,8 +119,8 @@ class _Marker:
             return _as_prose(line)
         data, labels = self._without_labels(line)
         words = labels + len(self.word.findall(data))
-        is_prose = words > 0 and 2 * words >= len(ITEM.findall(data))
-        if not is_prose or line.startswith((",", ";")):
+        is_prose = words > 0 and 2 * words >= len(ITEM.findall(LOG_STAMP.sub("", data)))
+        if not is_prose or BEGINS_A_LIST.fullmatch(line) or line.startswith((",", ";")):
             return data
         return _as_prose(line)
 

@@ -1,14 +1,15 @@
-"""The words under a picture. Those under a puzzle say all that its board does not show."""
+"""The picture of a puzzle. The words under it say all that its board does not show."""
 
 from collections import defaultdict
 from functools import partial
 
 from cp_knight.formats.options import RULES
-from cp_knight.values.clues import Clues, rules_beyond_clues
+from cp_knight.formats.svg.painting import paint_steps
+from cp_knight.formats.svg.tour_picture import empty_board
+from cp_knight.values.clues import Clues, clues_of, last_step, rules_beyond_clues
 from cp_knight.values.errors import describe
 from cp_knight.values.problem import Problem
 from cp_knight.values.protocols import AnyRule
-from cp_knight.values.tour import Tour
 from cp_knight.values.words import counted
 
 JOINED_EDGES = {
@@ -17,20 +18,17 @@ JOINED_EDGES = {
 }
 
 
-def caption_of_tour(tour: Tour, clues: Clues) -> list[str]:
-    """What it is, and what the marks mean."""
-    kind = "Closed tour" if tour.closed else "Open tour"
-    if len(tour) < len(tour.board):
-        moves = counted(len(tour.walk) - 1, "move")
-        kind = f"Loop of {moves}" if tour.closed else f"Path of {moves}"
-    ends = f"from {tour[0]}" if tour.closed else f"{tour[0]} to {tour[-1]}"
-    lines = [f"{kind} on the {tour.board}, {ends}"]
-    if clues:
-        lines.append("A frame marks each square that was a clue.")
-    return lines
+def draw_puzzle(problem: Problem, title: str | None) -> str:
+    """Its board, with the clues on it."""
+    board = problem.board
+    clues = clues_of(problem)
+    canvas = empty_board(board, title, _caption(problem, clues), needs_numbers=bool(clues))
+    squares = {step: board.index(square) for step, square in clues.items()}
+    paint_steps(canvas, squares, last_step(problem))
+    return canvas.text()
 
 
-def caption_of_puzzle(problem: Problem, clues: Clues) -> list[str]:
+def _caption(problem: Problem, clues: Clues) -> list[str]:
     """What it is, the task, and each kind of rule."""
     board = problem.board
     lines = [f"{counted(len(clues), 'clue')} on the {board}" if clues else f"The {board}"]

@@ -1,0 +1,257 @@
+"""Which of the separators in a text part its tours, and which only lay one tour out.
+
+A blank line may stand between two tours, or between the rows of one. A line may be a tour, or a
+long tour may be wrapped. That is a question of notation, so the moves answer it, but for a whole
+separator at once: they never pick a place to cut, and every part has to be accounted for.
+"""
+
+from itertools import pairwise
+
+import numpy as np
+
+from cp_knight.checker.path_faults import legal_moves
+from cp_knight.formats.reading.candidates import (
+    FEWEST_TO_GUESS,
+    Block,
+    Form,
+    Known,
+    NoTourError,
+    Reading,
+)
+from cp_knight.formats.reading.layout import SEPARATORS, Part, Separator, Sign, is_written_like
+from cp_knight.formats.reading.notations import best_reading
+from cp_knight.formats.reading.records import MANY, NUMBER
+from cp_knight.values.errors import InputError
+from cp_knight.values.tour import Tour
+
+MOVES_BY_CHANCE = 3
+FAULTS_OF_A_SLIP = 2  # The moves to and from a wrong square.
+# Junk is soon given up, and a text of any number of tours is not.
+FIRST_TRIES = 400
+TRIES_EARNED_BY_A_TOUR = 200
+ADVICE = "keep only the tours, with blank lines between"
+
+
+def blocks_in(text: str, known: Known) -> list[Block]:
+    """The parts of a marked text, each with its best reading."""
+    parter = _Parter(known)
+    whole = parter.read(Part(text))
+    try:
+        return parter.parted(whole, SEPARATORS)
+    except _OutOfTriesError:
+        if whole.reading.most_moves_are_good or (
+            whole.reading.obvious and not parter.has_met_a_tour
+        ):
+            return [whole]
+        if parter.has_met_a_tour:
+            raise InputError(f"too much of the input is no tour; {ADVICE}") from None
+        raise NoTourError(f"found no tour in this long input; if it has some, {ADVICE}") from None
+
+
+class _OutOfTriesError(Exception):
+    """Too many parts have been read without finding a tour."""
+
+
+class _Parter:
+    """Parts one text."""
+
+    def __init__(self, known: Known) -> None:
+        self.known = known
+        self.tries_left = FIRST_TRIES
+        self.has_met_a_tour = False
+        self.readings: dict[str, Reading] = {}
+
+    def read(self, part: Part) -> Block:
+        """A part, taken as one list."""
+        data = part.data
+        if data not in self.readings:
+            if not self.tries_left:
+                raise _OutOfTriesError
+            self.tries_left -= 1
+            reading = self.readings[data] = best_reading(data, self.known)
+            if reading.most_moves_are_good or self.known.accepts(reading):
+                self.has_met_a_tour = True
+                self.tries_left += TRIES_EARNED_BY_A_TOUR
+        return Block(part, self.readings[data])
+
+    def parted(self, whole: Block, separators: list[Separator]) -> list[Block]:
+        """A block stays whole, unless a separator leaves parts that make more sense."""
+        best = [whole]
+        is_parted_by_breaks = False
+        for place, (sign, cut) in enumerate(separators):
+            if self._are_settled(best, sign) or not _may_be_several(whole, sign):
+                continue
+            # A note amid a tour may have passed for a break. In a path, that cannot be told.
+            if is_parted_by_breaks and (sign is not Sign.BREAK or self.known.may_skip):
+                break
+            parts = cut(whole.part)
+            if not _are_worth_reading(parts, whole, sign):
+                continue
+            finer = separators[place + 1 :]
+            blocks = [block for part in parts for block in self.parted(self.read(part), finer)]
+            if not self._are_separate(blocks, whole, sign):
+                continue
+            if best == [whole] or sense(blocks, self.known) > sense(best, self.known):
+                best = blocks
+                is_parted_by_breaks = sign is Sign.BREAK and len(lists_among(best, self.known)) > 1
+        return best
+
+    def _are_settled(self, blocks: list[Block], sign: Sign) -> bool:
+        """Whether there is nothing to gain. A few squares may run on over a break by chance."""
+        lists = lists_among(blocks, self.known) or blocks
+        if len(lists) < len(blocks) and self.known.may_skip:
+            return False
+        if sign is Sign.BREAK and len(blocks) == 1 and len(lists[0].reading.path) < FEWEST_TO_GUESS:
+            return lists[0].reading.is_a_whole_tour
+        return all(self.known.accepts(block.reading) for block in lists)
+
+    def _are_separate(self, blocks: list[Block], whole: Block, sign: Sign) -> bool:
+        """Whether the blocks are several things, and not one list cut into pieces."""
+        lists = lists_among(blocks, self.known)
+        if not lists or not _fit_the_sign(blocks, sign):
+            return False
+        if len(blocks) > 1 and is_sum_of(blocks, whole):
+            return _do_not_run_on([block.reading for block in blocks], whole.reading, sign)
+        if not _hold_whole_tours(lists, whole) and _are_rows_of_one(blocks, whole.reading, sign):
+            return False
+        if len(lists) == 1 and sign is Sign.BREAK:
+            return sense(blocks, self.known) >= sense([whole], self.known)
+        by_chance = MOVES_BY_CHANCE * len(lists)
+        return sense(blocks, self.known, by_chance) > sense([whole], self.known)
+
+
+def _may_be_several(whole: Block, sign: Sign) -> bool:
+    """A long list of good moves is not worth reading line by line."""
+    is_one_long_list = len(whole.reading.path) > MANY and whole.reading.most_moves_are_good
+    return sign in (Sign.BREAK, Sign.SIZE) or not is_one_long_list
+
+
+def _are_worth_reading(parts: list[Part], whole: Block, sign: Sign) -> bool:
+    """Not if nothing was cut off, or if the separator only stands between the squares."""
+    if len(parts) < 2:
+        return sign is Sign.BREAK and bool(parts) and parts[0].data != whole.part.data
+    if sign not in (Sign.ITEM, Sign.LINE_END):
+        return True
+    numbers_a_square = 1 if whole.reading.form is Form.NAMES and whole.reading.obvious else 2
+    return any(len(NUMBER.findall(part.text)) > numbers_a_square for part in parts)
+
+
+def lists_among(blocks: list[Block], known: Known) -> list[Block]:
+    """Those that count as tours, good or bad; and as paths, if squares may be left out."""
+    if not known.may_skip:
+        return [block for block in blocks if block.is_a_tour]
+    return [block for block in blocks if block.is_a_tour or block.reading.is_understood]
+
+
+def sense(blocks: list[Block], known: Known, by_chance: int = 0) -> tuple[int, int, int]:
+    """How many squares are in valid lists, how many in whole tours, and how many moves are good."""
+    readings = [block.reading for block in lists_among(blocks, known)]
+    return (
+        sum(len(reading.path) for reading in readings if known.accepts(reading)),
+        sum(len(reading.path) for reading in readings if reading.is_a_whole_tour),
+        sum(reading.good_moves for reading in readings) - by_chance,
+    )
+
+
+def _fit_the_sign(blocks: list[Block], sign: Sign) -> bool:
+    """Whether the parts are what a sign took them for."""
+    if sign is Sign.STEPS_REPEAT:
+        are_grids = all(block.is_a_tour and block.reading.form is Form.GRID for block in blocks)
+        return are_grids and not all(block.reading.error for block in blocks)
+    if sign in (Sign.SIZE, Sign.NEW_FORM):
+        return not any(map(_may_be_wrapped, blocks, blocks[1:]))
+    return True
+
+
+def _may_be_wrapped(above: Block, below: Block) -> bool:
+    """Whether they may be the longer and the shorter lines of one list."""
+    if above.is_a_whole_tour or below.is_a_whole_tour or below.reading.form is Form.GRID:
+        return False
+    are_lists = above.reading.is_understood and below.reading.is_understood
+    return are_lists and is_written_like(above.part, below.part)
+
+
+def _hold_whole_tours(lists: list[Block], whole: Block) -> bool:
+    """Whether some are valid, and not by chance, as the first rows of a grid may be."""
+    squares = sum(len(block.reading.path) for block in lists if block.is_a_whole_tour)
+    if whole.reading.form is Form.GRID and not whole.reading.error:
+        return squares >= len(whole.reading.path) - 1
+    return squares >= FEWEST_TO_GUESS
+
+
+def _are_rows_of_one(blocks: list[Block], whole: Reading, sign: Sign) -> bool:
+    """Whether the parts are no paths, but the rows of a grid, or moves, or numbered steps."""
+    readings = [block.reading for block in blocks]
+    is_a_grid = whole.form is Form.GRID and (not whole.error or whole.most_moves_are_good)
+    if is_a_grid and whole.is_understood:
+        loses_steps = not whole.error and max(len(one.path) for one in readings) < len(whole.path)
+        return loses_steps or any(
+            one.is_understood and one.form is not Form.GRID for one in readings
+        )
+    if all(len(one.path) <= 2 for one in readings):
+        are_paths = sign is Sign.BREAK and all(one.is_understood for one in readings)
+        return whole.is_understood or not are_paths
+    if sign not in (Sign.ITEM, Sign.LINE_END):
+        return False
+    is_one_list = whole.most_moves_are_good and not whole.error
+    return is_one_list or not all(one.is_understood for one in readings)
+
+
+def is_sum_of(blocks: list[Block], whole: Block) -> bool:
+    """Whether the whole was read as the blocks end to end, and not in some other notation."""
+    if not whole.reading.is_understood or whole.reading.form is Form.GRID:
+        return False
+    if any(block.reading.form is not whole.reading.form for block in blocks):
+        return False
+    return len(whole.reading.path.walk) == sum(len(block.reading.path.walk) for block in blocks)
+
+
+def _do_not_run_on(parts: list[Reading], whole: Reading, sign: Sign) -> bool:
+    """Where a list runs on, a cut mends no fault. Between two, it mends a jump and each repeat."""
+    cuts = len(parts) - 1
+    mended = whole.faults - sum(part.faults for part in parts)
+    is_wrapped = are_even(parts) and _joins_that_go_on(parts, whole) > cuts / 2
+    longest = max(len(part.path) for part in parts)
+    if sign not in (Sign.ITEM, Sign.LINE_END):
+        is_double_spaced = is_wrapped and longest == 1
+        return (mended > cuts / 2 and not is_double_spaced) or len(whole.path) < FEWEST_TO_GUESS
+    if sign is Sign.ITEM and longest <= 2:
+        return False  # They are moves.
+    alike = sum(_are_alike(part.path, other.path) for part, other in pairwise(parts))
+    whole_tours = sum(part.is_a_whole_tour and len(part.path) > 3 for part in parts)
+    if alike > cuts / 2 or whole_tours >= len(parts) / 2:
+        return True
+    if is_wrapped:
+        return False
+    # An item or a line says less than a break, and one slip must not pass for two good paths.
+    if sign is Sign.ITEM:
+        return mended >= cuts / 2 and (mended > FAULTS_OF_A_SLIP or not are_even(parts))
+    is_one_walk = whole.most_moves_are_good and legal_moves(whole.path).all()
+    return mended >= max(cuts, 2) and not is_one_walk
+
+
+def _are_alike(path: Tour, other: Tour) -> bool:
+    """Whether two paths begin on one square, or visit the same ones, as those of a list do."""
+    return path[0] == other[0] or np.array_equal(path.steps > 0, other.steps > 0)
+
+
+def are_even(parts: list[Reading]) -> bool:
+    """Whether they are about equal but for a shorter last one, as wrapped lines are."""
+    *full, last = (len(part.path) for part in parts)
+    return max(full) - min(full) <= max(full) / 4 and last <= max(full)
+
+
+def _joins_that_go_on(parts: list[Reading], whole: Reading) -> int:
+    """How many parts begin a move after the one before, or by going over its end again."""
+    is_legal = legal_moves(whole.path)
+    places = np.cumsum([len(part.path.walk) for part in parts])[:-1]
+    walks = [walk.tolist() for walk in np.split(whole.path.walk, places)]
+    goes_back = [_repeats_the_end(before, walk) for before, walk in pairwise(walks)]
+    return int(np.count_nonzero(is_legal[places - 1] | goes_back))
+
+
+def _repeats_the_end(before: list[int], walk: list[int]) -> bool:
+    if walk[0] not in before:
+        return False
+    end = before[before.index(walk[0]) :]
+    return walk[: len(end)] == end

@@ -1,0 +1,154 @@
+"""What stands beside the tours of a text. It is passed over only if it cannot be their steps."""
+
+import numpy as np
+
+from cp_knight.formats.reading.candidates import FEWEST_TO_GUESS, Block, Form, Known
+from cp_knight.formats.reading.doubts import at_line
+from cp_knight.formats.reading.layout import CELL, is_written_like, stand_together
+from cp_knight.formats.reading.prose import LABEL
+from cp_knight.formats.reading.records import NUMBER, SQUARE, numbers_in
+from cp_knight.values.errors import InputError
+from cp_knight.values.squares import Indices
+from cp_knight.values.words import quoted
+
+
+def tours_among(blocks: list[Block], text: str, known: Known) -> list[Block]:
+    """The blocks that get a verdict. Any other is refused, or passed over with a note."""
+    longest = max(blocks, key=lambda block: (block.is_a_tour, len(block.reading.path)))
+    tours: list[Block] = []
+    strays: list[tuple[Block, int]] = []  # Each with the number of tours above it.
+    for block in blocks:
+        if block is longest or _is_a_list(block, longest, text, known):
+            tours.append(block)
+        else:
+            strays.append((block, len(tours)))
+    if not strays:
+        return tours
+    for stray, place in strays:
+        above = tours[place - 1] if place > 0 else None
+        below = tours[place] if place < len(tours) else None
+        _refuse_if_steps(stray, above, below, text)
+    words = (word for stray, _ in strays for word in stray.part.data.split())
+    numbers = quoted(" ".join(filter(NUMBER.search, words)))
+    return [tours[0].with_note(f"passing over {numbers}, which is no tour"), *tours[1:]]
+
+
+def _is_a_list(block: Block, longest: Block, text: str, known: Known) -> bool:
+    """Whether a block is a tour, good or bad; or a short path, where one may be expected."""
+    reading = block.reading
+    if len(reading.path) >= FEWEST_TO_GUESS:
+        return block.is_a_tour
+    if not reading.is_understood:
+        return False
+    if not known.may_skip:
+        is_on_the_same_board = reading.path.board == longest.reading.path.board
+        return block.is_a_tour or (reading.is_a_whole_tour and is_on_the_same_board)
+    is_above = block.part.start < longest.part.start
+    if reading.faults and is_above and _is_the_question(block, longest):
+        return False
+    if len(reading.path) == 1 and text.endswith(LABEL, 0, block.part.start):
+        return False  # size: [8, 8]
+    is_alike = reading.form is longest.reading.form and is_written_like(block.part, longest.part)
+    return len(reading.path) > 2 or is_alike
+
+
+def _refuse_if_steps(stray: Block, above: Block | None, below: Block | None, text: str) -> None:
+    """Refuse what may be steps of the tour above or below it, or all that is left of another."""
+    if above and _could_be_steps(stray, above) and stand_together(above.part, stray.part, text):
+        raise _stray_steps(stray, above, text)
+    if below and _could_be_steps(stray, below) and stand_together(stray.part, below.part, text):
+        raise _stray_steps(stray, below, text)
+    if below and _is_the_question(stray, below):
+        return
+    for tour in filter(None, (above, below)):
+        if _begins_like(stray, tour, ends_the_text=not below) or _looks_like_a_tour(stray, tour):
+            why = "looks like the beginning of a tour, but that is cut short or damaged"
+            raise at_line(stray.part, text, f"{_first_row(stray)} {why}; mend or remove it")
+
+
+def _stray_steps(stray: Block, tour: Block, text: str) -> InputError:
+    why = f"{_first_row(stray)} is written like the steps beside it"
+    if tour.is_a_whole_tour:
+        why += ", which would be a tour without it"
+    return at_line(stray.part, text, f"{why}; mend or remove it")
+
+
+def _first_row(block: Block) -> str:
+    return quoted(block.part.rows[0].strip())
+
+
+def _could_be_steps(stray: Block, tour: Block) -> bool:
+    """Whether some row has whole steps, written as the tour writes its own."""
+    squares = len(tour.reading.path.walk)
+    rows = tour.part.rows
+    if tour.reading.form is Form.GRID:
+        numbers = numbers_in(stray.part.data).tolist()
+        if len(rows) == 1:
+            return is_written_like(stray.part, tour.part) and not _is_the_question(stray, tour)
+        is_a_row = _frame(rows[len(rows) // 2]) in map(_frame, stray.part.rows)
+        is_the_next_step = numbers == [squares + 1] and numbers != [tour.reading.path.board.area]
+        return is_a_row or is_the_next_step
+    numbers_a_step = max(round(len(numbers_in(tour.part.data)) / squares), 1)
+    has_whole_steps = any(len(numbers_in(row)) % numbers_a_step == 0 for row in stray.part.rows)
+    return has_whole_steps and is_written_like(stray.part, tour.part)
+
+
+def _frame(row: str) -> str | int:
+    """The bars or brackets round a row of a grid; or, if it has none, how many cells it has."""
+    before, *between, after = CELL.split(row)
+    return before.strip() + after.strip(" ,;") or len(between)
+
+
+def _sides(tour: Block) -> set[int]:
+    return {tour.reading.path.board.width, tour.reading.path.board.height}
+
+
+def _is_the_question(stray: Block, tour: Block) -> bool:
+    """Whether a block is a judge's input: the sides of the board, or the ends of the tour."""
+    path = tour.reading.path
+    if names := SQUARE.findall(stray.part.data.lower()):
+        return len(names) <= 2 and set(names) <= {path[0], path[-1]}
+    numbers = numbers_in(stray.part.data).tolist()
+    steps = numbers_in(tour.part.data).tolist()
+    ends = steps[:2] + steps[-2:]
+    if len(numbers) <= 2 or ends in (numbers, numbers[2:]):
+        return True
+    is_a_false_start = numbers[:2] == steps[:2] != numbers[2:4]
+    has_the_sides = _sides(tour) <= set(numbers[:3]) and len(numbers) < FEWEST_TO_GUESS
+    return has_the_sides and not is_a_false_start
+
+
+def _begins_like(stray: Block, tour: Block, ends_the_text: bool) -> bool:
+    """Whether a block may be the first few steps of one more such tour."""
+    if not is_written_like(stray.part, tour.part):
+        return False
+    if SQUARE.search(stray.part.data):
+        return True
+    numbers = numbers_in(stray.part.data)
+    if len(numbers) < 2 or numbers.max() <= 0 or _only_count(numbers):
+        return False
+    if numbers.max() > tour.reading.path.board.area:
+        return False
+    is_a_grid = tour.reading.form is Form.GRID and len(tour.part.rows) > 1
+    return ends_the_text or (not is_a_grid and _could_be_steps(stray, tour))
+
+
+def _looks_like_a_tour(stray: Block, tour: Block) -> bool:
+    """Whether a block is many small numbers, and no puzzle or table of the board's squares."""
+    data = stray.part.data
+    numbers = numbers_in(data)
+    different = len(np.unique(numbers))
+    if len(numbers) < FEWEST_TO_GUESS or different < 3 or _only_count(numbers):
+        return False
+    are_small = numbers.min() >= 0 and numbers.max() <= max(
+        2 * len(numbers), len(tour.reading.path)
+    )
+    is_a_puzzle = len(numbers) < len(CELL.findall(data)) * 3 / 4
+    rows = stray.part.rows
+    shape = {len(rows), len(numbers_in(rows[0]))}
+    is_a_table = shape == _sides(tour) and different < len(numbers) * 3 / 4
+    return bool(are_small) and not is_a_puzzle and not is_a_table
+
+
+def _only_count(numbers: Indices) -> bool:
+    return len(numbers) > 2 and bool((np.abs(np.diff(numbers)) == 1).all())
