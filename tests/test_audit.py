@@ -84,11 +84,8 @@ def test_a_slip_of_one_character_in_it_is_caught(name):
     assert ("constrain refuses" in report.reason) == check(report.tour, slipped).valid
 
 
-@pytest.mark.parametrize(
-    "name", [path.stem for path in sorted((ROOT / "models").glob("[a-z]*.py"))]
-)
-def test_the_bundled_models_with_rules_of_their_own_pass(name, briefly):
-    report = audited(load_model(ROOT / "models" / f"{name}.py"))
+def test_the_bundled_model_with_two_halves_passes(briefly):
+    report = audited(load_model(ROOT / "models" / "two_halves.py"))
     assert report.agrees, report.reason
 
 

@@ -104,7 +104,7 @@ def _json(tour: Tour, convention: str | None) -> Iterator[str]:
 
 
 def _svg(tour: Tour, convention: str | None) -> Iterator[str]:
-    # A caption quotes the table of options, which lists these writers.
+    # Most runs draw nothing, and imports are most of a short one.
     from cp_knight.formats.svg.tour_picture import draw_solution  # noqa: PLC0415
 
     yield draw_solution(tour, (), title=None, animate=False)

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 from cp_knight.values.errors import InputError, describe
 from cp_knight.values.limits import LARGEST_BOUND
 from cp_knight.values.protocols import AnyMeasure, Model, expect_a_measure
-from cp_knight.values.record import built_in
+from cp_knight.values.record import built_in, is_built_in
 from cp_knight.values.tour import Tour
 from cp_knight.values.words import quoted, range_in_words
 
@@ -64,9 +64,11 @@ class Require:
             yield f"{describe(self.measure)} is {value}, but must be {wanted}"
 
     def allows(self, beginning: Tour) -> bool:
-        """Asked only under a built-in measure, as each of those can but grow with a path."""
+        """A built-in measure can only grow with a path. Of a user's, nothing is known."""
         measure: Any = self.measure
-        return self.most is None or bool(measure.value(beginning) <= self.most)
+        if self.most is None or not is_built_in(measure):
+            return True
+        return bool(measure.value(beginning) <= self.most)
 
     def __str__(self) -> str:
         least = "" if self.least is None else self.least

@@ -30,6 +30,11 @@ def built_in(kind: Class) -> Class:
     return kind
 
 
+def is_built_in(part: object) -> bool:
+    """Whether its very class has that mark."""
+    return type(part) in _BUILT_IN
+
+
 @dataclass(frozen=True, eq=False)
 class Record:
     """What is known of a rule or measure on one board."""
@@ -75,7 +80,7 @@ class Record:
 
 def record_of_a_rule(rule: Any, board: Board) -> Record:
     """All that can be told of a rule without having it post itself."""
-    if type(rule) not in _BUILT_IN or not hasattr(rule, "measure"):
+    if not is_built_in(rule) or not hasattr(rule, "measure"):
         return _record_of(rule, "violations", board)
 
     try:
@@ -98,7 +103,7 @@ def _record_of(part: Any, second_half: str, board: Board) -> Record:
     states_facts = has_method(part, "facts")
     return Record(
         part=part,
-        is_ours=type(part) in _BUILT_IN,
+        is_ours=is_built_in(part),
         has_second_half=has_method(part, second_half),
         measure=None,
         has_allows=has_method(part, "allows"),

@@ -1,8 +1,8 @@
-"""The benchmarks:
+"""The benchmarks: python tests/benchmarks/run.py TABLE
 
-    python tests/benchmarks/run.py small|large|rules|own|angles|puzzles|goals|weights|windows|limits
-
-Each prints a Markdown table. Times are of whole processes, on an otherwise idle POSIX machine.
+The tables are small, large, rules, own, facts, figured, angles, puzzles, goals, weights, windows
+and limits. Each is printed in Markdown.
+Times are of whole processes, on an otherwise idle POSIX machine.
 """
 
 import json
@@ -248,6 +248,31 @@ def own():
     )
 
 
+def facts():
+    """Built-in rules, each followed by the same in a user's words; and one-way moves."""
+    own_words = "like_built_ins.py --set rule="
+    worst_of_the_seeds(
+        [
+            "--size 101 --start b1",
+            f"{own_words}light_start --size 101",
+            "--size 600 --closed --use c3-d5",
+            f"{own_words}one_move --size 600 --closed",
+            "--size 300 --at 40001=m13",
+            f"{own_words}one_clue --size 300",
+            "count --size 6 --start a1",
+            f"count {own_words}corner_start --size 6",
+            "boxes.py",
+            "whirling.py --size 50",
+        ]
+    )
+
+
+def figured():
+    """Rules on the steps of a few squares."""
+    rules = ("primes", "multiples", "deadlines")
+    worst_of_the_seeds([f"figured.py --set rule={rule} --size 20" for rule in rules])
+
+
 def angles():
     """Proofs of the extremes of the closed chessboard."""
     goals = ["minimize acute", "maximize acute", "maximize straight", "maximize obtuse"]
@@ -366,7 +391,10 @@ def limits():
 if __name__ == "__main__":
     tables = {
         table.__name__: table
-        for table in (small, large, rules, own, angles, puzzles, goals, weights, windows, limits)
+        for table in (
+            *(small, large, rules, own, facts, figured),
+            *(angles, puzzles, goals, weights, windows, limits),
+        )
     }
     if len(sys.argv) != 2 or sys.argv[1] not in tables:
         sys.exit(__doc__)

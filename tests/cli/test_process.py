@@ -3,6 +3,7 @@
 import builtins
 import os
 import re
+import shutil
 import signal
 import subprocess
 import sys
@@ -10,6 +11,7 @@ import threading
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+from support import ROOT
 
 from cp_knight import Board, GaveUpError, Problem, check, count, solve, tours
 
@@ -35,7 +37,8 @@ def start(tmp_path):
     yield popen
     signal.signal(signal.SIGINT, before)
     for process in started:
-        process.kill()
+        with process:  # That closes its pipes.
+            process.kill()
 
 
 def finish(process):
@@ -63,6 +66,21 @@ def test_auto_falls_back_to_the_search_with_a_notice(start):
     assert (code, len(out.split()), err.count("\n")) == (0, 81, 1)
     assert "using the warnsdorff engine" in err
     assert finish(start("--engine cp-sat", WITHOUT_OR_TOOLS))[0] == 2
+
+
+def test_without_or_tools_only_facts_can_say_what_a_count_of_loops_means(start, tmp_path):
+    model = ROOT / "tests" / "exercises" / "no_straight.py"
+    stated = tmp_path / "stated.py"
+    stated.write_text(
+        f"{model.read_text()}\nfrom cp_knight import Facts\n"
+        "type(problem.rules[0]).facts = lambda self, board: Facts()"
+    )
+    shutil.copytree(model.parent, tmp_path, dirs_exist_ok=True)
+    loops = "--size 3x10 --closed"
+    assert finish(start(f"no_straight.py {loops}", WITHOUT_OR_TOOLS))[0] == 0
+    code, _, err = finish(start(f"count no_straight.py {loops}", WITHOUT_OR_TOOLS))
+    assert (code, "unless its facts(board) say" in err) == (2, True)
+    assert finish(start(f"count stated.py {loops}", WITHOUT_OR_TOOLS))[0] == 0
 
 
 @posix_only

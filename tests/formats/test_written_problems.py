@@ -18,7 +18,7 @@ def meaning(problem):
     """The problem, whichever rules pin its steps."""
     last = LAST_STEP if problem.may_skip else len(problem.board)
     pins = {(last if step == LAST_STEP else step, square) for step, square in problem.facts.pins}
-    others = {rule for rule in problem.rules if not rule.facts(problem.board).pins}
+    others = {rule.part for rule in problem.records if not rule.facts.pins}
     return problem.board, problem.closed, problem.may_skip, pins, others
 
 

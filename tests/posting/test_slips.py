@@ -12,16 +12,20 @@ from support import PRISM, OnceRule, OwnRule
 
 from cp_knight import (
     Board,
+    Facts,
     InputError,
     Maximize,
     Minimize,
     Problem,
+    RuleError,
     audit,
     build_model,
     census,
+    check,
     compare,
     count,
     draw,
+    estimate,
     make_puzzle,
     solve,
     starts,
@@ -236,3 +240,42 @@ def test_a_puzzle_that_has_one_tour_gets_no_more_clues():
     assert count(puzzle) == 1
     assert make_puzzle(puzzle) == puzzle
     assert len(make_puzzle(puzzle, clues=24).rules) == 3
+
+
+def test_a_tour_that_breaks_only_the_second_of_two_knots_is_invalid():
+    tour = solve(Problem(PRISM)).tour
+
+    def two_tables(model):
+        model.cp.add_allowed_assignments([model.step(tour[0])], [(1,)])
+        model.cp.add_forbidden_assignments([model.step(tour[1])], [(2,)])
+
+    assert f"where {tour[1]} is step 2" in check(tour, Problem(PRISM, rules=[two_tables])).fault
+
+
+def never_straight_but_for(left_out):
+    lines = [bend for bend in Board(6).bends() if Board(6).angle(*bend) == 180]
+
+    def constrain(model):
+        for a, b, c in lines:
+            if {a, b, c} != left_out:
+                model.cp.add(model.edge(a, b) + model.edge(b, c) <= 1)
+
+    def holds(path):
+        bends = oracle.bends(path, closed=True)
+        return not any(line in bends or line[::-1] in bends for line in lines)
+
+    return OwnRule(constrain, holds)
+
+
+@pytest.mark.parametrize("ask", [count, estimate])
+@pytest.mark.parametrize("left_out", [{"a6", "b4", "c2"}, {"a1", "b3", "c5"}])
+def test_a_count_that_no_checker_sees_misses_no_slip(ask, left_out):
+    with pytest.raises(RuleError, match="two halves of my rule disagree: constrain allows"):
+        ask(CLOSED_6X6.with_rules(never_straight_but_for(left_out)))
+
+
+def test_a_false_fact_stops_such_a_count_too():
+    rule = OnceRule(lambda model: model.cp.add(model.edge("a1", "b3") <= 1))
+    rule.facts = lambda board: Facts(used=[("c3", "d5")])
+    with pytest.raises(RuleError, match="its facts say used"):
+        count(CLOSED_6X6.with_rules(rule))

@@ -8,6 +8,7 @@ from itertools import chain, islice
 import oracle
 import pytest
 from random_problems import odd_board, random_problems
+from support import OnceRule
 
 from cp_knight import Board, Longest, Problem, solve
 from cp_knight.compiled import CompiledProblem
@@ -34,6 +35,24 @@ def with_clues(seed):
             yield problem.with_rules(Before(a, b), Before(b, c), Before(*chance.sample([a, c], 2)))
 
 
+def with_one_way_moves(seed):
+    """All the moves to a square or two are banned, or all those from them."""
+    chance = random.Random(seed)
+    for problem in random_problems(seed, most_rules=1):
+        near = oracle.neighbours(problem.board)
+        way = chance.choice([1, -1])
+        squares = chance.choices(list(near), k=chance.randint(1, 2))
+        bans = [(square, other)[::way] for square in squares for other in near[square]]
+        yield problem.with_rules(banning(bans, problem.closed))
+
+
+def banning(bans, closed):
+    return OnceRule(
+        lambda model: model.cp.add_bool_and([~model.move(*ban) for ban in bans]),
+        lambda path: set(bans).isdisjoint(oracle.moves(path, closed)),
+    )
+
+
 def first_to_fire(proofs, problem):
     """Each proof may assume that those before it found nothing."""
     compiled = CompiledProblem(problem, Context())
@@ -46,6 +65,7 @@ def test_no_quick_proof_refutes_a_problem_with_a_tour():
         islice(random_problems(1, make_board=lambda chance: odd_board(chance, 3, 3)), 100),
         islice(random_problems(2, make_board=four_wide), 150),
         islice(with_clues(3), 300),
+        islice(with_one_way_moves(4), 150),
     )
     fired = Counter()
     for problem in problems:

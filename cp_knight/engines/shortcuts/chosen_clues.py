@@ -7,6 +7,7 @@ are as near as they can be to the steps of an ordinary tour. The routes for clue
 
 from itertools import combinations, islice
 
+import numpy as np
 from ortools.sat.python.cp_model import Domain, IntVar
 
 from cp_knight.compiled import CompiledProblem
@@ -57,8 +58,10 @@ def tries(compiled: CompiledProblem, context: Context, solving: Solving) -> Trie
     failures = 0
     while failures < MOST_FAILURES_TO_CHOOSE:
         ordinary = quick_tour(plain, context, solving, TRIES_FOR_A_TOUR)
-        clues = ordinary and ordinary.tour and _choose(rules, ordinary.tour, compiled, context)
-        if not clues:
+        clues = None
+        if ordinary and ordinary.tour:
+            clues = _choose(rules, _from_anywhere(ordinary.tour, context), compiled, context)
+        if clues is None:
             failures += 1
             yield None
             continue
@@ -68,6 +71,11 @@ def tries(compiled: CompiledProblem, context: Context, solving: Solving) -> Trie
                 yield Answer(ROUTE, answer.tour)
             yield None
         yield None
+
+
+def _from_anywhere(tour: Tour, context: Context) -> Tour:
+    """A loop comes listed from its least square, which would make the guesses much alike."""
+    return tour.rotated(context.chance.randrange(len(tour))) if tour.closed else tour
 
 
 def _rules_on_steps(compiled: CompiledProblem, context: Context) -> list[Record]:
@@ -148,15 +156,31 @@ def _keep_apart(
     """There must be steps enough to get from one square to another. A loop must get back too."""
     given = {square for _, square in compiled.pins}
     moves_from = {square: distances(compiled.table, square, context) for square in steps}
+    forced = _gaps_round_corners(compiled)
+    length = len(model.board)
     for a, b in combinations(steps, 2):
         if a in given and b in given:
             continue
-        least = int(moves_from[a][b]) + spare_moves
-        most = len(model.board) - (least if model.closed else 1)
-        gaps = Domain(least, most)
-        model.cp.add_linear_expression_in_domain(
-            steps[a] - steps[b], gaps.union_with(gaps.negation())
-        )
+        if (a, b) in forced and model.closed:
+            gaps = Domain.from_values([forced[a, b], length - forced[a, b]])
+        elif (a, b) in forced and spare_moves:
+            gaps = Domain(forced[a, b], forced[a, b])  # Or else the corner is an end.
+        else:
+            least = int(moves_from[a][b]) + spare_moves
+            gaps = Domain(least, length - (least if model.closed else 1))
+        either_way = gaps.union_with(gaps.negation())
+        model.cp.add_linear_expression_in_domain(steps[a] - steps[b], either_way)
+
+
+def _gaps_round_corners(compiled: CompiledProblem) -> dict[tuple[int, int], int]:
+    """A square with two moves takes both, which fixes the steps between it and its neighbours."""
+    gaps = {}
+    for corner in np.flatnonzero(compiled.degrees == 2).tolist():
+        one, other = sorted(compiled.neighbours(corner))
+        gaps[one, other] = 2
+        for neighbour in (one, other):
+            gaps[min(corner, neighbour), max(corner, neighbour)] = 1
+    return gaps
 
 
 def _keep_near(model: BareModel, steps: dict[int, IntVar], ordinary: Tour) -> None:
