@@ -104,6 +104,8 @@ def _faults_by_second_halves(tour: Tour, problem: Problem, context: Context) -> 
         elif record.has_second_half:
             with blaming(rule):
                 found = rule.violations(tour)
+                if isinstance(found, bool):
+                    raise TypeError(f"violations yields a sentence for each fault, not {found}")
                 if isinstance(found, str) and found:
                     found = [found]
                 for violation in found:

@@ -131,7 +131,7 @@ RULES = [
     Option("end", "SQUARE", "end on this square", rule=End),
     Option("at", "STEP=SQUARE", "be on this square at this step", rule=At, repeats=True),
     Option("use", "SQUARE-SQUARE", "make this move, either way", rule=Use, repeats=True),
-    Option("avoid", "SQUARE-SQUARE", "never make this move", rule=Avoid, repeats=True),
+    Option("avoid", "SQUARE-SQUARE", "visit both, but not by this move", rule=Avoid, repeats=True),
     Option("before", "SQUARE,SQUARE", "visit the one before the other", rule=Before, repeats=True),
     Option("symmetry", "half-turn|quarter-turn", "look the same when turned", rule=Symmetry),
     Option("magic", None, "equal row sums and equal column sums", rule=Magic),

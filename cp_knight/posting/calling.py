@@ -1,4 +1,7 @@
-"""Run a rule or measure on a model, and refuse what turns out to be neither."""
+"""Run a rule or measure on a model, and refuse what turns out to be neither.
+
+What a measure returns becomes an `Expression`, which may be made the model's objective.
+"""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -42,7 +45,7 @@ def run_rule(record: Record, model: Questions) -> None:
     rule = record.part
     constraints = model.cp.proto.constraints
     before = len(constraints)
-    with _watched(record, model):
+    with _with_safeguards(record, model):
         returned = _called(constrain_of(rule), rule, model)
     if not record.has_second_half:
         _refuse_what_was_not_posted(rule, returned, has_posted=len(constraints) > before)
@@ -53,7 +56,7 @@ def run_rule(record: Record, model: Questions) -> None:
 
 def run_measure(record: Record, model: Questions) -> Expression:
     """The same for a measure."""
-    with _watched(record, model):
+    with _with_safeguards(record, model):
         return expression_in(model, record.part)
 
 
@@ -104,17 +107,20 @@ def _called(function: Callable[[Any], object], part: object, model: object) -> o
 def _took_it_for_a_tour(
     function: Callable[[Any], object], model: object, error: BaseException | None
 ) -> bool:
-    """Whether it has failed by indexing the model, say, or by asking it for its `moves()`."""
+    """Whether it has failed by doing to the model what one does to a tour."""
     if isinstance(error, AttributeError) and error.obj is model:
+        # tour.moves()
         return hasattr(Tour, str(error.name)) or error.name in Tour.__annotations__
     if isinstance(error, TypeError) and f"'{type(model).__name__}'" in str(error):
+        # tour[0], len(tour) or `for square in tour`, but not model("a1")
         return "callable" not in str(error)
+    # `if tour.step("a1") < 9`: OR-Tools will not say whether a comparison is true.
     compared_variables = isinstance(error, NotImplementedError)
     return compared_variables and "tour" in signature(function).parameters
 
 
 @contextmanager
-def _watched(record: Record, model: Questions) -> Iterator[None]:
+def _with_safeguards(record: Record, model: Questions) -> Iterator[None]:
     """Put right two things that a user's code may do, and that a built-in one's does not."""
     if record.is_ours:
         yield

@@ -51,6 +51,11 @@ class Sum:
         """The domain in pairs."""
         return list(zip(self.domain[::2], self.domain[1::2], strict=True))
 
+    @property
+    def is_an_equation(self) -> bool:
+        """Whether the terms must come to one value, whatever else holds."""
+        return len(set(self.domain)) == 1 and not self.conditions and not self.is_clause
+
     def total(self, values: Sequence[int]) -> int:
         """What the terms come to."""
         return sum(weight * values[variable] for variable, weight in self.terms.items())

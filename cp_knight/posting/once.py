@@ -30,7 +30,10 @@ Key = tuple[int, bool]
 
 
 def postings_for(problem: Problem, context: Context) -> "Postings":
-    """The call's postings for a problem's board and kind of tour."""
+    """The call's postings for a problem's board and kind of tour.
+
+    The first ones for a board are also kept under the board alone, for the other kinds to copy.
+    """
     kind = (problem.board, problem.closed, problem.skips_squares)
     postings = context.postings.get(kind)
     if not isinstance(postings, Postings):
@@ -125,6 +128,7 @@ class Postings:
             posting.expression = self._copier.expression(original)
         else:
             posting.expression = run_measure(record, self.model)
+        # Only so that CP-SAT checks it for overflow: `_finish` takes the objective away again.
         set_objective(self.model.cp, posting.expression, 1, record.part)
         self._finish(posting, context)
         if not record.is_ours:

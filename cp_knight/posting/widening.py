@@ -8,9 +8,10 @@ all that the sum can come to. That changes nothing on a tour that was in range, 
 tour fixes the sum. If the sum is over free choices, the range may be meant as a limit, and stays.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from fractions import Fraction
 from itertools import product
-from math import prod
+from math import ceil, floor, prod
 from typing import Any, NamedTuple
 
 from ortools.sat.python.cp_model import CpModel
@@ -27,6 +28,9 @@ from cp_knight.values.context import Context
 FUNCTIONS = ("lin_max", "int_prod", "int_div", "int_mod", "element")
 EFFORT = 5.0
 
+Finder = Callable[[Constraint, set[int], list[Intervals]], int | None]
+"""Given an equality, its unknown variables and all domains: the variable that it defines."""
+
 
 class _Definition(NamedTuple):
     variable: int
@@ -41,15 +45,17 @@ def widen_defined_variables(posting: Posting, context: Context) -> None:
     if not own:
         return
 
-    # An own variable that no equality defines may be fixed by clauses, or may be free.
+    # The `inputs` are own variables that other constraints hold, and that no equality defines.
     inputs = set[int]()
     for constraint in posting.constraints:
         if not _is_an_equality(constraint):
             inputs.update(own.intersection(constraint.variables))
     inputs -= {definition.variable for definition in _definitions(posting, own)}
+    defined = own - inputs
 
-    wider = _wider_domains(posting, own - inputs)
-    if wider and inputs and not _are_fixed_by_the_tour(inputs, own - inputs, posting, context):
+    wider = _wider_domains(posting, defined)
+    if wider and inputs and not _are_fixed_by_the_tour(inputs, defined, posting, context):
+        # The inputs are free choices, so widen only what does not depend on them.
         wider = _wider_domains(posting, own)
 
     before = {variable: model.domains[variable] for variable in wider}
@@ -61,30 +67,48 @@ def widen_defined_variables(posting: Posting, context: Context) -> None:
 def _is_an_equality(constraint: Constraint) -> bool:
     if isinstance(constraint, Opaque):
         return constraint.kind in FUNCTIONS and not len(constraint.message.enforcement_literal)
-    is_one_value = len(constraint.domain) == 2 and constraint.domain[0] == constraint.domain[1]
-    return is_one_value and not constraint.conditions and not constraint.is_clause
+    return constraint.is_an_equation
 
 
 def _definitions(posting: Posting, unknown: set[int]) -> Iterator[_Definition]:
-    """Each equality in which just one variable is unknown. That one is then known to the others."""
+    """Each equality that fixes its unknown variables. They are then known to the others."""
     unknown = set(unknown)
-    waiting = list(filter(_is_an_equality, posting.constraints))
-    has_found_one = True
-    while has_found_one:
-        has_found_one = False
-        for constraint in waiting:
+    equalities = list(filter(_is_an_equality, posting.constraints))
+
+    def one_pass(defined_by: Finder) -> list[_Definition]:
+        found = []
+        for constraint in equalities:
             open_ones = unknown.intersection(constraint.variables)
-            if len(open_ones) == 1 and _can_define(constraint, min(open_ones)):
-                unknown -= open_ones
-                has_found_one = True
-                yield _Definition(min(open_ones), constraint)
+            variable = defined_by(constraint, open_ones, posting.model.domains)
+            if variable is not None:
+                unknown.difference_update(open_ones)
+                found.append(_Definition(variable, constraint))
+        return found
+
+    while found := one_pass(_only_unknown) or one_pass(_quotient):
+        yield from found
 
 
-def _can_define(constraint: Constraint, variable: int) -> bool:
+def _only_unknown(constraint: Constraint, open_ones: set[int], _: list[Intervals]) -> int | None:
+    if len(open_ones) != 1:
+        return None
+    [variable] = open_ones
     if isinstance(constraint, Sum):
-        return constraint.terms[variable] != 0
+        return variable if constraint.terms[variable] else None
     target = _target_of(constraint)
-    return numbers_in(target.vars) == (variable,) and numbers_in(target.coeffs) in ((1,), (-1,))
+    is_plain = numbers_in(target.vars) == (variable,) and numbers_in(target.coeffs) in ((1,), (-1,))
+    return variable if is_plain else None
+
+
+def _quotient(constraint: Constraint, open_ones: set[int], domains: list[Intervals]) -> int | None:
+    """Such as `rounds` in `step == 3 * rounds + rest`, where `rest` has just three values."""
+    if len(open_ones) < 2 or not isinstance(constraint, Sum):
+        return None
+    weights = {variable: abs(constraint.terms[variable]) for variable in open_ones}
+    heaviest = max(weights, key=lambda variable: weights[variable])
+    divisor = weights.pop(heaviest)
+    least, most = _range_of(weights, 0, domains)
+    return heaviest if most - least < divisor else None
 
 
 def _target_of(constraint: Opaque) -> Any:
@@ -125,8 +149,8 @@ def _literals_in(posting: Posting) -> set[int]:
 def _range_by_a_sum(variable: int, constraint: Sum, domains: list[Intervals]) -> tuple[int, int]:
     others = {other: -weight for other, weight in constraint.terms.items() if other != variable}
     ends = _range_of(others, constraint.domain[0], domains)
-    quotients = [end // constraint.terms[variable] for end in ends]
-    return min(quotients), max(quotients)
+    quotients = [Fraction(end, constraint.terms[variable]) for end in ends]
+    return ceil(min(quotients)), floor(max(quotients))
 
 
 def _range_of_a_function(constraint: Opaque, domains: list[Intervals]) -> tuple[int, int]:
@@ -161,7 +185,7 @@ def _range_of(terms: dict[int, int], constant: int, domains: list[Intervals]) ->
 
 
 def _are_fixed_by_the_tour(
-    variables: set[int], others: set[int], posting: Posting, context: Context
+    inputs: set[int], defined: set[int], posting: Posting, context: Context
 ) -> bool:
     """Post the measure twice on the same tour variables, and see if the two can differ."""
     model = posting.model
@@ -172,17 +196,17 @@ def _are_fixed_by_the_tour(
         return len(cp.proto.variables) - 1
 
     # The definitions are left out, as their narrow ranges could hide a choice.
-    left_out = {definition.constraint.place for definition in _definitions(posting, others)}
+    left_out = {definition.constraint.place for definition in _definitions(posting, defined)}
     places = sorted({constraint.place for constraint in posting.constraints} - left_out)
     shared = {index: new_variable(index) for index in range(len(model.domains))}
-    twins = shared | {index: new_variable(index) for index in variables}
+    twins = shared | {index: new_variable(index) for index in inputs}
     for copies in (shared, twins):
         intervals = dict[int, int]()
         for place in places:
             intervals[place] = add_copy(model.cp.proto.constraints[place], cp, copies, intervals)
 
     differences = []
-    for index in sorted(variables):
+    for index in sorted(inputs):
         one = cp.get_int_var_from_proto_index(shared[index])
         other = cp.get_int_var_from_proto_index(twins[index])
         differences.append(cp.new_bool_var(""))

@@ -104,7 +104,7 @@ def as_built_in_rules(records: Sequence[Record]) -> list[AnyRule]:
     """The rules that the shortcuts know, and in place of any other, what its facts say."""
     rules = list[AnyRule]()
     for record in records:
-        if record.is_ours and not record.is_mended:
+        if record.is_ours and not record.is_to_be_mended:
             rules.append(record.part)
         else:
             rules.append(KeepsFacts(record.facts))

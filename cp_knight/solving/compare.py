@@ -11,7 +11,7 @@ from cp_knight.solving.call import Call
 from cp_knight.solving.keywords import Keywords
 from cp_knight.solving.one_tour import result_of_a_call
 from cp_knight.values.context import Context
-from cp_knight.values.errors import EngineError, InputError, describe, whole_number
+from cp_knight.values.errors import EngineError, InputError, UnusableError, describe, whole_number
 from cp_knight.values.goals import Objective
 from cp_knight.values.problem import Problem
 from cp_knight.values.result import Result, Status
@@ -56,6 +56,8 @@ def _run(problem: Problem, engine: Engine, keywords: Keywords, shared: Context) 
         call = Call("find", problem, engine.name, **keywords)
         call.context.postings = shared.postings
         return result_of_a_call(call)
+    except UnusableError:
+        raise  # That is the user's slip, and no limit of this engine.
     except InputError as error:
         return Result(status=Status.UNKNOWN, reason=str(error), engine=engine.name)
 

@@ -64,7 +64,7 @@ class Record:
     """Whether there is such a rest, and the rule has asked for step numbers."""
 
     @property
-    def is_mended(self) -> bool:
+    def is_to_be_mended(self) -> bool:
         """Whether it says more than its facts, in a way that only windows and the circuit know."""
         has_its_own_routes = self.is_ours and self.measure is None
         return not self.facts.complete and not has_its_own_routes
@@ -80,23 +80,29 @@ class Record:
 
 def record_of_a_rule(rule: Any, board: Board) -> Record:
     """All that can be told of a rule without having it post itself."""
-    if not is_built_in(rule) or not hasattr(rule, "measure"):
-        return _record_of(rule, "violations", board)
-
-    try:
-        measure = record_of_a_measure(rule.measure, board)
-    except InputError as error:
-        raise InputError(f"{describe(rule)}: {error}") from None
-    facts = AllFacts(symmetric=measure.facts.symmetric, reads_steps=measure.facts.reads_steps)
-    has_allows = measure.is_ours and rule.most is not None
-    return replace(
-        measure, part=rule, measure=measure, facts=facts, has_allows=has_allows, has_guesses=False
-    )
+    is_a_requirement = is_built_in(rule) and hasattr(rule, "measure")
+    if is_a_requirement:
+        return _record_of_a_requirement(rule, board)
+    return _record_of(rule, "violations", board)
 
 
 def record_of_a_measure(measure: Any, board: Board) -> Record:
     """The same for a measure."""
     return _record_of(measure, "value", board)
+
+
+def _record_of_a_requirement(rule: Any, board: Board) -> Record:
+    """`Require` holds a measure to a range, and so is much as its measure is."""
+    try:
+        measure = record_of_a_measure(rule.measure, board)
+    except InputError as error:
+        raise InputError(f"{describe(rule)}: {error}") from None
+    facts = AllFacts(symmetric=measure.facts.symmetric, reads_steps=measure.facts.reads_steps)
+    # A built-in measure only grows along a path, so one that is past the most can be given up.
+    has_allows = measure.is_ours and rule.most is not None
+    return replace(
+        measure, part=rule, measure=measure, facts=facts, has_allows=has_allows, has_guesses=False
+    )
 
 
 def _record_of(part: Any, second_half: str, board: Board) -> Record:

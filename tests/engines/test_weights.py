@@ -84,6 +84,15 @@ def test_a_wind_and_a_total_leave_the_bound_as_it_is():
     assert max(cheapest.bound for cheapest in covers_of(problem)) == covers_of(calm)[0].bound
 
 
+def test_a_variable_that_cancels_out_of_an_equation_is_no_total():
+    def measure(model):
+        either = model.cp.new_bool_var("")
+        model.cp.add_exactly_one(either, ~either)
+        return 3 * model.edge("a1", "b3") + model.edge("b3", "c5")
+
+    assert solve(Problem(Board(5), goal=Minimize(measure)), workers=1).objective == 0
+
+
 def test_weights_too_large_for_the_flow_are_left_to_the_provers():
     board = Board(3, 4)
     weights = random_weights(random.Random(1), board, ["edge"], 2**56, 2**57)

@@ -186,6 +186,12 @@ def test_what_fits_neither_the_rows_nor_a_frame_is_refused(drawn, words):
         read_board(drawn)
 
 
+def test_rows_of_holes_that_stand_apart_are_no_answer():
+    drawn = ". . . .\n. . . .\n\n# # # #\n# # # #\n\n. . . .\n. . . ."
+    assert len(read_board(drawn).board) == 16
+    assert len(read_board(". . .     # # #\n. . .     # # #").board) == 6
+
+
 def test_a_short_row_or_a_rank_of_dashes_is_still_a_rank():
     assert read_board("1\n0 0 0\n0 0 0").board == Board(3, 3, ["b3", "c3"])
     assert read_board("  5\n. . .\n. . .").board == Board(3, 3, ["a3", "c3"])

@@ -154,6 +154,19 @@ def test_a_range_that_is_too_small_loses_no_tour(measure):
     assert count(CLOSED_6X6.with_rules(Require(measure, least=4)), undirected=True) == 18
 
 
+@pytest.mark.parametrize("rest", [0, 1, 2])
+def test_a_quotient_whose_range_is_too_small_loses_no_tour(rest):
+    def remainder(model):
+        rounds, left = model.cp.new_int_var(0, 2, ""), model.cp.new_int_var(0, 2, "")
+        model.cp.add(model.step("a1") == 3 * rounds + left)
+        return left
+
+    plain = Problem(Board(3, 4), may_skip=True)
+    steps = [path.index("a1") + 1 if "a1" in path else 0 for path in oracle.listings(plain)]
+    expected = sum(step % 3 == rest for step in steps)
+    assert count(plain.with_rules(Require(remainder, rest, rest))) == expected
+
+
 def test_a_range_that_limits_free_choices_stays():
     def at_most_three_prizes(model):
         taken = [model.cp.new_bool_var("") for _ in model.board.squares]
@@ -224,6 +237,20 @@ def test_a_function_of_a_tour_is_told_so(function):
     for problem in (Problem(PRISM, rules=[function]), Problem(PRISM, goal=Minimize(function))):
         with pytest.raises(InputError, match="is a function of a tour, but a rule or measure is"):
             solve(problem)
+        with pytest.raises(InputError, match="is a function of a tour"):
+            compare(problem)
+
+
+def test_violations_that_answer_yes_or_no_are_told_what_to_yield():
+    class Answers:
+        def constrain(self, model):
+            model.cp.add(model.step("a1") >= 1)
+
+        def violations(self, tour):
+            return False
+
+    with pytest.raises(RuleError, match="a sentence for each fault, not False"):
+        solve(Problem(PRISM, rules=[Answers()]))
 
 
 def test_a_partial_rule_has_its_functions_caption():

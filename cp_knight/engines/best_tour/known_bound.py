@@ -17,6 +17,7 @@ def known_bound(compiled: CompiledProblem, goal: Objective, context: Context) ->
             return _fewest_moves(compiled, context)
         if compiled.skips_squares:
             return -most_moves(compiled, context)
+        # Every full tour has the same number, so the fewest are the most.
         return -_fewest_moves(compiled, context)
     facts = compiled.measure_facts
     stated = facts.least if goal.sign > 0 else facts.most

@@ -1,13 +1,12 @@
 """What a measure charges for moves and visits, as far as its posted terms tell."""
 
 from collections import Counter
-from typing import TypeGuard
 
 import numpy as np
 
 from cp_knight.engines.shortcuts.cover_and_join.costs import Costs
 from cp_knight.engines.shortcuts.local_search.demands import Demands
-from cp_knight.posting.constraints import Constraint, Sum
+from cp_knight.posting.constraints import Sum
 from cp_knight.values.limits import LARGEST_BOUND
 from cp_knight.values.squares import Indices
 
@@ -55,9 +54,9 @@ def _with_totals_spelled_out(demands: Demands, known: set[int]) -> tuple[Counter
     weights = Counter(demands.objective)
     constant = demands.constant
     for constraint in demands.posted.constraints:
-        if not _is_an_equation(constraint):
+        if not isinstance(constraint, Sum) or not constraint.is_an_equation:
             continue
-        others = constraint.terms.keys() - known
+        others = [each for each in constraint.terms.keys() - known if constraint.terms[each]]
         if len(others) != 1:
             continue
         [total] = others
@@ -67,9 +66,3 @@ def _with_totals_spelled_out(demands: Demands, known: set[int]) -> tuple[Counter
             weights.subtract({each: times * weight for each, weight in constraint.terms.items()})
             constant += times * constraint.domain[0]
     return weights, constant
-
-
-def _is_an_equation(constraint: Constraint) -> TypeGuard[Sum]:
-    if not isinstance(constraint, Sum) or constraint.conditions:
-        return False
-    return len(set(constraint.domain)) == 1

@@ -71,7 +71,7 @@ class UsersModel(TourModel):
         """The highest index of a variable that `tour_in` reads."""
         if self.ends.are_marked:
             return self.ends.first(max(self.names)).index
-        return len(self.circuit.takes)
+        return self.circuit.never.index  # It is made just after the arcs.
 
     def _has_a_solution_with(self, tour: Tour) -> bool:
         """To judge such rules in any other way would be to run them a second time."""

@@ -49,7 +49,7 @@ from collections import Counter
 
 from cp_knight.compiled import CompiledProblem
 from cp_knight.engines.engine import CountQuery
-from cp_knight.engines.frontier.burnside import refuse_what_has_no_classes
+from cp_knight.engines.frontier.burnside import refuse_unless_burnside_applies
 from cp_knight.engines.frontier.counter import LoopCounter
 from cp_knight.engines.frontier.pacing import PacedCount
 from cp_knight.engines.frontier.sums import ObstacleError
@@ -63,7 +63,7 @@ def obstacle(compiled: CompiledProblem, context: Context, distinct: bool) -> str
     try:
         translation = Translation(compiled, context)
         if distinct:
-            refuse_what_has_no_classes(translation)
+            refuse_unless_burnside_applies(translation)
     except ObstacleError as error:
         return str(error)
     return None

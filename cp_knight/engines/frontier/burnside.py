@@ -31,7 +31,7 @@ Motion = tuple[int, bool]
 """The number of a symmetry, and whether tours are reversed as well."""
 
 
-def refuse_what_has_no_classes(translation: Translation) -> None:
+def refuse_unless_burnside_applies(translation: Translation) -> None:
     """Raise ObstacleError unless the frontier can count the distinct tours."""
     compiled = translation.compiled
     if compiled.skips_squares:
@@ -55,6 +55,7 @@ def count_classes(counter: LoopCounter, context: Context) -> Counter[int]:
     """The number of distinct tours with each value of the census."""
     translation = counter.translation
     images = _ImagesOfTheRules(counter, context)
+    images.limit_the_work()
     unchanged = Counter[int]()
     for symmetry in range(len(translation.symmetries)):
         unchanged += images.loops_that_keep_any(symmetry)
@@ -87,9 +88,11 @@ class _ImagesOfTheRules:
         self._find_the_images()
         self._known: dict[tuple[int, frozenset[int]], Counter[int]] = {}
 
+    def limit_the_work(self) -> None:
+        """Several images take many sweeps, which should cost no more than listing the tours."""
         if len(self._images) > 1:
             tours = self._loops_that_keep_all(IDENTITY, [0]).total()
-            counter.budget.allow_for(max(tours, LEAST_COST_OF_LISTING))
+            self._counter.budget.allow_for(max(tours, LEAST_COST_OF_LISTING))
 
     def loops_that_keep_any(self, symmetry: int) -> Counter[int]:
         """Of the loops that a symmetry leaves unchanged."""
@@ -136,7 +139,9 @@ class _ImagesOfTheRules:
         for number in images:
             first_turn, is_reversed = self._motions[number]
             moved_images.add(self._number_of[after_the_turn[first_turn], is_reversed != reverses])
-        return after_the_turn[self._after[symmetry][turn_back]], frozenset(moved_images)
+        # On the moved board, the symmetry is: turn back, do as before, and turn again.
+        moved_symmetry = after_the_turn[self._after[symmetry][turn_back]]
+        return moved_symmetry, frozenset(moved_images)
 
     def _find_the_images(self) -> None:
         translation = self._counter.translation

@@ -8,6 +8,7 @@ to list, the exact count gets only a share of the time. With a limit it also has
 import math
 from collections import Counter
 from dataclasses import dataclass
+from fractions import Fraction
 
 from cp_knight.compiled import CompiledProblem
 from cp_knight.engines.engine import CountQuery, HandOverError
@@ -38,7 +39,7 @@ SHARE_OF_TIME_NEAR_AN_EXTREME = 0.8
 @dataclass(frozen=True)
 class _Survey:
     roughly: float = 0
-    """The listings that would have to be made."""
+    """About how many tours listing would have to go through."""
     at_least: int = 0
     """A number that the count is sure to reach."""
     share_of_time: float = SHARE_OF_TIME
@@ -106,28 +107,34 @@ class PacedCount:
         if all(plan.is_quick for plan in plans):
             return _Survey(share_of_time=1)
 
-        roughly = certain = 0
+        likely_loops = certain_loops = 0
         for plan in plans:
             sampler = Sampler(plan, self._context)
-            at_least = sampler.lower_bound(STATES_IN_A_SURVEY)
+            lower_bound = sampler.lower_bound(STATES_IN_A_SURVEY)
             sampled = round(sampler.one_run(STATES_IN_A_SURVEY))
-            certain += max(at_least, 1) if sampled else at_least
-            roughly += sampled or at_least
+            if sampled:
+                likely_loops += sampled
+                certain_loops += max(lower_bound, 1)  # The sample has met one.
+            else:
+                likely_loops += lower_bound
+                certain_loops += lower_bound
 
-        each = self._counter.listings_per_loop(self._query.undirected)
-        at_least = math.ceil(certain * each)
+        listings_per_loop = self._counter.listings_per_loop(self._query.undirected)
+        roughly = int(likely_loops * listings_per_loop)
         if self._query.distinct:
-            at_least = -(-certain // largest_class(self._counter.translation))
+            at_least = math.ceil(Fraction(certain_loops, largest_class(self._counter.translation)))
+        else:
+            at_least = math.ceil(certain_loops * listings_per_loop)
         # Extreme tours are hard to list, however few.
         is_near_an_extreme = any(graph.has_prices for graph in graphs)
         if is_near_an_extreme and not self._query.limit:
-            return _Survey(int(roughly * each), at_least, SHARE_OF_TIME_NEAR_AN_EXTREME)
-        if not roughly:
+            return _Survey(roughly, at_least, SHARE_OF_TIME_NEAR_AN_EXTREME)
+        if not likely_loops:
             return self._survey_that_saw_no_tour(graphs)
-        return _Survey(int(roughly * each), at_least)
+        return _Survey(roughly, at_least)
 
     def _survey_that_saw_no_tour(self, graphs: list[ReducedGraph]) -> _Survey:
-        """With few moves to spare, any that it missed are few too. Under a rule they may be."""
+        """It can have missed only a few tours, unless the board is roomy and has no hard rule."""
         compiled = self._compiled
         spare_moves = sum(len(graph.edges) - 2 * graph.size for graph in graphs)
         if spare_moves <= MANY_SPARE_MOVES or not compiled.facts.complete or compiled.skips_squares:

@@ -114,7 +114,7 @@ def _for_other_rules(
 
 def _refuse(compiled: CompiledProblem) -> None:
     """No route has taken the problem on, so it is past the limit of the one that would."""
-    is_to_be_mended = any(rule.is_mended for rule in compiled.rules)
-    if is_to_be_mended and compiled.board.area > MAX_WINDOWS_SQUARES:
+    needs_mending = any(rule.is_to_be_mended for rule in compiled.rules)
+    if needs_mending and compiled.board.area > MAX_WINDOWS_SQUARES:
         raise TooLargeToKeepError(compiled.board.area)
     refuse_if_too_large(compiled.board)

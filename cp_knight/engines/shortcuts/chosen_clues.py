@@ -139,11 +139,12 @@ def _keep_to_the_colours(model: BareModel, steps: dict[int, IntVar], ordinary: T
     if not model.board.two_coloured:
         return
     cp = model.cp
-    may_swap = len(model.board) % 2 == 0
+    may_swap = len(model.board) % 2 == 0  # Or else the odd steps need the commoner colour.
     is_swapped = cp.new_int_var(0, int(may_swap), "")
     for square, step in steps.items():
-        pairs = cp.new_int_var(-1, len(model.board) // 2, "")
-        cp.add(step == 2 * pairs + int(ordinary.steps[square]) % 2 + is_swapped)
+        parity = int(ordinary.steps[square]) % 2
+        pairs = cp.new_int_var(0, len(model.board), "")
+        cp.add(step + parity + is_swapped == 2 * pairs)
 
 
 def _keep_apart(

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from itertools import product
 
 from cp_knight.formats.convention import FOR_PAIRS
 from cp_knight.formats.reading import characters, doubts
@@ -19,7 +20,7 @@ HEADING = re.compile(rf"[{PROSE}] (?: [^:]* : )?  # Case 2:", re.VERBOSE)
 Y_BEFORE_X = re.compile(
     r"^ [\f\"]* (?: y \W{1,3} x | row \W{1,3} col (?:umn)? ) \b", re.I | re.M | re.X
 )
-COLUMN_FIRST = "the heading has the row first, but pairs do so only with --convention row"
+ROW_FIRST_NOTE = "the heading has the row first, but pairs do so only with --convention row"
 ZERO = re.compile(r"\b0\b")
 STEP_IN_WORDS = re.compile(
     rf"""
@@ -41,7 +42,7 @@ def foreign_readings(text: str, known: Known) -> list[Reading]:
     blocks = [_with_steps_in_words(block, text, known) for block in blocks]
     tours = tours_among(blocks, text, known)
     if tours[0].reading.form is Form.PAIRS and not known.convention and Y_BEFORE_X.search(text):
-        tours[0] = tours[0].with_note(COLUMN_FIRST)
+        tours[0] = tours[0].with_note(ROW_FIRST_NOTE)
     return [_unless_in_doubt(tour, text, known) for tour in tours]
 
 
@@ -61,16 +62,20 @@ def _blocks_that_count_alike(text: str, known: Known) -> list[Block]:
     are_in_numbers = any(block.reading.form in (Form.PAIRS, Form.NUMBERS) for block in blocks)
     if not (known.may_skip and is_left_open and are_in_numbers):
         return blocks
-    from_1 = _counting_from(1, known)
-    with_a_zero = (
-        one for one in blocks if known.accepts(one.reading) and ZERO.search(one.part.data)
-    )
-    if len(blocks) == 1 or all(
-        known.accepts(best_reading(one.part.data, from_1)) for one in with_a_zero
-    ):
+    if len(blocks) == 1 or _may_all_count_from_1(blocks, known):
         return blocks
     from_0 = blocks_in(text, _counting_from(0, known))
     return max(from_0, blocks, key=lambda blocks: sense(blocks, known))
+
+
+def _may_all_count_from_1(blocks: list[Block], known: Known) -> bool:
+    """Whether each valid block that has a 0 is valid from 1 too, where the 0 is no coordinate."""
+    from_1 = _counting_from(1, known)
+    for block in blocks:
+        has_a_zero = known.accepts(block.reading) and ZERO.search(block.part.data)
+        if has_a_zero and not known.accepts(best_reading(block.part.data, from_1)):
+            return False
+    return True
 
 
 def _counting_from(base: int, known: Known) -> Known:
@@ -84,17 +89,27 @@ def _with_steps_in_words(block: Block, text: str, known: Known) -> Block:
     rows = list(ROW.finditer(block.part.text))
     begin = block.part.start + rows[0].start()
     end = block.part.start + rows[-1].end()
-    above = STEP_IN_WORDS.match(text, text.rfind("\n", 0, max(begin - 1, 0)) + 1, begin)
+    line_above = text.rfind("\n", 0, max(begin - 1, 0)) + 1
+    above = STEP_IN_WORDS.match(text, line_above, begin)
     below = STEP_IN_WORDS.match(text, end + 1)
-    for first in {begin, above.start() if above else begin}:
-        for last in {end, below.end() if below else end}:
-            written, steps = STEP_IN_WORDS.subn(
-                lambda line: HEADING.sub("", line[0]), text[first:last]
-            )
-            part = Part(written, first)
-            if steps and (reading := best_reading(part.data, known)).is_a_whole_tour:
-                return Block(part, reading)
+
+    # Try the block with and without each of those two lines.
+    beginnings = [begin, above.start()] if above else [begin]
+    ends = [end, below.end()] if below else [end]
+    for first, last in product(beginnings, ends):
+        written, steps_in_words = STEP_IN_WORDS.subn(_as_data, text[first:last])
+        if not steps_in_words:
+            continue
+        part = Part(written, first)
+        reading = best_reading(part.data, known)
+        if reading.is_a_whole_tour:
+            return Block(part, reading)
     return block
+
+
+def _as_data(line: re.Match[str]) -> str:
+    """A line of words without the mark that makes it prose, and without its heading."""
+    return HEADING.sub("", line[0])
 
 
 def _unless_in_doubt(block: Block, text: str, known: Known) -> Reading:

@@ -12,7 +12,7 @@ import numpy as np
 from cp_knight.formats.reading.prose import LABEL, LOG_STAMP, PROSE, data_in
 from cp_knight.formats.reading.records import NAME, NUMBER, SAMPLE, gaps_in, numbers_in
 
-SIGN = re.compile(r"[,;:|&/(\[{] | \. (?= \d )  # Any but the mark of a hole", re.VERBOSE)
+PUNCTUATION = re.compile(r"[,;:|&/(\[{] | \. (?= \d )  # Any but the mark of a hole", re.VERBOSE)
 CELL = re.compile(
     r"""
       \w+                               # 17, or x
@@ -98,8 +98,8 @@ def _several_a_line(gap: str, part: Part) -> list[Part]:
 def _form_of(row: str) -> str:
     if NAME.search(row):
         return "names"
-    sign = SIGN.search(row)
-    return f"{len(CELL.findall(row))} cells with {sign[0] if sign else 'spaces'}"
+    mark = PUNCTUATION.search(row)
+    return f"{len(CELL.findall(row))} cells with {mark[0] if mark else 'spaces'}"
 
 
 def _first_gap(data: str) -> str:
@@ -138,10 +138,17 @@ def _where_steps_begin_again(part: Part) -> list[Part]:
     """Before each first step, if some numbers count the steps."""
     for pattern in STEP_NUMBERS:
         steps = [int(match["step"]) for match in islice(pattern.finditer(part.text), SAMPLE)]
-        if len(steps) > 3 and steps[0] <= 1 and np.mean(np.diff(steps) == 1) > 3 / 4:
+        if _are_step_numbers(steps):
             firsts = (one for one in pattern.finditer(part.text) if int(one["step"]) == steps[0])
             return part.cut_before(first.start() for first in islice(firsts, 1, None))
     return [part]
+
+
+def _are_step_numbers(numbers: list[int]) -> bool:
+    """Whether they begin with 0 or 1 and mostly go up by one."""
+    if len(numbers) <= 3 or numbers[0] > 1:
+        return False
+    return bool(np.mean(np.diff(numbers) == 1) > 3 / 4)
 
 
 def _stacked(part: Part) -> list[Part]:
@@ -223,7 +230,7 @@ def stand_together(above: Part, below: Part, text: str) -> bool:
 
 
 def is_written_like(part: Part, other: Part) -> bool:
-    """Whether some row of a part begins with such signs between its numbers as the other does."""
+    """Whether both have names; or some row has the same mark between its first two numbers."""
     beginning = other.data[:LONGEST_SAMPLE]
     if NAME.search(beginning) or NAME.search(part.data):
         return bool(NAME.search(beginning) and NAME.search(part.data))

@@ -6,6 +6,7 @@ separator at once: they never pick a place to cut, and every part has to be acco
 """
 
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 
@@ -143,10 +144,18 @@ def lists_among(blocks: list[Block], known: Known) -> list[Block]:
     return [block for block in blocks if block.is_a_tour or block.reading.is_understood]
 
 
-def sense(blocks: list[Block], known: Known, by_chance: int = 0) -> tuple[int, int, int]:
-    """How many squares are in valid lists, how many in whole tours, and how many moves are good."""
+class Sense(NamedTuple):
+    """How much sense some blocks make. Of two, the first field that differs decides."""
+
+    squares_in_valid_lists: int
+    squares_in_whole_tours: int
+    good_moves: int
+
+
+def sense(blocks: list[Block], known: Known, by_chance: int = 0) -> Sense:
+    """`by_chance` is the number of good moves that count for nothing."""
     readings = [block.reading for block in lists_among(blocks, known)]
-    return (
+    return Sense(
         sum(len(reading.path) for reading in readings if known.accepts(reading)),
         sum(len(reading.path) for reading in readings if reading.is_a_whole_tour),
         sum(reading.good_moves for reading in readings) - by_chance,
@@ -184,10 +193,7 @@ def _are_rows_of_one(blocks: list[Block], whole: Reading, sign: Sign) -> bool:
     readings = [block.reading for block in blocks]
     is_a_grid = whole.form is Form.GRID and (not whole.error or whole.most_moves_are_good)
     if is_a_grid and whole.is_understood:
-        loses_steps = not whole.error and max(len(one.path) for one in readings) < len(whole.path)
-        return loses_steps or any(
-            one.is_understood and one.form is not Form.GRID for one in readings
-        )
+        return _are_rows_of_a_grid(readings, whole)
     if all(len(one.path) <= 2 for one in readings):
         are_paths = sign is Sign.BREAK and all(one.is_understood for one in readings)
         return whole.is_understood or not are_paths
@@ -195,6 +201,13 @@ def _are_rows_of_one(blocks: list[Block], whole: Reading, sign: Sign) -> bool:
         return False
     is_one_list = whole.most_moves_are_good and not whole.error
     return is_one_list or not all(one.is_understood for one in readings)
+
+
+def _are_rows_of_a_grid(parts: list[Reading], grid: Reading) -> bool:
+    """They are if none has all the steps of a sound grid, or if one would be a list by itself."""
+    if not grid.error and _longest(parts) < len(grid.path):
+        return True
+    return any(part.is_understood and part.form is not Form.GRID for part in parts)
 
 
 def is_sum_of(blocks: list[Block], whole: Block) -> bool:
@@ -208,26 +221,48 @@ def is_sum_of(blocks: list[Block], whole: Block) -> bool:
 
 def _do_not_run_on(parts: list[Reading], whole: Reading, sign: Sign) -> bool:
     """Where a list runs on, a cut mends no fault. Between two, it mends a jump and each repeat."""
+    if sign in (Sign.ITEM, Sign.LINE_END):
+        return _are_lists_of_their_own(parts, whole, sign)
+    if len(whole.path) < FEWEST_TO_GUESS:
+        return True
+    is_double_spaced = _longest(parts) == 1 and _are_wrapped(parts, whole)
     cuts = len(parts) - 1
-    mended = whole.faults - sum(part.faults for part in parts)
-    is_wrapped = are_even(parts) and _joins_that_go_on(parts, whole) > cuts / 2
-    longest = max(len(part.path) for part in parts)
-    if sign not in (Sign.ITEM, Sign.LINE_END):
-        is_double_spaced = is_wrapped and longest == 1
-        return (mended > cuts / 2 and not is_double_spaced) or len(whole.path) < FEWEST_TO_GUESS
-    if sign is Sign.ITEM and longest <= 2:
+    return _mended(parts, whole) > cuts / 2 and not is_double_spaced
+
+
+def _are_lists_of_their_own(parts: list[Reading], whole: Reading, sign: Sign) -> bool:
+    """An item or a line says less than a break, and one slip must not pass for two good paths."""
+    if sign is Sign.ITEM and _longest(parts) <= 2:
         return False  # They are moves.
+    cuts = len(parts) - 1
     alike = sum(_are_alike(part.path, other.path) for part, other in pairwise(parts))
     whole_tours = sum(part.is_a_whole_tour and len(part.path) > 3 for part in parts)
     if alike > cuts / 2 or whole_tours >= len(parts) / 2:
         return True
-    if is_wrapped:
+    if _are_wrapped(parts, whole):
         return False
-    # An item or a line says less than a break, and one slip must not pass for two good paths.
+
+    mended = _mended(parts, whole)
     if sign is Sign.ITEM:
-        return mended >= cuts / 2 and (mended > FAULTS_OF_A_SLIP or not are_even(parts))
+        may_be_one_slip = mended <= FAULTS_OF_A_SLIP and are_even(parts)
+        return mended >= cuts / 2 and not may_be_one_slip
     is_one_walk = whole.most_moves_are_good and legal_moves(whole.path).all()
     return mended >= max(cuts, 2) and not is_one_walk
+
+
+def _longest(parts: list[Reading]) -> int:
+    return max(len(part.path) for part in parts)
+
+
+def _mended(parts: list[Reading], whole: Reading) -> int:
+    """The faults that cutting the whole into these parts does away with."""
+    return whole.faults - sum(part.faults for part in parts)
+
+
+def _are_wrapped(parts: list[Reading], whole: Reading) -> bool:
+    """Whether they are of even length, and most go on from the one before."""
+    cuts = len(parts) - 1
+    return are_even(parts) and _joins_that_go_on(parts, whole) > cuts / 2
 
 
 def _are_alike(path: Tour, other: Tour) -> bool:

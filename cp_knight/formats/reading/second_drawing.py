@@ -64,8 +64,9 @@ def _clues(rows: str, legend: Collection[str]) -> set[str]:
 
 
 def _is_an_answer(rows: str) -> bool:
+    """Whether each square has its step. Rows of nothing but holes have no squares."""
     cells = [cell for cell in CELL.findall(rows) if cell != "#"]
-    return set(cells) == {str(step + 1) for step in range(len(cells))}
+    return bool(cells) and set(cells) == {str(step + 1) for step in range(len(cells))}
 
 
 def _line_of(paragraph: str, text: str) -> int:

@@ -11,6 +11,11 @@ from cp_knight.values.errors import InputError
 from cp_knight.values.squares import Indices
 from cp_knight.values.words import quoted
 
+# A block with a smaller share of numbers among its cells is a puzzle.
+FILLED_SHARE = 3 / 4
+# A grid with a smaller share of different numbers is a table, of degrees perhaps.
+DIFFERENT_SHARE = 3 / 4
+
 
 def tours_among(blocks: list[Block], text: str, known: Known) -> list[Block]:
     """The blocks that get a verdict. Any other is refused, or passed over with a note."""
@@ -96,7 +101,10 @@ def _could_be_steps(stray: Block, tour: Block) -> bool:
 def _frame(row: str) -> str | int:
     """The bars or brackets round a row of a grid; or, if it has none, how many cells it has."""
     before, *between, after = CELL.split(row)
-    return before.strip() + after.strip(" ,;") or len(between)
+    bars = before.strip() + after.strip(" ,;")
+    if bars:
+        return bars
+    return len(between)
 
 
 def _sides(tour: Block) -> set[int]:
@@ -111,9 +119,13 @@ def _is_the_question(stray: Block, tour: Block) -> bool:
     numbers = numbers_in(stray.part.data).tolist()
     steps = numbers_in(tour.part.data).tolist()
     ends = steps[:2] + steps[-2:]
-    if len(numbers) <= 2 or ends in (numbers, numbers[2:]):
-        return True
-    is_a_false_start = numbers[:2] == steps[:2] != numbers[2:4]
+    if len(numbers) <= 2:
+        return True  # 8 8
+    if numbers == ends or numbers[2:] == ends:
+        return True  # 1 1 5 5, perhaps after 8 8
+    # A size and a start may be alike, as in 5 5 5 5. Else, to begin as the tour does is a step.
+    begins_as_the_tour = numbers[:2] == steps[:2]
+    is_a_false_start = begins_as_the_tour and numbers[2:4] != steps[:2]
     has_the_sides = _sides(tour) <= set(numbers[:3]) and len(numbers) < FEWEST_TO_GUESS
     return has_the_sides and not is_a_false_start
 
@@ -140,13 +152,12 @@ def _looks_like_a_tour(stray: Block, tour: Block) -> bool:
     different = len(np.unique(numbers))
     if len(numbers) < FEWEST_TO_GUESS or different < 3 or _only_count(numbers):
         return False
-    are_small = numbers.min() >= 0 and numbers.max() <= max(
-        2 * len(numbers), len(tour.reading.path)
-    )
-    is_a_puzzle = len(numbers) < len(CELL.findall(data)) * 3 / 4
+    largest_plausible = max(2 * len(numbers), len(tour.reading.path))
+    are_small = numbers.min() >= 0 and numbers.max() <= largest_plausible
+    is_a_puzzle = len(numbers) < FILLED_SHARE * len(CELL.findall(data))
     rows = stray.part.rows
     shape = {len(rows), len(numbers_in(rows[0]))}
-    is_a_table = shape == _sides(tour) and different < len(numbers) * 3 / 4
+    is_a_table = shape == _sides(tour) and different < DIFFERENT_SHARE * len(numbers)
     return bool(are_small) and not is_a_puzzle and not is_a_table
 
 

@@ -18,6 +18,7 @@ from cp_knight.values.words import quoted
 SAVE_AS_UTF_8 = "; if you did not type it, save the file as UTF-8"
 EMPTY = ~0  # The cell that stands for BLANK, which is the first symbol of a table that was read.
 MAX_CELLS_A_CHARACTER = 20  # Short rows are filled up, so a small text could make a huge table.
+MOST_DIGITS = 9
 FILE_LETTERS = re.compile(
     r"""
     ^ [^\w\n]*+ a (?: [^\w\n]++ b (?: [^\w\n]++ [a-z]++ )*+ )? [^\w\n]*+ $     # | a | b | c |
@@ -73,13 +74,20 @@ class Table:
     def refusal(self, symbol: str, advice: str) -> InputError:
         """An error that says where a symbol first stands. The advice is only for a mark."""
         row, column = np.argwhere(self.where(symbol))[0] + 1
-        is_among_letters = symbol.isalpha() and len(set(self.symbols) & set("abcdefgh")) > 2
-        is_a_mark = symbol in ("-1", BLANK) or (len(symbol) == 1 and not is_among_letters)
-        if not is_a_mark or not advice:
+        if not advice or not self._is_a_mark(symbol):
             advice = "is no step number"
         if not symbol.isascii():
             advice += SAVE_AS_UTF_8
         return InputError(f"{quoted(symbol)} in row {row}, column {column} {advice}")
+
+    def _is_a_mark(self, symbol: str) -> bool:
+        """Whether it may stand for a hole or the like, and is no word or letter of a file."""
+        if symbol in ("-1", BLANK):
+            return True
+        has_file_letters = len(set(self.symbols) & set("abcdefgh")) > 2
+        if symbol.isalpha() and has_file_letters:
+            return False
+        return len(symbol) == 1
 
 
 def read_table(text: str, *, drawing: bool = False) -> Table:
@@ -106,6 +114,8 @@ def encoded(rows: Rows, most_cells: float = math.inf) -> Table:
     known_codes: dict[str, int] = {}
 
     def code(cell: str) -> int:
+        if cell.isdecimal() and len(cell) <= MOST_DIGITS:
+            return int(cell)
         if cell not in known_codes:
             if number := NUMBER.fullmatch(cell):
                 return int(number["digits"])
@@ -113,7 +123,7 @@ def encoded(rows: Rows, most_cells: float = math.inf) -> Table:
         return known_codes[cell]
 
     for row in rows:
-        codes.extend([int(c) if len(c) < 10 and c.isdecimal() else code(c) for c in row])
+        codes.extend(map(code, row))
         lengths.append(len(row))
         width = max(width, len(row))
         area = width * len(lengths)
@@ -128,7 +138,7 @@ def encoded(rows: Rows, most_cells: float = math.inf) -> Table:
 
 
 def _blanks_are_squares(table: Table) -> bool:
-    """Whether nothing else in a drawing marks a square."""
+    """Whether a drawing has only holes and a start besides: no dot or 0 marks its squares."""
     return set(table.symbols) <= {BLANK, "#", "s"} and not (table.cells == 0).any()
 
 
@@ -144,8 +154,7 @@ def _without_empty_edges(cells: Indices) -> Indices:
 def _without_labels(table: Table, lettered: bool, drawing: bool) -> Table:
     """Without the rows and columns that only name the others. `lettered` files are gone already."""
     cells = table.cells
-    a_b_c = [~table.symbols.index(letter) for letter in "abc" if letter in table.symbols]
-    if cells[:3, 0].tolist() == a_b_c:
+    if _has_lettered_rows(table):
         return replace(table, cells=cells[:, 1:])
     steps = np.sort(cells[cells > 0])
     # Steps never repeat, so a repeated number is a label.
@@ -158,6 +167,13 @@ def _without_labels(table: Table, lettered: bool, drawing: bool) -> Table:
     lost_no_zero = np.count_nonzero(inner == 0) == np.count_nonzero(cells == 0)
     may_be_clues = inner.size < cells.size and lost_no_zero and not surely_has_labels
     return replace(table, cells=inner, labels_may_be_clues=bool(may_be_clues))
+
+
+def _has_lettered_rows(table: Table) -> bool:
+    """Whether the first column begins a, b, c, as far as it goes."""
+    a_b_c = [~table.symbols.index(letter) for letter in "abc" if letter in table.symbols]
+    first_cells: list[int] = table.cells[:3, 0].tolist()
+    return first_cells == a_b_c
 
 
 def _without_counting_rows(cells: Indices) -> Indices:

@@ -28,7 +28,8 @@ class Cheapest:
         links = self.links.copy()
         if not keeps_ends:
             dummy = compiled.board.area
-            links[dummy] = links[links == dummy] = NOWHERE
+            links[dummy] = NOWHERE
+            links[links == dummy] = NOWHERE
         cover = Cover(compiled, links, context, costs=self.costs)
         cover.fill()
         return cover
@@ -60,18 +61,30 @@ def cheapest_covers(
         yield from _cheapest(compiled, costs, context)
         return
 
-    # A move costs the mean of both ways, and a tilt. Tilts such as a wind's cancel round a loop.
-    there, back = costs.of_moves, costs.of_moves_back
-    mean = (there + back) // 2
-    tilts = replace(costs, of_moves=there - mean, of_visits=0 * costs.of_visits, rest=0)
+    yield from _by_means_and_tilts(compiled, costs, context)
+    # The directed flow knows each cost, but it may go to a square and straight back.
+    yield from _cheapest(compiled, costs, context)
+    # A cover by edges cannot do that, but it has to take each edge at its cheaper way.
+    cheaper_ways = np.minimum(costs.of_moves, costs.of_moves_back)
+    yield from _cheapest(compiled, replace(costs, of_moves=cheaper_ways), context)
+
+
+def _by_means_and_tilts(
+    compiled: CompiledProblem, costs: Costs, context: Context
+) -> Iterator[Cheapest]:
+    """A move costs the mean of both ways, and a tilt. The bounds of the two parts add up.
+
+    This is the best where the tilts cancel round a loop, as those of a wind do.
+    """
+    mean = (costs.of_moves + costs.of_moves_back) // 2
+    no_visits = np.zeros_like(costs.of_visits)
+    tilts = replace(costs, of_moves=costs.of_moves - mean, of_visits=no_visits, rest=0)
     network = Network(compiled, tilts)
     flows = network.solve(context)
-    if flows is not None:
-        for cheapest in _cheapest(compiled, replace(costs, of_moves=mean), context):
-            yield replace(cheapest, bound=cheapest.bound + network.bound(flows))
-
-    yield from _cheapest(compiled, costs, context)
-    yield from _cheapest(compiled, replace(costs, of_moves=np.minimum(there, back)), context)
+    if flows is None:
+        return
+    for cheapest in _cheapest(compiled, replace(costs, of_moves=mean), context):
+        yield replace(cheapest, bound=cheapest.bound + network.bound(flows))
 
 
 def _cheapest(compiled: CompiledProblem, costs: Costs, context: Context) -> Iterator[Cheapest]:

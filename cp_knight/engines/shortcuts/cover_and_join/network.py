@@ -2,8 +2,9 @@
 
     if                          a node sends      and receives      a link is
     direction matters           1                 1                 one arc
-    every move changes colour   2 if it is dark   2 if it is light  one arc
-    neither                     2                 2                 two arcs, there and back
+    colours alternate, and
+      no square is left out     2 if it is dark   2 if it is light  one arc
+    otherwise                   2                 2                 two arcs, there and back
 
 In the last case a flow may take just one of the two arcs, which is half a link. Every cover is
 still a flow, so none costs less than the cheapest flow. A square that is left out sends to itself.
@@ -160,11 +161,17 @@ class Network:
         if self._is_doubled:
             pairs = _rounded(pairs)
         for a, b in self._fixed + pairs:
-            # A path of one square would link it to the dummy twice.
-            if b not in links[a] and links[a, 1] == links[b, 1] == NOWHERE:
-                links[a, int(links[a, 0] != NOWHERE)] = b
-                links[b, int(links[b, 0] != NOWHERE)] = a
+            _add_link(links, a, b)
         return links
+
+
+def _add_link(links: Indices, a: int, b: int) -> None:
+    """Unless a node has two, or they are linked: a path of one square meets the dummy twice."""
+    if b in links[a] or links[a, 1] != NOWHERE or links[b, 1] != NOWHERE:
+        return
+    for node, neighbour in ((a, b), (b, a)):
+        free_side = 0 if links[node, 0] == NOWHERE else 1
+        links[node, free_side] = neighbour
 
 
 def _rounded(arcs: list[tuple[int, int]]) -> list[tuple[int, int]]:

@@ -14,6 +14,10 @@ from cp_knight.values.squares import Indices
 
 # As a share of the spread of the prices.
 TOLL = 0.2
+# A return that outlasts a one-way toll gets a higher one in the next round.
+GROWTH_OF_THE_TOLL = 1.5
+# In ranges of the prices: enough to pay for the dearest moves that a used one may force.
+DISCOUNT = 4
 MOST_ROUNDS = 8
 MOST_ARCS_IN_ALL_ROUNDS = 500_000
 # Where a greater share of the squares return, both ways cost much the same, and tolls are in vain.
@@ -30,7 +34,8 @@ class Returns:
         self._context = context
         self._toll = math.ceil(TOLL * network.prices.std())
         self._rounds = min(MOST_ROUNDS, MOST_ARCS_IN_ALL_ROUNDS // len(flows))
-        if 2 * len(self._pairs()[0]) > MOST_RETURNING * flows.sum():
+        cheaper_ways, dearer_ways = self._pairs()
+        if len(cheaper_ways) + len(dearer_ways) > MOST_RETURNING * flows.sum():
             self._rounds = 0
 
     def toll_both_ways(self) -> None:
@@ -48,13 +53,15 @@ class Returns:
     def toll_one_way(self, used: list[tuple[int, int]]) -> None:
         """That bounds nothing, but ends the returns sooner. The `used` moves are made cheap."""
         prices = self._network.prices
-        discounts = 4 * np.ptp(prices) * self._network.are_among(used)
+        discounts = DISCOUNT * np.ptp(prices) * self._network.are_among(used)
         prices -= discounts
         if used and not self._solve_again():
             return
         for number in range(self._rounds):
             _, dearer_ways = self._pairs()
-            prices[dearer_ways] += discounts[dearer_ways] + math.ceil(self._toll * 1.5**number)
+            prices[dearer_ways] += math.ceil(self._toll * GROWTH_OF_THE_TOLL**number)
+            # A used move that is taken both ways keeps its discount for one way only.
+            prices[dearer_ways] += discounts[dearer_ways]
             discounts[dearer_ways] = 0
             if not dearer_ways.size or not self._solve_again():
                 return

@@ -37,7 +37,9 @@ class Demands:
     @cached_property
     def index(self) -> Index:
         """The constraints by variable."""
-        to_mend = [rule.part for rule in self.compiled.rules if not rule.is_ours or rule.is_mended]
+        to_mend = [
+            rule.part for rule in self.compiled.rules if not rule.is_ours or rule.is_to_be_mended
+        ]
         return Index(self.posted, self.objective, to_mend, self._context)
 
     @property

@@ -50,8 +50,8 @@ def can_repair(compiled: CompiledProblem, context: Context) -> bool:
     area = compiled.board.area
     if context.options.parameters and area <= whole_board.SMALL_BOARD:
         return False  # Someone who tunes the solver wants to see it search.
-    is_to_be_mended = any(rule.is_mended for rule in compiled.rules)
-    return is_to_be_mended and area <= MAX_WINDOWS_SQUARES and len(compiled.board) > 3
+    needs_mending = any(rule.is_to_be_mended for rule in compiled.rules)
+    return needs_mending and area <= MAX_WINDOWS_SQUARES and len(compiled.board) > 3
 
 
 def tries(compiled: CompiledProblem, context: Context, solving: Solving) -> Tries:
@@ -149,7 +149,7 @@ def _refuse_if_needless(tour: Tour, demands: Demands, context: Context) -> None:
     if compiled.board.area <= MAX_CIRCUIT_SQUARES or not is_valid(tour, compiled.problem, context):
         return
     if not best_assignment(demands, tour, context):
-        suspects = [rule for rule in compiled.rules if rule.is_mended]
+        suspects = [rule for rule in compiled.rules if rule.is_to_be_mended]
         raise RuleError(
             f"the two halves of {listed(map(str, suspects), 'or')} disagree:"
             f" constrain refuses {tour!r}, but violations finds nothing wrong with it"
