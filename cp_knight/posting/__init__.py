@@ -16,6 +16,7 @@ frontier, the search and the audit all read that same posting.
     posting      what one rule or measure has posted
     once         runs each for that the first time that it is wanted, and remembers
     widening     room for a measure's own variables
+    ranges       how far a sum or a function of variables can go
     deriving     the facts in a posting, and the rest
     completing   a problem's records, completed by those
     copying      a posting, posted again on another model

@@ -62,7 +62,7 @@ def measure_posting(record: Record, problem: Problem, context: Context) -> Posti
 
 
 class Postings:
-    """Those on one bare model. `first` has those of the call's own problem, if this is another."""
+    """The postings on one bare model. `first` has the call's own, if this is another kind."""
 
     def __init__(self, problem: Problem, first: "Postings | None", context: Context) -> None:
         self.model = BareModel(problem, context.deadline)

@@ -9,9 +9,6 @@ tour fixes the sum. If the sum is over free choices, the range may be meant as a
 """
 
 from collections.abc import Callable, Iterator
-from fractions import Fraction
-from itertools import product
-from math import ceil, floor, prod
 from typing import Any, NamedTuple
 
 from ortools.sat.python.cp_model import CpModel
@@ -22,6 +19,7 @@ from cp_knight.or_tools.runner import attempt
 from cp_knight.posting.bare_model import BareModel, Intervals
 from cp_knight.posting.constraints import Constraint, Opaque, Sum, variable_of
 from cp_knight.posting.posting import Posting
+from cp_knight.posting.ranges import range_by_a_sum, range_of, range_of_a_function
 from cp_knight.values.context import Context
 
 # The constraints of the form `target == f(expressions)`.
@@ -70,9 +68,12 @@ def _is_an_equality(constraint: Constraint) -> bool:
     return constraint.is_an_equation
 
 
-def _definitions(posting: Posting, unknown: set[int]) -> Iterator[_Definition]:
-    """Each equality that fixes its unknown variables. They are then known to the others."""
-    unknown = set(unknown)
+def _definitions(posting: Posting, to_define: set[int]) -> Iterator[_Definition]:
+    """Each equality that fixes its unknown variables. They are then known to the others.
+
+    Any variable that is not `to_define` counts as known from the first.
+    """
+    unknown = set(to_define)
     equalities = list(filter(_is_an_equality, posting.constraints))
 
     def one_pass(defined_by: Finder) -> list[_Definition]:
@@ -85,11 +86,14 @@ def _definitions(posting: Posting, unknown: set[int]) -> Iterator[_Definition]:
                 found.append(_Definition(variable, constraint))
         return found
 
-    while found := one_pass(_only_unknown) or one_pass(_quotient):
+    while found := one_pass(_find_the_only_unknown) or one_pass(_find_a_quotient):
         yield from found
 
 
-def _only_unknown(constraint: Constraint, open_ones: set[int], _: list[Intervals]) -> int | None:
+def _find_the_only_unknown(
+    constraint: Constraint, open_ones: set[int], _: list[Intervals]
+) -> int | None:
+    """Such as `total` in `total == sum(bends)`, or the target of a maximum."""
     if len(open_ones) != 1:
         return None
     [variable] = open_ones
@@ -100,14 +104,16 @@ def _only_unknown(constraint: Constraint, open_ones: set[int], _: list[Intervals
     return variable if is_plain else None
 
 
-def _quotient(constraint: Constraint, open_ones: set[int], domains: list[Intervals]) -> int | None:
+def _find_a_quotient(
+    constraint: Constraint, open_ones: set[int], domains: list[Intervals]
+) -> int | None:
     """Such as `rounds` in `step == 3 * rounds + rest`, where `rest` has just three values."""
     if len(open_ones) < 2 or not isinstance(constraint, Sum):
         return None
     weights = {variable: abs(constraint.terms[variable]) for variable in open_ones}
     heaviest = max(weights, key=lambda variable: weights[variable])
     divisor = weights.pop(heaviest)
-    least, most = _range_of(weights, 0, domains)
+    least, most = range_of(weights, 0, domains)
     return heaviest if most - least < divisor else None
 
 
@@ -116,17 +122,18 @@ def _target_of(constraint: Opaque) -> Any:
     return function.linear_target if constraint.kind == "element" else function.target
 
 
-def _wider_domains(posting: Posting, unknown: set[int]) -> dict[int, Intervals]:
+def _wider_domains(posting: Posting, to_define: set[int]) -> dict[int, Intervals]:
     """The new domain of each defined variable whose definition can leave the old one."""
     domains = list(posting.model.domains)
     literals: set[int] | None = None
     wider: dict[int, Intervals] = {}
-    for variable, constraint in _definitions(posting, unknown):
+    for variable, constraint in _definitions(posting, to_define):
         if isinstance(constraint, Sum):
-            least, most = _range_by_a_sum(variable, constraint, domains)
+            least, most = range_by_a_sum(variable, constraint, domains)
         else:
-            target = _target_of(constraint)  # That of a minimum is the variable's negation.
-            ends = _range_of_a_function(constraint, domains)
+            # The target is the variable times 1, or -1 for a minimum: so multiplying undoes it.
+            target = _target_of(constraint)
+            ends = range_of_a_function(constraint, domains)
             least, most = sorted((end - target.offset) * target.coeffs[0] for end in ends)
         domain = domains[variable]
         widened = (min(least, domain[0]), max(most, domain[-1]))
@@ -144,44 +151,6 @@ def _literals_in(posting: Posting) -> set[int]:
     written = posting.model.cp.proto.constraints
     places = {constraint.place for constraint in posting.constraints}
     return {variable_of(each) for at in places for each in indices_in(written[at], LITERAL_FIELDS)}
-
-
-def _range_by_a_sum(variable: int, constraint: Sum, domains: list[Intervals]) -> tuple[int, int]:
-    others = {other: -weight for other, weight in constraint.terms.items() if other != variable}
-    ends = _range_of(others, constraint.domain[0], domains)
-    quotients = [Fraction(end, constraint.terms[variable]) for end in ends]
-    return ceil(min(quotients)), floor(max(quotients))
-
-
-def _range_of_a_function(constraint: Opaque, domains: list[Intervals]) -> tuple[int, int]:
-    """It may be wider than need be."""
-    ranges = []
-    for expression in getattr(constraint.message, constraint.kind).exprs:
-        terms = dict(zip(numbers_in(expression.vars), numbers_in(expression.coeffs), strict=True))
-        ranges.append(_range_of(terms, expression.offset, domains))
-    if constraint.kind == "lin_max":
-        return max(least for least, _ in ranges), max(most for _, most in ranges)
-    if constraint.kind == "element":
-        return min(least for least, _ in ranges), max(most for _, most in ranges)
-    if constraint.kind == "int_prod":
-        least = most = 1
-        for factor in ranges:
-            products = [prod(pair) for pair in product((least, most), factor)]
-            least, most = min(products), max(products)
-        return least, most
-    # A quotient or a remainder is no further from 0 than what is divided.
-    furthest = max(map(abs, ranges[0]))
-    is_never_negative = all(least >= 0 for least, _ in ranges)
-    return (0 if is_never_negative else -furthest), furthest
-
-
-def _range_of(terms: dict[int, int], constant: int, domains: list[Intervals]) -> tuple[int, int]:
-    least = most = constant
-    for variable, weight in terms.items():
-        ends = (weight * domains[variable][0], weight * domains[variable][-1])
-        least += min(ends)
-        most += max(ends)
-    return least, most
 
 
 def _are_fixed_by_the_tour(

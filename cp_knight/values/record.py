@@ -92,7 +92,7 @@ def record_of_a_measure(measure: Any, board: Board) -> Record:
 
 
 def _record_of_a_requirement(rule: Any, board: Board) -> Record:
-    """`Require` holds a measure to a range, and so is much as its measure is."""
+    """`Require` holds a measure to a range, and takes its record from that measure."""
     try:
         measure = record_of_a_measure(rule.measure, board)
     except InputError as error:

@@ -177,6 +177,8 @@ def test_a_native_drawing_gets_no_note(above, drawn, caplog):
         (f"{SPACED}\n2 2", "line 4: '2 2' is neither"),
         ("2\n..\n..\n3\n...\n...\n...", "line 1: '2' is neither"),
         (f"{SPACED}\n\n{SPACED}", "line 5: a second drawing"),
+        (f"{SPACED}\n\n{SPACED}\n\n{SPACED}", "line 5: a second drawing"),
+        ("  a b c\n1 . % .\n2 . . .\n3 . & .\n4 . . .", "'%' in row 1, column 2"),
         (f". . .\n. . .\n. . .\n-----\n{KING}", "line 5: a second drawing"),
         ("1 1 2\n2 3 5\n4 6 8", "no drawing"),
     ],

@@ -125,7 +125,7 @@ class PacedCount:
             at_least = math.ceil(Fraction(certain_loops, largest_class(self._counter.translation)))
         else:
             at_least = math.ceil(certain_loops * listings_per_loop)
-        # Extreme tours are hard to list, however few.
+        # Tours with nearly the most or the least of a measure are hard to list, however few.
         is_near_an_extreme = any(graph.has_prices for graph in graphs)
         if is_near_an_extreme and not self._query.limit:
             return _Survey(roughly, at_least, SHARE_OF_TIME_NEAR_AN_EXTREME)

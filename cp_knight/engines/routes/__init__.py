@@ -58,7 +58,8 @@ def tries(compiled: CompiledProblem, context: Context, *, as_guess: bool = False
         yield from guesses.along_hint(compiled, context, for_guesses(context))
     schedule = Schedule(compiled)
     circuit = schedule.circuit(whole_board.attempts(compiled, context))
-    if area <= SMALL_BOARD and not (as_guess and more_clues.is_a_puzzle(compiled)):
+    is_a_guessed_puzzle = as_guess and more_clues.is_a_puzzle(compiled)
+    if area <= SMALL_BOARD and not is_a_guessed_puzzle:
         # A small board, such as the default 9x9, usually ends here.
         yield take_a_turn(circuit, compiled, context)
 
@@ -72,7 +73,9 @@ def tries(compiled: CompiledProblem, context: Context, *, as_guess: bool = False
         routes.append(schedule.paths(paths.tries(compiled, context, for_first_tours(context))))
     if not as_guess:
         routes += _for_other_rules(compiled, context, schedule)
-    is_worth_a_circuit = area <= SMALL_BOARD or not (as_guess and joins)
+    # A guess needs no proof, so on a large board it is left to the route that suits it.
+    has_a_better_route = is_a_guessed_puzzle or (as_guess and joins)
+    is_worth_a_circuit = area <= SMALL_BOARD or not has_a_better_route
     if area <= MAX_CIRCUIT_SQUARES and is_worth_a_circuit:
         routes.append(circuit)
 

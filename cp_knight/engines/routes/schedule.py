@@ -20,6 +20,7 @@ WAIT_OF_A_CIRCUIT = 0.25  # Just past a small board. It grows with the square of
 LEAST_TWO_WAY = 1 / 8
 SHARE_BY_STEP = 8
 SHARE_OF_MORE_CLUES = 4
+SHARE_OF_CHOSEN_CLUES = 8
 FEW_SQUARES_FOR_A_STEP = 16
 BOOLEANS_FOR_A_UNIT = 20_000
 # With fewer clues than one in so many steps, steering is likelier to succeed than more clues are.
@@ -81,7 +82,7 @@ class Schedule:
 
     def chosen_clues(self, tries: Tries) -> Route:
         """Windows soon mend a few steps, so they begin. If they do not, this is the best hope."""
-        return Route(tries, spent=self._turn, share=SHARE_OF_MORE_CLUES)
+        return Route(tries, spent=self._turn, share=SHARE_OF_CHOSEN_CLUES)
 
     def windows(self, tries: Tries, guesses: int) -> Route:
         """They know nothing of the rule, so each guess has a turn first. They pay for building."""

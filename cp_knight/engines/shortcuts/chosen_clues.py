@@ -165,7 +165,8 @@ def _keep_apart(
         if (a, b) in forced and model.closed:
             gaps = Domain.from_values([forced[a, b], length - forced[a, b]])
         elif (a, b) in forced and spare_moves:
-            gaps = Domain(forced[a, b], forced[a, b])  # Or else the corner is an end.
+            # Only the last try, with no spare moves, lets the corner be an end instead.
+            gaps = Domain(forced[a, b], forced[a, b])
         else:
             least = int(moves_from[a][b]) + spare_moves
             gaps = Domain(least, length - (least if model.closed else 1))

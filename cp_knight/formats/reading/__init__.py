@@ -10,9 +10,11 @@ text through these stages:
 
 1. `characters` undoes typography and markup.
 2. `prose` marks the titles, notes and labels, which leaves the data. Digits in a word go with it.
-3. `layout` has the separators that may stand between tours, and `parting` finds which of them do.
+3. `layout` has the separators that may stand between tours, and `parting` finds which of them do:
+   not those over which one list is `running_on`.
 4. `notations` reads each block as names; or, if it has none, as a `grid`, as pairs and as one of
    the `lists` of numbers, with the help of `records`. Of these `candidates`, the best is kept.
+   A first or last square may be among the `steps_in_words` beside it.
 5. `strays` passes over a block that is no tour only if it cannot be steps of one.
 6. `doubts` refuses a block that is not evidently one list, or has something not understood.
 
@@ -20,6 +22,6 @@ text through these stages:
 `second_drawing`, takes off the `frames`, and then gives each symbol a role, by custom or by the
 user's `legend`. `understood` says what came of it.
 
-Grids and drawings are both a `table` of cells, into which `rows` splits the text. Either may have
-one of the `margins` that comments and logs put before every line.
+Grids and drawings are both a `table` of cells. `tabulating` makes one: `rows` splits the text, and
+the `labels` come off. Either may have one of the `margins` that comments and logs put before lines.
 """

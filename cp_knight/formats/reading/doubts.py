@@ -3,14 +3,14 @@
 import re
 from collections import Counter
 
-from cp_knight.formats.reading.candidates import FEWEST_TO_GUESS, Block, Form, Known
-from cp_knight.formats.reading.layout import ROW, Part, line_of
+from cp_knight.formats.reading.candidates import FEWEST_TO_GUESS, Block, Form, Known, Reading
+from cp_knight.formats.reading.layout import MOST_LINES_OF_INPUT, ROW, Part, line_of
 from cp_knight.formats.reading.notations import best_reading
-from cp_knight.formats.reading.parting import are_even, is_sum_of
 from cp_knight.formats.reading.prose import MAYBE_A_LETTER, PROSE, PROSE_LINE, word_pattern
 from cp_knight.formats.reading.records import MANY, NAME, SAMPLE, SQUARE, gaps_in, numbers_in
+from cp_knight.formats.reading.running_on import are_even, is_sum_of
 from cp_knight.formats.reading.table import SAVE_AS_UTF_8
-from cp_knight.values.errors import InputError
+from cp_knight.values.errors import InputError, LimitError
 from cp_knight.values.words import quoted
 
 SAY_AS = "name the text's format with --as"
@@ -23,6 +23,53 @@ UNUSUAL = re.compile(
     """,
     re.VERBOSE,
 )
+
+
+def unless_in_doubt(block: Block, text: str, known: Known) -> Reading:
+    """A block is only called invalid if it is evidently one list, and all of it was understood."""
+    reading = block.reading
+    if known.accepts(reading):
+        _refuse_size_as_a_step(block, text)
+    if reading.is_a_whole_tour:
+        return reading
+    error = reading.error
+    names_its_own_fault = reading.obvious and isinstance(error, InputError)
+    if not names_its_own_fault:
+        refuse_stray_word(block.part, text)
+    _refuse_strange_character(block.part, text)
+    _refuse_odd_line(block.part, text)
+    advice = _without_the_first_lines(block, text, known)
+    if isinstance(error, InputError):
+        if advice:
+            raise InputError(advice)
+        if isinstance(error, LimitError) or not block.part.rows:
+            raise error
+        raise type(error)(f"from line {line_of(block.part, text)}: {error}")
+    _refuse_items_that_are_no_squares(block, text)
+    _refuse_one_or_several(block, text, known)
+    return block.with_note(advice).reading if advice else reading
+
+
+def _without_the_first_lines(block: Block, text: str, known: Known) -> str | None:
+    """A judge's input looks just like steps, so it counts. Say so if it alone spoils the tour."""
+    if known.accepts(block.reading) or len(block.reading.path) > MANY:
+        return None
+    rows = list(ROW.finditer(block.part.text))
+    for dropped in range(1, min(MOST_LINES_OF_INPUT + 1, len(rows))):
+        last_dropped, first_kept = rows[dropped - 1], rows[dropped]
+        if len(numbers_in(last_dropped[0])) > FEWEST_TO_GUESS:
+            break  # A judge's input is a few numbers.
+        rest = Part(block.part.text[first_kept.start() :])
+        reading = best_reading(rest.data, known)
+        is_a_list = reading.form is not Form.GRID and Block(rest, reading).is_a_tour
+        if is_a_list and known.accepts(reading):
+            first = f"line {line_of(block.part, text)}: {quoted(block.part.rows[0].strip())}"
+            these = "that line" if dropped == 1 else f"the first {dropped} lines"
+            return (
+                f"{first} counts as a step, and the rest would be a tour without {these};"
+                " remove any input of a judge"
+            )
+    return None
 
 
 def at_line(part: Part, text: str, why: str, place: int | None = None) -> InputError:
@@ -45,7 +92,7 @@ def refuse_stray_word(part: Part, text: str, pardon: re.Pattern[str] | None = No
             raise _no_sense(stray[0], part, text, line.start())
 
 
-def refuse_strange_character(part: Part, text: str) -> None:
+def _refuse_strange_character(part: Part, text: str) -> None:
     """A foreign letter may stand for a square's own. So may a sign, if it is no separator."""
     data = part.data
     counts = Counter(UNUSUAL.findall(data))
@@ -62,7 +109,7 @@ def refuse_strange_character(part: Part, text: str) -> None:
             raise _no_sense(character, part, text, place)
 
 
-def refuse_odd_line(part: Part, text: str) -> None:
+def _refuse_odd_line(part: Part, text: str) -> None:
     """A square amid a first line of numbers may be the start, in a notation that we lack."""
     rows = [row for row in part.rows[:SAMPLE] if NAME.search(row)]
     are_numbers = [len(numbers_in(row)) > FEWEST_TO_GUESS * len(NAME.findall(row)) for row in rows]
@@ -76,7 +123,7 @@ def _no_sense(written: str, part: Part, text: str, place: int) -> InputError:
     return at_line(part, text, f"cannot make sense of {quoted(written)}{advice}", place)
 
 
-def refuse_size_as_a_step(block: Block, text: str) -> None:
+def _refuse_size_as_a_step(block: Block, text: str) -> None:
     """8 8 above pairs that are written otherwise must not fill in for a missing corner."""
     if not _is_in_plain_pairs(block):
         return
@@ -89,7 +136,7 @@ def refuse_size_as_a_step(block: Block, text: str) -> None:
         raise at_line(block.part, text, f"{why}; remove them, or write them as the other steps")
 
 
-def refuse_items_that_are_no_squares(block: Block, text: str) -> None:
+def _refuse_items_that_are_no_squares(block: Block, text: str) -> None:
     """Numbers that are grouped in some other way are pairs only if few moves are bad."""
     reading = block.reading
     if not _is_in_plain_pairs(block) or reading.good_moves >= (len(reading.path) - 1) * 2 / 3:
@@ -110,7 +157,7 @@ def _is_in_plain_pairs(block: Block) -> bool:
     return len(numbers_in(block.part.data)) == 2 * len(reading.path.walk)
 
 
-def refuse_one_or_several(block: Block, text: str, known: Known) -> None:
+def _refuse_one_or_several(block: Block, text: str, known: Known) -> None:
     """Lines that are each a path, and together a faulty one, may have been meant either way."""
     rows = list(ROW.finditer(block.part.text))
     if not 1 < len(rows) <= SAMPLE or not block.reading.faults:

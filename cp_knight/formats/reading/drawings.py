@@ -21,7 +21,8 @@ from cp_knight.formats.reading.margins import margin_of, without_margin
 from cp_knight.formats.reading.prose import data_in, marked
 from cp_knight.formats.reading.rows import BLANK
 from cp_knight.formats.reading.second_drawing import refuse_second_drawing
-from cp_knight.formats.reading.table import Table, read_table
+from cp_knight.formats.reading.table import Table
+from cp_knight.formats.reading.tabulating import read_table
 from cp_knight.formats.reading.understood import LABELS_OR_CLUES, note_on
 from cp_knight.formats.text import decode, refuse_deep_nesting
 from cp_knight.rules import At, End, Start

@@ -11,7 +11,7 @@ from cp_knight.formats.reading.candidates import Known, Reading
 from cp_knight.formats.reading.grid import exact_grid
 from cp_knight.formats.reading.notations import points_named
 from cp_knight.formats.reading.records import numbers_in, points_of
-from cp_knight.formats.reading.table import encoded
+from cp_knight.formats.reading.tabulating import encoded
 from cp_knight.values.errors import InputError
 from cp_knight.values.squares import Mask
 from cp_knight.values.words import counted, quoted

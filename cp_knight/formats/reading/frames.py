@@ -11,7 +11,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cp_knight.formats.reading.table import FILE_LETTERS, counts, read_table
+from cp_knight.formats.reading.labels import FILE_LETTERS, counts
+from cp_knight.formats.reading.tabulating import read_table
 from cp_knight.values.errors import InputError
 from cp_knight.values.words import quoted
 

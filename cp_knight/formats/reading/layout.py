@@ -27,6 +27,10 @@ A_FEW_NUMBERS = re.compile(r"\s*+ [\d ]{1,12} \s*+  # 8 8", re.VERBOSE)
 A_FIGURE = re.compile(r"\s*+ \d++ (?: \. \d++ )? \s*+  # 64, or 0.25", re.VERBOSE)
 LONGEST_SAMPLE = 2_000  # Characters.
 MOST_LINES_OF_INPUT = 3
+FEWEST_TO_SEE_A_PATTERN = 4
+FEWEST_FILES = 3
+# Of the numbers that count the steps, this share at least go up by one. The rest begin again.
+RISING_SHARE = 3 / 4
 STEP_NUMBERS = [
     re.compile(pattern, re.VERBOSE | re.MULTILINE)
     for pattern in (
@@ -103,7 +107,10 @@ def _form_of(row: str) -> str:
 
 
 def _first_gap(data: str) -> str:
-    return "".join(gaps_in(data[:LONGEST_SAMPLE])[:1]).strip()
+    gaps = gaps_in(data[:LONGEST_SAMPLE])
+    if not gaps:
+        return ""
+    return gaps[0].strip()
 
 
 def _where_the_form_changes(part: Part) -> list[Part]:
@@ -146,9 +153,9 @@ def _where_steps_begin_again(part: Part) -> list[Part]:
 
 def _are_step_numbers(numbers: list[int]) -> bool:
     """Whether they begin with 0 or 1 and mostly go up by one."""
-    if len(numbers) <= 3 or numbers[0] > 1:
+    if len(numbers) < FEWEST_TO_SEE_A_PATTERN or numbers[0] > 1:
         return False
-    return bool(np.mean(np.diff(numbers) == 1) > 3 / 4)
+    return bool(np.mean(np.diff(numbers) == 1) > RISING_SHARE)
 
 
 def _stacked(part: Part) -> list[Part]:
@@ -168,7 +175,7 @@ def _side_by_side(part: Part) -> list[Part]:
     pieces_of_rows = []
     for line in part.data.split("\n"):
         cells = CELL.findall(line)
-        if len(cells) >= 3 * grids:
+        if len(cells) >= FEWEST_FILES * grids:
             pieces_of_rows.append([" ".join(cells[run]) for run in _evenly(len(cells), grids)])
     if len(pieces_of_rows) < 2:
         return [part]
@@ -182,7 +189,9 @@ def _grids_in(part: Part) -> int:
         return 1
     numbers = numbers_in(LOG_STAMP.sub("", part.data))
     different = len(np.unique(numbers))
-    return round(len(numbers) / different) if different > 3 else 1
+    if different < FEWEST_TO_SEE_A_PATTERN:
+        return 1
+    return round(len(numbers) / different)
 
 
 def _evenly(length: int, runs: int) -> list[slice]:
@@ -196,11 +205,11 @@ BLANK_LINE = r"[ \t,;]*+ \n"  # Or a spreadsheet's ;;;
 RULED_LINE = r"[^\w\n.\#]*+ \n"
 
 SEPARATORS = [
-    Separator(Sign.BREAK, _at(f"[{PROSE}].*")),
-    Separator(Sign.BREAK, _at(rf"\n (?: {BLANK_LINE} ){{2,}}+")),
-    Separator(Sign.BREAK, _at(rf"\n {BLANK_LINE}")),
-    Separator(Sign.BREAK, _at(rf"\n {RULED_LINE}")),
-    Separator(Sign.BREAK, _at(f"[{LABEL}]")),
+    Separator(Sign.BREAK, _at(f"[{PROSE}].*")),  # Tour 2
+    Separator(Sign.BREAK, _at(rf"\n (?: {BLANK_LINE} ){{2,}}+")),  # Two blank lines or more
+    Separator(Sign.BREAK, _at(rf"\n {BLANK_LINE}")),  # One
+    Separator(Sign.BREAK, _at(rf"\n {RULED_LINE}")),  # -----
+    Separator(Sign.BREAK, _at(f"[{LABEL}]")),  # tour: a1 b3
     Separator(Sign.SIZE, _below_a_size),
     Separator(Sign.SIZE, _above_a_figure),
     Separator(Sign.BREAK, _where_steps_begin_again),
@@ -208,10 +217,10 @@ SEPARATORS = [
     Separator(Sign.ITEM, _at(rf"(?<= {CLOSING} ) \s*+ {CLOSING} {BEFORE_AN_OPENING}")),  # )], [(
     Separator(Sign.ITEM, _at(rf"(?<= {CLOSING} ) {BEFORE_AN_OPENING}")),  # ], [
     Separator(Sign.ITEM, _at(r"^ [ \t]*+ \d++ [.):] \s")),  # 2. a1 b3
-    Separator(Sign.ITEM, partial(_several_a_line, r"[ ]? [;|]")),
-    Separator(Sign.ITEM, partial(_several_a_line, ",")),
-    Separator(Sign.ITEM, partial(_several_a_line, r"[ ]{2,}+ | \t")),
-    Separator(Sign.ITEM, _at(";")),
+    Separator(Sign.ITEM, partial(_several_a_line, r"[ ]? [;|]")),  # a1 b3; c1 a2
+    Separator(Sign.ITEM, partial(_several_a_line, ",")),  # a1 b3, c1 a2
+    Separator(Sign.ITEM, partial(_several_a_line, r"[ ]{2,}+ | \t")),  # a1 b3    c1 a2
+    Separator(Sign.ITEM, _at(";")),  # a1 b3; with a path on several lines
     Separator(Sign.LINE_END, _at(r"\n")),
     Separator(Sign.STEPS_REPEAT, _stacked),
     Separator(Sign.STEPS_REPEAT, _side_by_side),
@@ -225,7 +234,7 @@ def stand_together(above: Part, below: Part, text: str) -> bool:
     """Whether no heading, label, blank line or ruled line lies between two parts of a text."""
     *_, last_row = ROW.finditer(above.text)
     first_row = next(ROW.finditer(below.text))
-    first_number = first_row.start() + len(NUMBER.split(first_row[0], maxsplit=1)[0])
+    first_number = next(NUMBER.finditer(below.text, first_row.start())).start()
     return not A_BREAK.search(text, above.start + last_row.end(), below.start + first_number)
 
 

@@ -31,7 +31,7 @@ from cp_knight.formats.reading.records import (
     numbers_in,
     points_of,
 )
-from cp_knight.formats.reading.table import read_table
+from cp_knight.formats.reading.tabulating import read_table
 from cp_knight.values.board import MAX_SQUARES
 from cp_knight.values.errors import InputError, InvalidTourError, LimitError
 from cp_knight.values.piece import MAX_LEAP

@@ -5,12 +5,8 @@ long tour may be wrapped. That is a question of notation, so the moves answer it
 separator at once: they never pick a place to cut, and every part has to be accounted for.
 """
 
-from itertools import pairwise
 from typing import NamedTuple
 
-import numpy as np
-
-from cp_knight.checker.path_faults import legal_moves
 from cp_knight.formats.reading.candidates import (
     FEWEST_TO_GUESS,
     Block,
@@ -22,11 +18,10 @@ from cp_knight.formats.reading.candidates import (
 from cp_knight.formats.reading.layout import SEPARATORS, Part, Separator, Sign, is_written_like
 from cp_knight.formats.reading.notations import best_reading
 from cp_knight.formats.reading.records import MANY, NUMBER
+from cp_knight.formats.reading.running_on import do_not_run_on, is_sum_of
 from cp_knight.values.errors import InputError
-from cp_knight.values.tour import Tour
 
 MOVES_BY_CHANCE = 3
-FAULTS_OF_A_SLIP = 2  # The moves to and from a wrong square.
 # Junk is soon given up, and a text of any number of tours is not.
 FIRST_TRIES = 400
 TRIES_EARNED_BY_A_TOUR = 200
@@ -79,23 +74,29 @@ class _Parter:
         """A block stays whole, unless a separator leaves parts that make more sense."""
         best = [whole]
         is_parted_by_breaks = False
-        for place, (sign, cut) in enumerate(separators):
+        for place, separator in enumerate(separators):
+            sign = separator.sign
             if self._are_settled(best, sign) or not _may_be_several(whole, sign):
                 continue
             # A note amid a tour may have passed for a break. In a path, that cannot be told.
-            if is_parted_by_breaks and (sign is not Sign.BREAK or self.known.may_skip):
+            may_overrule_the_breaks = sign is Sign.BREAK and not self.known.may_skip
+            if is_parted_by_breaks and not may_overrule_the_breaks:
                 break
-            parts = cut(whole.part)
-            if not _are_worth_reading(parts, whole, sign):
-                continue
-            finer = separators[place + 1 :]
-            blocks = [block for part in parts for block in self.parted(self.read(part), finer)]
-            if not self._are_separate(blocks, whole, sign):
-                continue
-            if best == [whole] or sense(blocks, self.known) > sense(best, self.known):
+            blocks = self._parted_by(separator, whole, finer=separators[place + 1 :])
+            if blocks and (best == [whole] or sense(blocks, self.known) > sense(best, self.known)):
                 best = blocks
                 is_parted_by_breaks = sign is Sign.BREAK and len(lists_among(best, self.known)) > 1
         return best
+
+    def _parted_by(self, separator: Separator, whole: Block, finer: list[Separator]) -> list[Block]:
+        """Its parts, each parted in its turn by the finer ones. Empty if it parts no tours."""
+        parts = separator.cut(whole.part)
+        if not _are_worth_reading(parts, whole, separator.sign):
+            return []
+        blocks = [block for part in parts for block in self.parted(self.read(part), finer)]
+        if not self._are_separate(blocks, whole, separator.sign):
+            return []
+        return blocks
 
     def _are_settled(self, blocks: list[Block], sign: Sign) -> bool:
         """Whether there is nothing to gain. A few squares may run on over a break by chance."""
@@ -112,11 +113,14 @@ class _Parter:
         if not lists or not _fit_the_sign(blocks, sign):
             return False
         if len(blocks) > 1 and is_sum_of(blocks, whole):
-            return _do_not_run_on([block.reading for block in blocks], whole.reading, sign)
+            # Lines of names, say: the same squares either way, so only the joins can tell.
+            return do_not_run_on([block.reading for block in blocks], whole.reading, sign)
         if not _hold_whole_tours(lists, whole) and _are_rows_of_one(blocks, whole.reading, sign):
             return False
         if len(lists) == 1 and sign is Sign.BREAK:
+            # A tour below a size and a blank line: enough that it loses nothing by standing alone.
             return sense(blocks, self.known) >= sense([whole], self.known)
+        # Any short run of numbers has a few good moves in some notation.
         by_chance = MOVES_BY_CHANCE * len(lists)
         return sense(blocks, self.known, by_chance) > sense([whole], self.known)
 
@@ -204,89 +208,8 @@ def _are_rows_of_one(blocks: list[Block], whole: Reading, sign: Sign) -> bool:
 
 
 def _are_rows_of_a_grid(parts: list[Reading], grid: Reading) -> bool:
-    """They are if none has all the steps of a sound grid, or if one would be a list by itself."""
-    if not grid.error and _longest(parts) < len(grid.path):
-        return True
+    """Parts that stand apart from a grid would leave it whole, and be no lists of squares."""
+    if not grid.error and max(len(part.path) for part in parts) < len(grid.path):
+        return True  # The cut has gone through it.
+    # A row of step numbers passes for a list of squares' numbers.
     return any(part.is_understood and part.form is not Form.GRID for part in parts)
-
-
-def is_sum_of(blocks: list[Block], whole: Block) -> bool:
-    """Whether the whole was read as the blocks end to end, and not in some other notation."""
-    if not whole.reading.is_understood or whole.reading.form is Form.GRID:
-        return False
-    if any(block.reading.form is not whole.reading.form for block in blocks):
-        return False
-    return len(whole.reading.path.walk) == sum(len(block.reading.path.walk) for block in blocks)
-
-
-def _do_not_run_on(parts: list[Reading], whole: Reading, sign: Sign) -> bool:
-    """Where a list runs on, a cut mends no fault. Between two, it mends a jump and each repeat."""
-    if sign in (Sign.ITEM, Sign.LINE_END):
-        return _are_lists_of_their_own(parts, whole, sign)
-    if len(whole.path) < FEWEST_TO_GUESS:
-        return True
-    is_double_spaced = _longest(parts) == 1 and _are_wrapped(parts, whole)
-    cuts = len(parts) - 1
-    return _mended(parts, whole) > cuts / 2 and not is_double_spaced
-
-
-def _are_lists_of_their_own(parts: list[Reading], whole: Reading, sign: Sign) -> bool:
-    """An item or a line says less than a break, and one slip must not pass for two good paths."""
-    if sign is Sign.ITEM and _longest(parts) <= 2:
-        return False  # They are moves.
-    cuts = len(parts) - 1
-    alike = sum(_are_alike(part.path, other.path) for part, other in pairwise(parts))
-    whole_tours = sum(part.is_a_whole_tour and len(part.path) > 3 for part in parts)
-    if alike > cuts / 2 or whole_tours >= len(parts) / 2:
-        return True
-    if _are_wrapped(parts, whole):
-        return False
-
-    mended = _mended(parts, whole)
-    if sign is Sign.ITEM:
-        may_be_one_slip = mended <= FAULTS_OF_A_SLIP and are_even(parts)
-        return mended >= cuts / 2 and not may_be_one_slip
-    is_one_walk = whole.most_moves_are_good and legal_moves(whole.path).all()
-    return mended >= max(cuts, 2) and not is_one_walk
-
-
-def _longest(parts: list[Reading]) -> int:
-    return max(len(part.path) for part in parts)
-
-
-def _mended(parts: list[Reading], whole: Reading) -> int:
-    """The faults that cutting the whole into these parts does away with."""
-    return whole.faults - sum(part.faults for part in parts)
-
-
-def _are_wrapped(parts: list[Reading], whole: Reading) -> bool:
-    """Whether they are of even length, and most go on from the one before."""
-    cuts = len(parts) - 1
-    return are_even(parts) and _joins_that_go_on(parts, whole) > cuts / 2
-
-
-def _are_alike(path: Tour, other: Tour) -> bool:
-    """Whether two paths begin on one square, or visit the same ones, as those of a list do."""
-    return path[0] == other[0] or np.array_equal(path.steps > 0, other.steps > 0)
-
-
-def are_even(parts: list[Reading]) -> bool:
-    """Whether they are about equal but for a shorter last one, as wrapped lines are."""
-    *full, last = (len(part.path) for part in parts)
-    return max(full) - min(full) <= max(full) / 4 and last <= max(full)
-
-
-def _joins_that_go_on(parts: list[Reading], whole: Reading) -> int:
-    """How many parts begin a move after the one before, or by going over its end again."""
-    is_legal = legal_moves(whole.path)
-    places = np.cumsum([len(part.path.walk) for part in parts])[:-1]
-    walks = [walk.tolist() for walk in np.split(whole.path.walk, places)]
-    goes_back = [_repeats_the_end(before, walk) for before, walk in pairwise(walks)]
-    return int(np.count_nonzero(is_legal[places - 1] | goes_back))
-
-
-def _repeats_the_end(before: list[int], walk: list[int]) -> bool:
-    if walk[0] not in before:
-        return False
-    end = before[before.index(walk[0]) :]
-    return walk[: len(end)] == end

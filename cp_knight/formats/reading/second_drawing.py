@@ -1,7 +1,8 @@
 """A puzzle often comes with its answer, below or beside it. The two must not make one board."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
+from itertools import pairwise
 
 from cp_knight.formats.reading.frames import CELL
 from cp_knight.formats.reading.grid import PARAGRAPH_BREAK
@@ -14,24 +15,35 @@ CURE = "keep just one in the file"
 
 def refuse_second_drawing(text: str, legend: Collection[str]) -> None:
     """Rows that stand apart are another drawing if they have a clue again, or every step."""
-    paragraphs = [one for one in PARAGRAPH_BREAK.split(text) if "\n" in one.strip()]
     seen: set[str] = set()
-    for number, paragraph in enumerate(paragraphs):
+    for number, (line, paragraph) in enumerate(_paragraphs(text)):
         clues = _clues(paragraph, legend)
         if number > 0 and (clues & seen or _is_an_answer(paragraph)):
-            line = _line_of(paragraph, text)
             raise InputError(f"line {line}: a second drawing begins here; {CURE}")
         if _has_two_side_by_side(paragraph, legend):
-            line = _line_of(paragraph, text)
             raise InputError(f"line {line}: two drawings stand side by side; {CURE}")
         seen |= clues
 
 
+def _paragraphs(text: str) -> Iterator[tuple[int, str]]:
+    """Those of several rows, each with the number of its first line."""
+    place, line = 0, 1
+    for paragraph in PARAGRAPH_BREAK.split(text):
+        begin = text.index(paragraph.strip("\n"), place)
+        line += text.count("\n", place, begin)
+        if "\n" in paragraph.strip():
+            yield line, paragraph
+        place = begin + len(paragraph.strip("\n"))
+        line += text.count("\n", begin, place)
+
+
 def _has_two_side_by_side(paragraph: str, legend: Collection[str]) -> bool:
     """Whether an arrow or a wide gutter parts the rows, and one side is as a second drawing is."""
-    rows = [row.expandtabs() for row in paragraph.split("\n") if row.strip()]
-    if "   " not in paragraph and "\t" not in paragraph and not ARROW.search(paragraph):
+    has_an_arrow = bool(ARROW.search(paragraph))
+    may_have_a_gutter = "   " in paragraph or "\t" in paragraph
+    if not has_an_arrow and not may_have_a_gutter:
         return False
+    rows = [row.expandtabs() for row in paragraph.split("\n") if row.strip()]
     bare_rows = [ARROW.sub(lambda arrow: " " * len(arrow[0]), row) for row in rows]
     gutter = _widest_gutter(bare_rows)
     if gutter is None:
@@ -40,18 +52,19 @@ def _has_two_side_by_side(paragraph: str, legend: Collection[str]) -> bool:
     left, right = ("\n".join(side) for side in zip(*halves, strict=True))
     if len(halves) < 2 or any(map(_is_a_column, (left, right))):
         return False
-    has_a_clue_again = _clues(left, legend) & _clues(right, legend)
-    return bare_rows != rows or bool(has_a_clue_again) or _is_an_answer(right)
+    has_a_clue_again = bool(_clues(left, legend) & _clues(right, legend))
+    return has_an_arrow or has_a_clue_again or _is_an_answer(right)
 
 
 def _widest_gutter(rows: list[str]) -> int | None:
     """Where the run of blank columns begins that is wider than any other, if there is one."""
-    filled = {cell.start() for row in rows for cell in re.finditer(r"\S", row)}
-    columns = "".join("x" if column in filled else " " for column in range(max(map(len, rows))))
-    gutters = sorted(re.finditer(r"(?<=x) +(?=x)", columns), key=lambda gutter: -len(gutter[0]))
-    if not gutters or (len(gutters) > 1 and len(gutters[0][0]) == len(gutters[1][0])):
+    filled = sorted({cell.start() for row in rows for cell in re.finditer(r"\S", row)})
+    width_at = {left + 1: right - left - 1 for left, right in pairwise(filled)}
+    widest = max(width_at.values(), default=0)
+    places = [place for place, width in width_at.items() if width == widest]
+    if widest == 0 or len(places) > 1:
         return None
-    return gutters[0].start()
+    return places[0]
 
 
 def _is_a_column(side: str) -> bool:
@@ -67,7 +80,3 @@ def _is_an_answer(rows: str) -> bool:
     """Whether each square has its step. Rows of nothing but holes have no squares."""
     cells = [cell for cell in CELL.findall(rows) if cell != "#"]
     return bool(cells) and set(cells) == {str(step + 1) for step in range(len(cells))}
-
-
-def _line_of(paragraph: str, text: str) -> int:
-    return text.count("\n", 0, text.rfind(paragraph.strip("\n"))) + 1

@@ -90,7 +90,9 @@ def _could_be_steps(stray: Block, tour: Block) -> bool:
         numbers = numbers_in(stray.part.data).tolist()
         if len(rows) == 1:
             return is_written_like(stray.part, tour.part) and not _is_the_question(stray, tour)
-        is_a_row = _frame(rows[len(rows) // 2]) in map(_frame, stray.part.rows)
+        middle_row = rows[len(rows) // 2]
+        is_a_row = any(_is_framed_like(row, middle_row) for row in stray.part.rows)
+        # The number of the board's squares is a count, even below a path that is one short.
         is_the_next_step = numbers == [squares + 1] and numbers != [tour.reading.path.board.area]
         return is_a_row or is_the_next_step
     numbers_a_step = max(round(len(numbers_in(tour.part.data)) / squares), 1)
@@ -98,13 +100,16 @@ def _could_be_steps(stray: Block, tour: Block) -> bool:
     return has_whole_steps and is_written_like(stray.part, tour.part)
 
 
-def _frame(row: str) -> str | int:
-    """The bars or brackets round a row of a grid; or, if it has none, how many cells it has."""
-    before, *between, after = CELL.split(row)
-    bars = before.strip() + after.strip(" ,;")
-    if bars:
-        return bars
-    return len(between)
+def _is_framed_like(row: str, other: str) -> bool:
+    """Whether two rows have the same bars or brackets round them; or none, and as many cells."""
+    if _bars_of(row) or _bars_of(other):
+        return _bars_of(row) == _bars_of(other)
+    return len(CELL.findall(row)) == len(CELL.findall(other))
+
+
+def _bars_of(row: str) -> str:
+    before, *_, after = CELL.split(row)
+    return before.strip() + after.strip(" ,;")
 
 
 def _sides(tour: Block) -> set[int]:
@@ -112,7 +117,7 @@ def _sides(tour: Block) -> set[int]:
 
 
 def _is_the_question(stray: Block, tour: Block) -> bool:
-    """Whether a block is a judge's input: the sides of the board, or the ends of the tour."""
+    """Whether a block is a judge's input: a number or two, the board's sides, the tour's ends."""
     path = tour.reading.path
     if names := SQUARE.findall(stray.part.data.lower()):
         return len(names) <= 2 and set(names) <= {path[0], path[-1]}
@@ -123,7 +128,7 @@ def _is_the_question(stray: Block, tour: Block) -> bool:
         return True  # 8 8
     if numbers == ends or numbers[2:] == ends:
         return True  # 1 1 5 5, perhaps after 8 8
-    # A size and a start may be alike, as in 5 5 5 5. Else, to begin as the tour does is a step.
+    # Above a 5x5 tour from 5 5, `5 5 5 5` is its size and start, but `5 5 4 3` a false start.
     begins_as_the_tour = numbers[:2] == steps[:2]
     is_a_false_start = begins_as_the_tour and numbers[2:4] != steps[:2]
     has_the_sides = _sides(tour) <= set(numbers[:3]) and len(numbers) < FEWEST_TO_GUESS

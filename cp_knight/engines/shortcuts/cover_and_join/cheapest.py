@@ -50,7 +50,7 @@ class Cheapest:
         in_the_cover = cost(self.links[nodes, 0], nodes) + cost(nodes, self.links[nodes, 1])
         excess = np.zeros(len(self.links))
         excess[nodes] = np.maximum(on_the_loop - in_the_cover, 0)
-        return excess[:-1]
+        return excess[:-1]  # Without the dummy.
 
 
 def cheapest_covers(

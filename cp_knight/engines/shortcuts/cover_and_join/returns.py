@@ -12,11 +12,11 @@ from cp_knight.engines.shortcuts.cover_and_join.network import Network
 from cp_knight.values.context import Context
 from cp_knight.values.squares import Indices
 
-# As a share of the spread of the prices.
+# As a share of the standard deviation of the prices.
 TOLL = 0.2
 # A return that outlasts a one-way toll gets a higher one in the next round.
 GROWTH_OF_THE_TOLL = 1.5
-# In ranges of the prices: enough to pay for the dearest moves that a used one may force.
+# Times the dearest price less the cheapest: it pays for the moves that a used one may force.
 DISCOUNT = 4
 MOST_ROUNDS = 8
 MOST_ARCS_IN_ALL_ROUNDS = 500_000

@@ -21,7 +21,8 @@ Weights = NDArray[np.float64]
 ROUNDS = 600
 REWARD = 0.005
 ROUNDS_BETWEEN_PRUNINGS = 20
-UNLIKELY = 1e-5
+# A pair is dropped below this share of what is typical for its step.
+UNLIKELY = 0.05
 NO_PAIR = -1
 # These keep certainties from becoming infinities and zeros.
 MOST_ODDS = 1e9
@@ -83,7 +84,10 @@ class Beliefs:
 
     def drop_unlikely_pairs(self) -> None:
         """That makes later rounds quicker."""
-        kept = self.likelihoods > UNLIKELY
+        likelihoods = self.likelihoods
+        # The chance that two draws for a step agree: about the likelihood of its better squares.
+        typical = self._sum_of_its_step(likelihoods**2)
+        kept = likelihoods > UNLIKELY * typical
         self._steps = self._steps[kept]
         self._squares = self._squares[kept]
         self._ways_there = self._ways_there.compress(kept, axis=1)
