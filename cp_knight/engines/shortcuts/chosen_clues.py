@@ -35,7 +35,8 @@ MOST_SHARE_OF_THE_BOARD = 1 / 3
 SPARE_MOVES = (4, 2, 0)
 EFFORT_TO_CHOOSE = 0.1
 TRIES_FOR_A_TOUR = 4
-TRIES_FOR_A_CHOICE = 8
+# A choice that withstands a few tries is likely to be a bad one, and another costs little.
+TRIES_FOR_A_CHOICE = 4
 MOST_FAILURES_TO_CHOOSE = 4
 
 

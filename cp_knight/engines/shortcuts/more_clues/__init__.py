@@ -22,8 +22,9 @@ ROUTE = "more clues"
 MOST_STEPS_FOR_A_CLUE = 100
 MOST_LINKS = 8_000_000
 WALKS = 60
-# Many new clues are soon solved or refuted. Fewer are more likely to leave a solution.
-SHARES_OF_NEW_CLUES = (0.5, 0.3)
+# Of the steps, old clues included. With more, a guess is soon solved or refuted. With fewer it is
+# likelier to have a solution, but below two in five that is hard to find.
+SHARES_OF_CLUES = (0.52, 0.44, 0.44, 0.44)
 EFFORT = 0.3
 
 
@@ -41,7 +42,7 @@ def tries(compiled: CompiledProblem, context: Context) -> Tries:
         walk = _likely_walk(compiled, context)
         if walk is None:
             return
-        for share in SHARES_OF_NEW_CLUES:
+        for share in SHARES_OF_CLUES:
             yield _solve(_with_clues_from(walk, share, compiled, context), context)
 
 
@@ -73,8 +74,10 @@ def _with_clues_from(
     has_to_change = _faults(walk, compiled) | np.isin(walk, compiled.table[:, missed])
     stays_free = has_to_change | np.roll(has_to_change, 1) | np.roll(has_to_change, -1)
 
-    others = np.flatnonzero(~stays_free).tolist()
-    places = context.chance.sample(others, round(share * len(others)))
+    sound = np.flatnonzero(~stays_free).tolist()
+    without_a_clue = [place for place in sound if place + 1 not in compiled.square_at_step]
+    wanted = round(share * len(sound)) - (len(sound) - len(without_a_clue))
+    places = context.chance.sample(without_a_clue, max(wanted, 0))
     clues = [At(place + 1, board.name(walk[place])) for place in places]
     return CompiledProblem(compiled.problem.with_rules(*clues), context)
 
