@@ -24,7 +24,7 @@ from cp_knight.values.context import Context
 
 # The constraints of the form `target == f(expressions)`.
 FUNCTIONS = ("lin_max", "int_prod", "int_div", "int_mod", "element")
-EFFORT = 5.0
+EFFORT = 5.0  # In CP-SAT's deterministic time.
 
 Finder = Callable[[Constraint, set[int], list[Intervals]], int | None]
 """Given an equality, its unknown variables and all domains: the variable that it defines."""
@@ -58,7 +58,8 @@ def widen_defined_variables(posting: Posting, context: Context) -> None:
 
     before = {variable: model.domains[variable] for variable in wider}
     _set_domains(wider, model)
-    if wider and model.cp.validate():
+    is_now_invalid = bool(wider and model.cp.validate())
+    if is_now_invalid:
         _set_domains(before, model)  # Such as a divisor that could now be 0.
 
 
@@ -99,6 +100,9 @@ def _find_the_only_unknown(
     [variable] = open_ones
     if isinstance(constraint, Sum):
         return variable if constraint.terms[variable] else None
+    arguments = getattr(constraint.message, constraint.kind).exprs
+    if any(variable in numbers_in(argument.vars) for argument in arguments):
+        return None  # x == max(x, y) only bounds it.
     target = _target_of(constraint)
     is_plain = numbers_in(target.vars) == (variable,) and numbers_in(target.coeffs) in ((1,), (-1,))
     return variable if is_plain else None

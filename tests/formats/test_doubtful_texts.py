@@ -194,6 +194,11 @@ def test_rows_of_holes_that_stand_apart_are_no_answer():
     assert len(read_board(". . .     # # #\n. . .     # # #").board) == 6
 
 
+@pytest.mark.parametrize("words", ["Start at a1", "Start at a1:", "Case 2: start at a1"])
+def test_a_first_square_in_words_is_a_step(words):
+    assert list(read_tours(f"{words}\n{LINE[3:]}", Board(3, 4))) == [TOUR]
+
+
 def test_a_short_row_or_a_rank_of_dashes_is_still_a_rank():
     assert read_board("1\n0 0 0\n0 0 0").board == Board(3, 3, ["b3", "c3"])
     assert read_board("  5\n. . .\n. . .").board == Board(3, 3, ["a3", "c3"])

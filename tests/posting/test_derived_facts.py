@@ -159,3 +159,13 @@ def test_a_requirement_on_edges_gives_a_loop_no_start_on_a_board_of_any_size(sid
     measure = OwnMeasure(lambda model: model.edge("c3", "d5"), lambda tour: tour.uses("c3", "d5"))
     problem = Problem(Board(side), True, [Require(measure, least=1)])
     assert not CompiledProblem(problem, Context()).rotates
+
+
+def test_a_loop_is_reversed_about_a_clue_in_a_users_words():
+    def clue(model):
+        model.cp.add(model.step("c3") == 7)
+
+    loops = Problem(Board(5, 6), closed=True)
+    for rule in (clue, At(7, "c3")):
+        assert count(loops.with_rules(rule)) == 16
+        assert count(loops.with_rules(rule), undirected=True) == 8

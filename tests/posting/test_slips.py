@@ -167,6 +167,15 @@ def test_a_quotient_whose_range_is_too_small_loses_no_tour(rest):
     assert count(plain.with_rules(Require(remainder, rest, rest))) == expected
 
 
+def test_a_maximum_that_only_bounds_its_target_leaves_it_its_range():
+    def measure(model):
+        free = model.cp.new_int_var(0, 3, "")
+        model.cp.add_max_equality(free, [free, 9 * model.edge("a1", "b1")])
+        return free
+
+    assert solve(Problem(PRISM, goal=Maximize(measure)), workers=1).objective == 3
+
+
 def test_a_range_that_limits_free_choices_stays():
     def at_most_three_prizes(model):
         taken = [model.cp.new_bool_var("") for _ in model.board.squares]

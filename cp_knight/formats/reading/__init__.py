@@ -10,8 +10,8 @@ text through these stages:
 
 1. `characters` undoes typography and markup.
 2. `prose` marks the titles, notes and labels, which leaves the data. Digits in a word go with it.
-3. `layout` has the separators that may stand between tours, and `parting` finds which of them do:
-   not those over which one list is `running_on`.
+3. `layout` has the separators that may cut the text into `parts`. `parting` finds which of them
+   stand between tours, and not where one list is `running_on`.
 4. `notations` reads each block as names; or, if it has none, as a `grid`, as pairs and as one of
    the `lists` of numbers, with the help of `records`. Of these `candidates`, the best is kept.
    A first or last square may be among the `steps_in_words` beside it.

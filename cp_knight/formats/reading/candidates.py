@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from cp_knight.checker.path_faults import legal_moves, path_fault
-from cp_knight.formats.reading.layout import Part
+from cp_knight.formats.reading.parts import Part
 from cp_knight.values.board import Board
 from cp_knight.values.errors import InputError, InvalidTourError
 from cp_knight.values.squares import Indices, square_name

@@ -4,8 +4,9 @@ import re
 from collections import Counter
 
 from cp_knight.formats.reading.candidates import FEWEST_TO_GUESS, Block, Form, Known, Reading
-from cp_knight.formats.reading.layout import MOST_LINES_OF_INPUT, ROW, Part, line_of
+from cp_knight.formats.reading.layout import MOST_LINES_OF_INPUT
 from cp_knight.formats.reading.notations import best_reading
+from cp_knight.formats.reading.parts import ROW, Part, line_of
 from cp_knight.formats.reading.prose import MAYBE_A_LETTER, PROSE, PROSE_LINE, word_pattern
 from cp_knight.formats.reading.records import MANY, NAME, SAMPLE, SQUARE, gaps_in, numbers_in
 from cp_knight.formats.reading.running_on import are_even, is_sum_of

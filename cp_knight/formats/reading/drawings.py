@@ -15,9 +15,9 @@ from cp_knight.formats.reading.characters import (
 )
 from cp_knight.formats.reading.doubts import refuse_stray_word
 from cp_knight.formats.reading.frames import without_frame
-from cp_knight.formats.reading.layout import Part
 from cp_knight.formats.reading.legend import Roles, parse_legend
 from cp_knight.formats.reading.margins import margin_of, without_margin
+from cp_knight.formats.reading.parts import Part
 from cp_knight.formats.reading.prose import data_in, marked
 from cp_knight.formats.reading.rows import BLANK
 from cp_knight.formats.reading.second_drawing import refuse_second_drawing

@@ -39,9 +39,10 @@ def without_labels(table: Table, lettered: bool, drawing: bool) -> Table:
 
 def _has_lettered_rows(table: Table) -> bool:
     """Whether the first column begins a, b, c, as far as it goes."""
-    a_b_c = [~table.symbols.index(letter) for letter in "abc" if letter in table.symbols]
-    first_cells: list[int] = table.cells[:3, 0].tolist()
-    return first_cells == a_b_c
+    letters = [letter for letter in "abc" if letter in table.symbols]
+    first_cells = table.cells[:3, 0].tolist()
+    written = [table.symbols[~cell] if cell < 0 else "" for cell in first_cells]
+    return written == letters and written[0] == "a"
 
 
 def _without_counting_rows(cells: Indices) -> Indices:

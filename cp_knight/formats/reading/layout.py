@@ -1,7 +1,7 @@
 """Where the layout of a marked text may part one tour from the next. No move is looked at here."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from enum import Enum, auto
 from functools import partial
 from itertools import islice, pairwise, zip_longest
@@ -9,8 +9,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cp_knight.formats.reading.prose import LABEL, LOG_STAMP, PROSE, data_in
-from cp_knight.formats.reading.records import NAME, NUMBER, SAMPLE, gaps_in, numbers_in
+from cp_knight.formats.reading.parts import ROW, RULED_LINE, Part
+from cp_knight.formats.reading.prose import LABEL, LOG_STAMP, PROSE
+from cp_knight.formats.reading.records import NAME, SAMPLE, numbers_in
 
 PUNCTUATION = re.compile(r"[,;:|&/(\[{] | \. (?= \d )  # Any but the mark of a hole", re.VERBOSE)
 CELL = re.compile(
@@ -21,15 +22,12 @@ CELL = re.compile(
     """,
     re.VERBOSE,
 )
-ROW = re.compile(rf"^ [^{PROSE}\n\d]*+ \d .*  # A line of data with a number", re.M | re.VERBOSE)
-BARE_NUMBERS = re.compile(r"[\d \t]+")
 A_FEW_NUMBERS = re.compile(r"\s*+ [\d ]{1,12} \s*+  # 8 8", re.VERBOSE)
 A_FIGURE = re.compile(r"\s*+ \d++ (?: \. \d++ )? \s*+  # 64, or 0.25", re.VERBOSE)
-LONGEST_SAMPLE = 2_000  # Characters.
 MOST_LINES_OF_INPUT = 3
 FEWEST_TO_SEE_A_PATTERN = 4
 FEWEST_FILES = 3
-# Of the numbers that count the steps, this share at least go up by one. The rest begin again.
+# Of the numbers that count the steps, more than this share go up by one. The rest begin again.
 RISING_SHARE = 3 / 4
 STEP_NUMBERS = [
     re.compile(pattern, re.VERBOSE | re.MULTILINE)
@@ -39,34 +37,6 @@ STEP_NUMBERS = [
         r"^ [^\d\f\n]*+ \d .* (?<! \w ) (?P<step> \d{1,9}+ ) [^\d\n]*+ $  # 5 4 17",
     )
 ]
-
-
-class Part(NamedTuple):
-    """A piece of a marked text, and the place in the text at which it begins."""
-
-    text: str
-    start: int = 0
-
-    @property
-    def data(self) -> str:
-        """What is left without prose and labels."""
-        return data_in(self.text).strip("\n")
-
-    @property
-    def rows(self) -> list[str]:
-        """The lines of data that have a number."""
-        return [row.replace(LABEL, "") for row in ROW.findall(self.text)]
-
-    def cut_out(self, gaps: Iterable[tuple[int, int]]) -> list["Part"]:
-        """The pieces round some gaps, but for those that have no number."""
-        edges = [0, *(edge for gap in gaps for edge in gap), len(self.text)]
-        spans = zip(edges[::2], edges[1::2], strict=True)
-        parts = (Part(self.text[begin:end], self.start + begin) for begin, end in spans)
-        return [part for part in parts if ROW.search(part.text)]
-
-    def cut_before(self, places: Iterable[int]) -> list["Part"]:
-        """The pieces that begin at some places."""
-        return self.cut_out((place, place) for place in places)
 
 
 class Sign(Enum):
@@ -104,13 +74,6 @@ def _form_of(row: str) -> str:
         return "names"
     mark = PUNCTUATION.search(row)
     return f"{len(CELL.findall(row))} cells with {mark[0] if mark else 'spaces'}"
-
-
-def _first_gap(data: str) -> str:
-    gaps = gaps_in(data[:LONGEST_SAMPLE])
-    if not gaps:
-        return ""
-    return gaps[0].strip()
 
 
 def _where_the_form_changes(part: Part) -> list[Part]:
@@ -202,7 +165,6 @@ def _evenly(length: int, runs: int) -> list[slice]:
 CLOSING = r"[)\]}]"
 BEFORE_AN_OPENING = r"[\s,;]*+ (?= [(\[{] )"
 BLANK_LINE = r"[ \t,;]*+ \n"  # Or a spreadsheet's ;;;
-RULED_LINE = r"[^\w\n.\#]*+ \n"
 
 SEPARATORS = [
     Separator(Sign.BREAK, _at(f"[{PROSE}].*")),  # Tour 2
@@ -226,35 +188,3 @@ SEPARATORS = [
     Separator(Sign.STEPS_REPEAT, _side_by_side),
 ]
 """From the coarsest to the finest. The parts of one may be cut again by those after it."""
-
-A_BREAK = re.compile(rf"[{PROSE}{LABEL}] | \n {RULED_LINE}", re.VERBOSE)
-
-
-def stand_together(above: Part, below: Part, text: str) -> bool:
-    """Whether no heading, label, blank line or ruled line lies between two parts of a text."""
-    *_, last_row = ROW.finditer(above.text)
-    first_row = next(ROW.finditer(below.text))
-    first_number = next(NUMBER.finditer(below.text, first_row.start())).start()
-    return not A_BREAK.search(text, above.start + last_row.end(), below.start + first_number)
-
-
-def is_written_like(part: Part, other: Part) -> bool:
-    """Whether both have names; or some row has the same mark between its first two numbers."""
-    beginning = other.data[:LONGEST_SAMPLE]
-    if NAME.search(beginning) or NAME.search(part.data):
-        return bool(NAME.search(beginning) and NAME.search(part.data))
-    is_in_brackets = beginning.lstrip().startswith(("[", "(", "{"))
-    for row in part.rows[:SAMPLE]:
-        is_a_lone_number = len(NUMBER.findall(row)) == 1
-        is_outside = is_in_brackets and BARE_NUMBERS.fullmatch(row)
-        if not is_outside and (is_a_lone_number or _first_gap(row) == _first_gap(beginning)):
-            return True
-    return False
-
-
-def line_of(part: Part, text: str, place: int | None = None) -> int:
-    """The number in the text of the line with a place in a part; by default, its first row."""
-    if place is None:
-        first_row = ROW.search(part.text)
-        place = first_row.start() if first_row else 0
-    return text.count("\n", 0, part.start + place) + 1

@@ -15,10 +15,11 @@ from cp_knight.formats.reading.candidates import (
     NoTourError,
     Reading,
 )
-from cp_knight.formats.reading.layout import SEPARATORS, Part, Separator, Sign, is_written_like
+from cp_knight.formats.reading.layout import SEPARATORS, Separator, Sign
 from cp_knight.formats.reading.notations import best_reading
+from cp_knight.formats.reading.parts import Part, is_written_like
 from cp_knight.formats.reading.records import MANY, NUMBER
-from cp_knight.formats.reading.running_on import do_not_run_on, is_sum_of
+from cp_knight.formats.reading.running_on import are_several_lists, is_sum_of
 from cp_knight.values.errors import InputError
 
 MOVES_BY_CHANCE = 3
@@ -83,7 +84,7 @@ class _Parter:
             if is_parted_by_breaks and not may_overrule_the_breaks:
                 break
             blocks = self._parted_by(separator, whole, finer=separators[place + 1 :])
-            if blocks and (best == [whole] or sense(blocks, self.known) > sense(best, self.known)):
+            if self._are_better(blocks, best, whole):
                 best = blocks
                 is_parted_by_breaks = sign is Sign.BREAK and len(lists_among(best, self.known)) > 1
         return best
@@ -98,11 +99,20 @@ class _Parter:
             return []
         return blocks
 
+    def _are_better(self, blocks: list[Block], best: list[Block], whole: Block) -> bool:
+        if not blocks:
+            return False
+        if best == [whole]:
+            return True  # `_are_separate` has weighed them against the whole already.
+        return sense(blocks, self.known) > sense(best, self.known)
+
     def _are_settled(self, blocks: list[Block], sign: Sign) -> bool:
         """Whether there is nothing to gain. A few squares may run on over a break by chance."""
-        lists = lists_among(blocks, self.known) or blocks
+        lists = lists_among(blocks, self.known)
+        if not lists:
+            lists = blocks  # With no list among them, each has to answer for itself.
         if len(lists) < len(blocks) and self.known.may_skip:
-            return False
+            return False  # What is left over may be short paths, which a finer cut would show.
         if sign is Sign.BREAK and len(blocks) == 1 and len(lists[0].reading.path) < FEWEST_TO_GUESS:
             return lists[0].reading.is_a_whole_tour
         return all(self.known.accepts(block.reading) for block in lists)
@@ -114,7 +124,7 @@ class _Parter:
             return False
         if len(blocks) > 1 and is_sum_of(blocks, whole):
             # Lines of names, say: the same squares either way, so only the joins can tell.
-            return do_not_run_on([block.reading for block in blocks], whole.reading, sign)
+            return are_several_lists([block.reading for block in blocks], whole.reading, sign)
         if not _hold_whole_tours(lists, whole) and _are_rows_of_one(blocks, whole.reading, sign):
             return False
         if len(lists) == 1 and sign is Sign.BREAK:
@@ -199,12 +209,24 @@ def _are_rows_of_one(blocks: list[Block], whole: Reading, sign: Sign) -> bool:
     if is_a_grid and whole.is_understood:
         return _are_rows_of_a_grid(readings, whole)
     if all(len(one.path) <= 2 for one in readings):
-        are_paths = sign is Sign.BREAK and all(one.is_understood for one in readings)
-        return whole.is_understood or not are_paths
-    if sign not in (Sign.ITEM, Sign.LINE_END):
-        return False
-    is_one_list = whole.most_moves_are_good and not whole.error
-    return is_one_list or not all(one.is_understood for one in readings)
+        return _are_single_moves(readings, whole, sign)
+    if sign in (Sign.ITEM, Sign.LINE_END):
+        return _are_lines_of_a_list(readings, whole)
+    return False
+
+
+def _are_single_moves(parts: list[Reading], whole: Reading, sign: Sign) -> bool:
+    """Such short parts are paths only if breaks part them, and together they mean nothing."""
+    if whole.is_understood or sign is not Sign.BREAK:
+        return True
+    return not all(part.is_understood for part in parts)
+
+
+def _are_lines_of_a_list(parts: list[Reading], whole: Reading) -> bool:
+    """Together they have mostly good moves; or some mean nothing alone, as a numbered step may."""
+    if whole.most_moves_are_good and not whole.error:
+        return True
+    return not all(part.is_understood for part in parts)
 
 
 def _are_rows_of_a_grid(parts: list[Reading], grid: Reading) -> bool:

@@ -26,7 +26,7 @@ def is_sum_of(blocks: list[Block], whole: Block) -> bool:
     return len(whole.reading.path.walk) == sum(len(block.reading.path.walk) for block in blocks)
 
 
-def do_not_run_on(parts: list[Reading], whole: Reading, sign: Sign) -> bool:
+def are_several_lists(parts: list[Reading], whole: Reading, sign: Sign) -> bool:
     """Where a list runs on, a cut mends no fault. Between two, it mends a jump and each repeat."""
     if sign in (Sign.ITEM, Sign.LINE_END):
         return _are_lists_of_their_own(parts, whole, sign)

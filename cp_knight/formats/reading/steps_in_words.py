@@ -4,14 +4,14 @@ import re
 from itertools import product
 
 from cp_knight.formats.reading.candidates import Block, Known
-from cp_knight.formats.reading.layout import ROW, Part
 from cp_knight.formats.reading.notations import best_reading
+from cp_knight.formats.reading.parts import ROW, Part
 from cp_knight.formats.reading.prose import PROSE
 
-HEADING = re.compile(rf"[{PROSE}] (?: [^:]* : )?  # Case 2:", re.VERBOSE)
+HEADING = re.compile(rf"[{PROSE}] (?: [^:]* : (?= .* \d ) )?  # Case 2: before a step", re.VERBOSE)
 STEP_IN_WORDS = re.compile(
     rf"""
-    [{PROSE}] (?! .* (?: size | board | input | \d [ ]? x [ ]? \d ) )
+    [{PROSE}] (?! .* (?: size | board | input | \d [ ]? x [ ]? \d ) )    # Not Board: 8 8
     .*? (?: \b [a-z] \d+ \b                                     # Then a1
           | [(\[:] [ ]? \d+ [ ,/]+ \d                           # Then (1, 1), or Knight: 1 1
           | \b (?: start | begin | from | end | finish ) \D* \d # Start at 17

@@ -4,7 +4,8 @@ import numpy as np
 
 from cp_knight.formats.reading.candidates import FEWEST_TO_GUESS, Block, Form, Known
 from cp_knight.formats.reading.doubts import at_line
-from cp_knight.formats.reading.layout import CELL, is_written_like, stand_together
+from cp_knight.formats.reading.layout import CELL
+from cp_knight.formats.reading.parts import is_written_like, stand_together
 from cp_knight.formats.reading.prose import LABEL
 from cp_knight.formats.reading.records import NUMBER, SQUARE, numbers_in
 from cp_knight.values.errors import InputError
@@ -84,20 +85,25 @@ def _first_row(block: Block) -> str:
 
 def _could_be_steps(stray: Block, tour: Block) -> bool:
     """Whether some row has whole steps, written as the tour writes its own."""
-    squares = len(tour.reading.path.walk)
-    rows = tour.part.rows
     if tour.reading.form is Form.GRID:
-        numbers = numbers_in(stray.part.data).tolist()
-        if len(rows) == 1:
-            return is_written_like(stray.part, tour.part) and not _is_the_question(stray, tour)
-        middle_row = rows[len(rows) // 2]
-        is_a_row = any(_is_framed_like(row, middle_row) for row in stray.part.rows)
-        # The number of the board's squares is a count, even below a path that is one short.
-        is_the_next_step = numbers == [squares + 1] and numbers != [tour.reading.path.board.area]
-        return is_a_row or is_the_next_step
+        return _could_be_of_the_grid(stray, tour)
+    squares = len(tour.reading.path.walk)
     numbers_a_step = max(round(len(numbers_in(tour.part.data)) / squares), 1)
     has_whole_steps = any(len(numbers_in(row)) % numbers_a_step == 0 for row in stray.part.rows)
     return has_whole_steps and is_written_like(stray.part, tour.part)
+
+
+def _could_be_of_the_grid(stray: Block, grid: Block) -> bool:
+    """Whether it may be one more row, or one more step."""
+    rows, path = grid.part.rows, grid.reading.path
+    if len(rows) == 1:
+        return is_written_like(stray.part, grid.part) and not _is_the_question(stray, grid)
+    middle_row = rows[len(rows) // 2]
+    if any(_is_framed_like(row, middle_row) for row in stray.part.rows):
+        return True
+    numbers: list[int] = numbers_in(stray.part.data).tolist()
+    # The number of the board's squares is a count, even below a path that is one short.
+    return numbers == [len(path.walk) + 1] and numbers != [path.board.area]
 
 
 def _is_framed_like(row: str, other: str) -> bool:
@@ -140,12 +146,13 @@ def _begins_like(stray: Block, tour: Block, ends_the_text: bool) -> bool:
     if not is_written_like(stray.part, tour.part):
         return False
     if SQUARE.search(stray.part.data):
-        return True
+        return True  # a1 b3
     numbers = numbers_in(stray.part.data)
-    if len(numbers) < 2 or numbers.max() <= 0 or _only_count(numbers):
-        return False
+    if len(numbers) < 2 or numbers.max() <= 0 or _are_consecutive(numbers):
+        return False  # A count, a row of zeros, or the labels 1 2 3
     if numbers.max() > tour.reading.path.board.area:
-        return False
+        return False  # A date or a time
+    # At the end, any output may have been cut off. Elsewhere it takes whole steps of a list.
     is_a_grid = tour.reading.form is Form.GRID and len(tour.part.rows) > 1
     return ends_the_text or (not is_a_grid and _could_be_steps(stray, tour))
 
@@ -155,7 +162,7 @@ def _looks_like_a_tour(stray: Block, tour: Block) -> bool:
     data = stray.part.data
     numbers = numbers_in(data)
     different = len(np.unique(numbers))
-    if len(numbers) < FEWEST_TO_GUESS or different < 3 or _only_count(numbers):
+    if len(numbers) < FEWEST_TO_GUESS or different < 3 or _are_consecutive(numbers):
         return False
     largest_plausible = max(2 * len(numbers), len(tour.reading.path))
     are_small = numbers.min() >= 0 and numbers.max() <= largest_plausible
@@ -166,5 +173,5 @@ def _looks_like_a_tour(stray: Block, tour: Block) -> bool:
     return bool(are_small) and not is_a_puzzle and not is_a_table
 
 
-def _only_count(numbers: Indices) -> bool:
+def _are_consecutive(numbers: Indices) -> bool:
     return len(numbers) > 2 and bool((np.abs(np.diff(numbers)) == 1).all())

@@ -10,8 +10,8 @@ from cp_knight.formats.reading import characters
 from cp_knight.formats.reading.candidates import FEWEST_TO_GUESS, Block, Known, NoTourError, Reading
 from cp_knight.formats.reading.exact import FORMATS, exact_readings
 from cp_knight.formats.reading.foreign import foreign_readings
-from cp_knight.formats.reading.layout import Part
 from cp_knight.formats.reading.legend import parse_legend
+from cp_knight.formats.reading.parts import Part
 from cp_knight.formats.reading.records import NUMBER
 from cp_knight.formats.reading.saved import is_saved, saved_readings
 from cp_knight.formats.text import decode, refuse_deep_nesting
