@@ -65,6 +65,11 @@ class CompiledProblem:
         return self.end
 
     @property
+    def needs_mending(self) -> bool:
+        """Whether some rule says what only windows and the circuit can keep."""
+        return any(rule.is_to_be_mended for rule in self.rules)
+
+    @property
     def is_all_ours(self) -> bool:
         """Whether the rules and the goal's measure are all built in."""
         measure = self.problem.measure_record

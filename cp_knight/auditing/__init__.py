@@ -63,7 +63,7 @@ def _parts_in_doubt(compiled: CompiledProblem) -> Iterator[Problem]:
     measures = [rule.measure for rule in compiled.rules] + [compiled.census]
     for rule in compiled.rules:
         says_it_twice = rule.has_second_half or rule.states_facts
-        if says_it_twice and not rule.is_ours and rule.measure is None:
+        if says_it_twice and rule.is_a_users_own:
             yield bare.with_rules(rule.part)
     for measure in measures:
         if measure and measure.has_second_half and not measure.is_ours:

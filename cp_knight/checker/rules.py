@@ -86,7 +86,7 @@ def disagreement(measure: object, by_expression: int, by_value: int) -> RuleErro
 
 def judge_with(measure: Record, problem: Problem, context: Context) -> Judge:
     """The user's rules count too, since a measure may use a variable that one has made."""
-    rules = [rule for rule in problem.records if not rule.is_ours and rule.measure is None]
+    rules = [rule for rule in problem.records if rule.is_a_users_own]
     return _judge(rules, measure, problem, context)
 
 

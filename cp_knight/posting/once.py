@@ -56,7 +56,7 @@ def measure_posting(record: Record, problem: Problem, context: Context) -> Posti
     """What a measure posts. The user's rules go first, in case it needs a variable of theirs."""
     if not record.is_ours:
         for rule in problem.records:
-            if not rule.is_ours and rule.measure is None:
+            if rule.is_a_users_own:
                 rule_posting(rule, problem, context)
     return postings_for(problem, context).of_a_measure(record, context)
 

@@ -64,6 +64,11 @@ class Record:
     """Whether there is such a rest, and the rule has asked for step numbers."""
 
     @property
+    def is_a_users_own(self) -> bool:
+        """Whether a user has written it, and not just the measure that it holds to a range."""
+        return not self.is_ours and self.measure is None
+
+    @property
     def is_to_be_mended(self) -> bool:
         """Whether it says more than its facts, in a way that only windows and the circuit know."""
         has_its_own_routes = self.is_ours and self.measure is None

@@ -9,6 +9,7 @@ from pathlib import Path
 sys.path.insert(0, str(Path(__file__).parents[1] / "exercises"))
 
 from figured import deadlines, primes
+from last_corner import last_corner
 from weighted import by_edges, by_moves
 from whirling import whirling
 
@@ -127,15 +128,6 @@ def enclosed_area(model):
 
 def straights(model):
     return sum(model.bend(*bend) for bend in straight_bends(model.board))
-
-
-def last_corner(model):
-    board = model.board
-    last = model.cp.new_int_var(1, len(board), "last")
-    for x in (0, board.width - 1):
-        for y in (0, board.height - 1):
-            model.cp.add(last >= model.step(board.square_at(x, y)))
-    return last
 
 
 def on_boards(sizes, **keywords):

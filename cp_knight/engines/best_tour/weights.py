@@ -7,6 +7,7 @@ import numpy as np
 from cp_knight.engines.shortcuts.cover_and_join.costs import Costs
 from cp_knight.engines.shortcuts.local_search.demands import Demands
 from cp_knight.posting.constraints import Sum
+from cp_knight.posting.ranges import range_of
 from cp_knight.values.limits import LARGEST_BOUND
 from cp_knight.values.squares import Indices
 
@@ -16,7 +17,7 @@ def costs_in(demands: Demands) -> Costs | None:
     posted, table = demands.posted, demands.compiled.table
     moves = {move: variable for move, variable in posted.moves.items() if posted.dummy not in move}
     known = {*posted.edges.values(), *moves.values(), *posted.visits.values()}
-    weights, rest = _with_totals_spelled_out(demands, known)
+    weights, constant = _with_totals_spelled_out(demands, known)
     if not any(weights[variable] for variable in known):
         return None
     if sum(abs(weights[variable]) for variable in known) >= LARGEST_BOUND:
@@ -34,11 +35,9 @@ def costs_in(demands: Demands) -> Costs | None:
     for square, variable in posted.visits.items():
         of_visits[square] = weights[variable]
 
-    others = [variable for variable in weights.keys() - known if weights[variable]]
-    for variable in others:
-        domain = posted.domains[variable]
-        rest += min(weights[variable] * domain[0], weights[variable] * domain[-1])
-    return Costs(table, of_moves, of_visits, rest, are_exact=not others)
+    others = {each: weights[each] for each in weights.keys() - known if weights[each]}
+    least_rest, _ = range_of(others, constant, posted.domains)
+    return Costs(table, of_moves, of_visits, least_rest, are_exact=not others)
 
 
 def _charge(

@@ -41,7 +41,7 @@ def attempts(
         thorough = {**thorough, "cp_model_presolve": False}
     elif model.reads.numbers:
         effort = max(effort, 0.2)
-    elif any(rule.is_to_be_mended for rule in compiled.rules):
+    elif compiled.needs_mending:
         # Nothing is known of a user's rule, so its searches differ more from one another.
         quick_ways = [LEAN, IN_ORDER, thorough, EAGER]
 

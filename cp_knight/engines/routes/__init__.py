@@ -117,7 +117,6 @@ def _for_other_rules(
 
 def _refuse(compiled: CompiledProblem) -> None:
     """No route has taken the problem on, so it is past the limit of the one that would."""
-    needs_mending = any(rule.is_to_be_mended for rule in compiled.rules)
-    if needs_mending and compiled.board.area > MAX_WINDOWS_SQUARES:
+    if compiled.needs_mending and compiled.board.area > MAX_WINDOWS_SQUARES:
         raise TooLargeToKeepError(compiled.board.area)
     refuse_if_too_large(compiled.board)

@@ -35,7 +35,7 @@ def _for_the_search(compiled: CompiledProblem) -> str:
         return f"; {ways_out[0]}" if ways_out else ""
 
     rule = tested_last[0]
-    if not rule.is_ours and rule.measure is None:
+    if rule.is_a_users_own:
         ways_out.append("give the rule a method allows(beginning)")
     if not ways_out:
         return ""

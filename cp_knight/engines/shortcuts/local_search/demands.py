@@ -10,6 +10,7 @@ from cp_knight.compiled import CompiledProblem
 from cp_knight.engines.cp_sat.model import record_size
 from cp_knight.engines.shortcuts.local_search.index import Index
 from cp_knight.posting.judge import judge_of
+from cp_knight.posting.ranges import range_of
 from cp_knight.values.context import Context
 from cp_knight.values.goals import Objective
 from cp_knight.values.squares import Mask
@@ -45,10 +46,8 @@ class Demands:
     @property
     def least_score(self) -> int:
         """The bound that the domains of the measure's terms give."""
-        domains = self.posted.domains
-        terms = ((weight, domains[variable]) for variable, weight in self.objective.items())
-        least = sum(min(weight * domain[0], weight * domain[-1]) for weight, domain in terms)
-        return least + self.constant
+        least, _ = range_of(self.objective, self.constant, self.posted.domains)
+        return least
 
     @cached_property
     def has_a_start(self) -> bool:

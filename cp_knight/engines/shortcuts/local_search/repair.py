@@ -50,8 +50,7 @@ def can_repair(compiled: CompiledProblem, context: Context) -> bool:
     area = compiled.board.area
     if context.options.parameters and area <= whole_board.SMALL_BOARD:
         return False  # Someone who tunes the solver wants to see it search.
-    needs_mending = any(rule.is_to_be_mended for rule in compiled.rules)
-    return needs_mending and area <= MAX_WINDOWS_SQUARES and len(compiled.board) > 3
+    return compiled.needs_mending and area <= MAX_WINDOWS_SQUARES and len(compiled.board) > 3
 
 
 def tries(compiled: CompiledProblem, context: Context, solving: Solving) -> Tries:
