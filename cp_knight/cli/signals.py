@@ -9,6 +9,10 @@ from typing import NoReturn
 stopping = False
 
 
+class _Stopped(KeyboardInterrupt):
+    """If a plain one leaves an `exec`, even to be caught, `python -m` ends by dying of Ctrl-C."""
+
+
 def handle(name: str, handler: Callable[..., object]) -> None:
     """Handle a signal, unless the system lacks it or the caller ignores it, as nohup does."""
     number = getattr(signal, name, None)
@@ -39,4 +43,4 @@ def terminate(*_: object) -> NoReturn:
 def _stop() -> NoReturn:
     global stopping  # noqa: PLW0603
     stopping = True
-    raise KeyboardInterrupt
+    raise _Stopped

@@ -141,6 +141,14 @@ def test_a_signal_whose_exception_is_swallowed_still_ends_the_run(start, tmp_pat
 
 
 @posix_only
+def test_a_termination_amid_generated_code_is_not_taken_for_ctrl_c(start, tmp_path):
+    # Importing a dataclass runs such code, so a signal may land in it by chance.
+    model = "import signal\nexec('signal.raise_signal(signal.SIGTERM)')"
+    (tmp_path / "generates.py").write_text(model)
+    assert finish(start("generates.py"))[0] == 130
+
+
+@posix_only
 def test_a_hang_up_that_is_ignored_stays_so(start):
     nohup = "import atexit, signal; signal.signal(signal.SIGHUP, signal.SIG_IGN)"
     spy = "atexit.register(lambda: print(signal.getsignal(signal.SIGHUP) == signal.SIG_IGN))"
